@@ -1,0 +1,47 @@
+# Every target sets up what it needs, in .venv and .tools.
+PYTHON ?= python3
+BIN := .venv/bin
+export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
+
+.PHONY: run test lint stubs bench pins clean
+
+run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
+	@exec $(BIN)/memory-oracle serve $(ARGS)
+
+test: .venv/.dev  ## Run the tests. Flags for pytest go in ARGS.
+	-@scripts/need redis-server
+	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+
+lint: .venv/.dev  ## Check style, types, import layers, and that the gRPC stubs are current.
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	scripts/stubs --check
+
+stubs: .venv/.dev  ## Regenerate the gRPC stubs.
+	scripts/stubs
+
+bench: .venv/.dev  ## Measure speed and memory. Name some benchmarks in ARGS to run only those.
+	$(BIN)/python -m tests.bench $(ARGS)
+
+pins:  ## Pin the newest versions that pyproject.toml allows.
+	$(PYTHON) -m venv --clear .tools/pins
+	.tools/pins/bin/pip install --quiet '.[dev]'
+	{ head -n 1 constraints.txt; .tools/pins/bin/pip freeze --exclude memory-oracle; } > .tools/pinned
+	mv .tools/pinned constraints.txt
+
+clean:
+	rm -rf .venv .tools
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	@touch $@
+
+.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	@touch $@ .venv/.run
