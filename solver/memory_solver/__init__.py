@@ -1,0 +1,33 @@
+"""The card game Memory as a library: its rules, and its solution.
+
+The names listed here are the public interface. The modules behind them may change.
+"""
+
+from memory_solver.errors import InputError, SetupError
+from memory_solver.pairs.lookup import BestMove, Row, best_move, exact_value, table_rows
+from memory_solver.pairs.moves import Move
+from memory_solver.rules.cards import Match
+from memory_solver.rules.game import Flip, Game, Seen, Snapshot
+from memory_solver.rules.referee import Attempt, IllegalFlip, Violation
+from memory_solver.rules.verdict import Verdict, validate
+
+__all__ = [
+    "Attempt",
+    "BestMove",
+    "Flip",
+    "Game",
+    "IllegalFlip",
+    "InputError",
+    "Match",
+    "Move",
+    "Row",
+    "Seen",
+    "SetupError",
+    "Snapshot",
+    "Verdict",
+    "Violation",
+    "best_move",
+    "exact_value",
+    "table_rows",
+    "validate",
+]

@@ -1,0 +1,19 @@
+"""What the library raises."""
+
+
+class InputError(ValueError):
+    """The question cannot be answered as asked. The message gives the cause and the cure."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(f"{field}: {message}")
+        self.field = field
+        self.message = message
+
+
+class SetupError(InputError):
+    """A deal, snapshot or flip that describes no playable game."""
+
+
+def quoted(text: str) -> str:
+    """A user's text made short and printable, to be shown inside a message."""
+    return repr(text if len(text) <= 40 else text[:40] + "...")

@@ -1,0 +1,1 @@
+"""The rules of the game: cards, the deck, and the referee."""
