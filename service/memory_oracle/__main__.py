@@ -1,0 +1,3 @@
+from memory_oracle.cli import main
+
+main()

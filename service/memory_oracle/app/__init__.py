@@ -1,0 +1,1 @@
+"""The application layer: every operation, whichever way its request arrived."""

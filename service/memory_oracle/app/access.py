@@ -1,0 +1,33 @@
+"""Optional API keys."""
+
+import hmac
+from collections.abc import Iterable
+
+from memory_oracle.errors import Code, Problem
+
+
+class Access:
+    def __init__(self, keys: Iterable[str]) -> None:
+        self._keys = [key.encode() for key in keys]
+
+    @property
+    def restricted(self) -> bool:
+        return bool(self._keys)
+
+    def check(self, headers: Iterable[tuple[bytes, bytes]]) -> None:
+        """Takes HTTP headers or gRPC metadata, with lower-case names."""
+        if not self._keys:
+            return
+        for name, value in headers:
+            offered = _offered_key(name, value)
+            if offered and any(hmac.compare_digest(offered, key) for key in self._keys):
+                return
+        message = "the API key is missing or wrong; send `Bearer <key>`, or the key as x-api-key"
+        raise Problem(Code.UNAUTHORIZED, message, "authorization")
+
+
+def _offered_key(name: bytes, value: bytes) -> bytes | None:
+    if name == b"authorization":
+        scheme, _, key = value.strip().partition(b" ")
+        return key.strip() if scheme.lower() == b"bearer" else None
+    return value.strip() if name == b"x-api-key" else None

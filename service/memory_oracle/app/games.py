@@ -1,0 +1,31 @@
+"""The operations that take a game document."""
+
+from memory_oracle.app.operation import Context, Operation
+from memory_oracle.schemas.games import (
+    Attempt,
+    Snapshot,
+    ValidateAnswer,
+    ValidateRequest,
+    Violation,
+    flips_for_solver,
+)
+from memory_solver import validate
+
+
+def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
+    verdict = validate(request.for_solver(), flips_for_solver(request.turn))
+    return ValidateAnswer(
+        legal=verdict.legal,
+        violation=Violation(**verdict.violation._asdict()) if verdict.violation else None,
+        attempts=[
+            Attempt(player=player, positions=list(positions), matched=matched)
+            for player, positions, matched in verdict.attempts
+        ],
+        state=Snapshot.of(verdict.state),
+        pairs_left=verdict.pairs_left,
+        finished=verdict.finished,
+        winners=verdict.winners,
+    )
+
+
+VALIDATE = Operation("validate", ValidateRequest, ValidateAnswer, _validate)

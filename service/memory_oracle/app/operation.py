@@ -1,0 +1,37 @@
+"""What an operation is, and what it may use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any, Generic, TypeVar
+
+from memory_oracle.schemas.base import Answer, Request
+from memory_solver.tables import Tables
+
+Q = TypeVar("Q", bound=Request)
+A = TypeVar("A", bound=Answer)
+
+
+class Effort(Enum):
+    QUICK = auto()
+    """Done on the spot, even on the event loop."""
+    HEAVY = auto()
+
+
+@dataclass(frozen=True)
+class Context:
+    tables: Tables
+    max_rows: int | None = None
+
+
+def _quick(_: Any) -> Effort:
+    return Effort.QUICK
+
+
+@dataclass(frozen=True)
+class Operation(Generic[Q, A]):
+    name: str
+    request: type[Q]
+    answer: type[A]
+    run: Callable[[Q, Context], A]
+    effort: Callable[[Q], Effort] = _quick

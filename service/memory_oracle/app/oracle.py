@@ -1,0 +1,114 @@
+"""Sees a request through: reads it, finds a thread for it, and waits for its tables."""
+
+import asyncio
+from collections.abc import Callable, Generator
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from threading import BoundedSemaphore
+from time import monotonic
+from typing import Any, Generic, TypeVar
+
+from memory_oracle.app.access import Access
+from memory_oracle.app.operation import A, Context, Effort, Operation
+from memory_oracle.lanes import Lane
+from memory_oracle.limits import MAX_TABLE_ROWS
+from memory_oracle.schemas.parsing import parse
+from memory_oracle.tables.cache import NotLoaded, TableCache
+from memory_solver.tables import Table, TableSpec
+
+T = TypeVar("T")
+Wait = tuple[Future[Any], float | None]
+"""Something to wait for, and for how many seconds at most."""
+
+QUICK_BYTES = 16 * 1024
+CHEAP_TABLE_WAIT_SECONDS = 15.0
+HEAVY_PLACES = 16
+MAX_WAITING_THREADS = 32
+
+
+@dataclass(frozen=True)
+class Question(Generic[A, T]):
+    """A request in a transport's own encoding. Decoding and encoding are part of its cost."""
+
+    operation: Operation[Any, A]
+    size: int
+    decode: Callable[[], Any]
+    encode: Callable[[A], T]
+
+
+class Oracle:
+    def __init__(self, tables: TableCache, access: Access, table_wait_seconds: float) -> None:
+        self.access = access
+        self.ready = True
+        """The one health state that both transports report."""
+        self._tables = tables
+        self._table_wait_seconds = table_wait_seconds
+        self._lanes = {Effort.HEAVY: Lane("large requests", threads=2, places=HEAVY_PLACES)}
+        self._waiting_threads = BoundedSemaphore(MAX_WAITING_THREADS)
+
+    async def answer(self, question: Question[A, T]) -> T:
+        """For the event loop, which it never blocks."""
+        steps = self._steps(question)
+        try:
+            while True:
+                future, seconds = next(steps)
+                await _until_done(future, seconds)
+        except StopIteration as end:
+            return end.value  # type: ignore[no-any-return]
+
+    def answer_blocking(self, question: Question[A, T]) -> T:
+        """For a pool of threads. Only some may wait for a table, so the rest stay free."""
+        steps = self._steps(question)
+        try:
+            while True:
+                future, seconds = next(steps)
+                if seconds is None:
+                    wait([future])
+                elif self._waiting_threads.acquire(blocking=False):
+                    wait([future], seconds)
+                    self._waiting_threads.release()
+        except StopIteration as end:
+            return end.value  # type: ignore[no-any-return]
+
+    def close(self) -> None:
+        for lane in self._lanes.values():
+            lane.close()
+
+    def _steps(self, question: Question[A, T]) -> Generator[Wait, None, T]:
+        """Tries the operation, and again each time that a table it missed has arrived."""
+        operation = question.operation
+        # Held here, since a small cache may drop a table before the next try reaches it.
+        arrived: dict[TableSpec, Table] = {}
+        context = Context(lambda spec: arrived.get(spec) or self._tables.get(spec), MAX_TABLE_ROWS)
+
+        def read() -> Any:
+            return parse(operation.request, question.decode())
+
+        request = read() if question.size <= QUICK_BYTES else None
+        effort = Effort.HEAVY if request is None else operation.effort(request)
+
+        def attempt() -> T:
+            return question.encode(operation.run(request or read(), context))
+
+        started = monotonic()
+        while True:
+            try:
+                if effort is Effort.QUICK:
+                    return attempt()
+                future = self._lanes[effort].submit(attempt)
+                yield future, None
+                return future.result()
+            except NotLoaded as missing:
+                spec, table, progress = missing.spec, missing.table, missing.progress
+            patience = self._table_wait_seconds if spec.slow else CHEAP_TABLE_WAIT_SECONDS
+            yield table, max(0.0, started + patience - monotonic())
+            if not table.done():
+                raise progress.pending(spec)
+            arrived[spec] = table.result()
+
+
+async def _until_done(future: Future[Any], seconds: float | None) -> None:
+    waiter = asyncio.wrap_future(future)
+    # The outcome is read from `future`; this keeps asyncio from logging it as overlooked.
+    waiter.add_done_callback(lambda done: done.cancelled() or done.exception())
+    await asyncio.wait([waiter], timeout=seconds)

@@ -1,0 +1,45 @@
+"""Turns whatever went wrong into a Problem, and counts every request."""
+
+from time import perf_counter
+from types import TracebackType
+
+from memory_oracle.errors import Code, Problem
+from memory_oracle.logs import log
+from memory_oracle.metrics import count_request
+from memory_oracle.storage.store import StoreUnavailable
+from memory_solver import InputError
+
+
+class Counted:
+    """Wraps the handling of one request. Only a Problem comes out of it."""
+
+    __slots__ = ("_operation", "_started", "_transport")
+
+    def __init__(self, transport: str, operation: str) -> None:
+        self._transport = transport
+        self._operation = operation
+
+    def __enter__(self) -> None:
+        self._started = perf_counter()
+
+    def __exit__(self, kind: object, error: BaseException | None, _: TracebackType | None) -> None:
+        if error is None:
+            self._count("ok")
+        elif isinstance(error, Exception):
+            problem = as_problem(error)
+            self._count(problem.code.label)
+            raise problem from None
+
+    def _count(self, outcome: str) -> None:
+        count_request(self._transport, self._operation, outcome, perf_counter() - self._started)
+
+
+def as_problem(error: Exception) -> Problem:
+    if isinstance(error, Problem):
+        return error
+    if isinstance(error, InputError):
+        return Problem.of(error)
+    if isinstance(error, StoreUnavailable):
+        return Problem(Code.STORE_UNAVAILABLE, f"{error}; try again shortly")
+    log.error("a request failed unexpectedly", exc_info=error)
+    return Problem(Code.INTERNAL, "the service has a bug; its log has the details")

@@ -1,0 +1,45 @@
+"""The `memory-oracle` command."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from memory_oracle.cli import questions, servers
+from memory_oracle.errors import Problem, StartupError
+
+BAD_INPUT = 2
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (servers.serve, servers.worker):
+    app.command(rich_help_panel="Run the service")(command)
+for question in (questions.move, questions.table, questions.validate):
+    app.command(rich_help_panel="Ask, with no server")(question)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"memory-oracle {version('memory-oracle')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A tablebase for the card game Memory."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="memory-oracle")
+    except (Problem, StartupError) as error:
+        typer.echo(f"memory-oracle: {error}", err=True)
+        raise SystemExit(BAD_INPUT) from None

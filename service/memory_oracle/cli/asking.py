@@ -1,0 +1,45 @@
+"""Runs an operation in this process, on flags or on a file."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from memory_oracle.app.operation import A, Context, Operation
+from memory_oracle.app.outcomes import as_problem
+from memory_oracle.errors import Code, Problem
+from memory_oracle.limits import MAX_BODY_BYTES
+from memory_oracle.logs import configure_logging
+from memory_oracle.schemas.parsing import check_size, parse, read_json
+from memory_oracle.settings import load_settings
+from memory_oracle.storage.disk import DiskStore
+from memory_oracle.tables.direct import direct_tables
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the REST answer.")]
+
+
+def ask(operation: Operation[Any, A], document: Any) -> A:
+    settings = load_settings(log_level="warning")
+    configure_logging(settings, for_people=True)
+    context = Context(direct_tables(DiskStore(settings.cache_dir)))
+    try:
+        return operation.run(parse(operation.request, document), context)
+    except Exception as error:
+        raise as_problem(error) from None
+
+
+def show(answer: A, as_json: bool, for_people: Callable[[A], str]) -> None:
+    typer.echo(answer.model_dump_json().encode() if as_json else for_people(answer))
+
+
+def read_document(file: str) -> Any:
+    try:
+        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+            body = stream.read(MAX_BODY_BYTES + 1)
+    except OSError as error:
+        message = f"cannot read {file!r}: {error.strerror}; give a JSON file, or - for stdin"
+        raise Problem(Code.INVALID_REQUEST, message, "FILE") from None
+    check_size(len(body))
+    return read_json(body)

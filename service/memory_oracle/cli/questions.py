@@ -1,0 +1,57 @@
+"""The commands that answer one question."""
+
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from memory_oracle.app.games import VALIDATE
+from memory_oracle.app.moves import MOVE, TABLE
+from memory_oracle.cli import wording
+from memory_oracle.cli.asking import AsJson, ask, read_document, show
+
+ILLEGAL = 1
+
+# Values stay text here, so that they are read, and refused, just as over REST.
+Pairs = Annotated[str, Argument(metavar="N", help="Pairs on the table.")]
+Capacity = Annotated[
+    str | None,
+    Option("-M", "-m", "--memory", help="Memory capacity.", show_default="perfect recall"),
+]
+Objective = Annotated[str | None, Option(help="What to play for.", show_default="margin")]
+GameFile = Annotated[str, Argument(metavar="FILE", help="The REST body, or - for stdin.")]
+
+
+def move(
+    n: Pairs,
+    k: Annotated[str, Argument(metavar="K", help="Single cards in memory.")],
+    capacity: Capacity = None,
+    objective: Objective = None,
+    exact: Annotated[bool, Option("--exact", help="Add the value as a fraction.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """The best move with N pairs on the table and K cards in memory."""
+    request = {"n": n, "k": k, "M": capacity, "objective": objective, "exact": exact}
+    show(ask(MOVE, request), as_json, wording.move)
+
+
+def table(
+    n: Pairs,
+    capacity: Capacity = None,
+    objective: Objective = None,
+    as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """The best move and value of every position up to N pairs."""
+    if as_csv and as_json:
+        raise typer.BadParameter("give --csv or --json, not both")
+    answer = ask(TABLE, {"n": n, "M": capacity, "objective": objective})
+    show(answer, as_json, (lambda rows: rows.csv().rstrip()) if as_csv else wording.table)
+
+
+def validate(file: GameFile, as_json: AsJson = False) -> None:
+    """Whether a game is legal. Exits 0 if so, 1 if not, and 2 for bad input."""
+    answer = ask(VALIDATE, read_document(file))
+    show(answer, as_json, wording.verdict)
+    if not answer.legal:
+        raise typer.Exit(ILLEGAL)

@@ -1,0 +1,38 @@
+"""Answers as text for people."""
+
+from collections.abc import Iterable
+
+from memory_oracle.schemas.games import ValidateAnswer
+from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
+
+
+def move(answer: MoveAnswer) -> str:
+    lines = [f"Best move: {answer.move} ({answer.name}), value {answer.value:+.10f}"]
+    if answer.value_exact is not None:
+        lines.append(f"Exactly {answer.value_exact}")
+    lines += [answer.explanation, ""]
+    lines += [f"  {each.move}  {each.name:<8} {each.value:+.10f}" for each in answer.moves]
+    return "\n".join(lines)
+
+
+def table(answer: TableAnswer) -> str:
+    lines = (f"{r['n']:>4} {r['k']:>4} {r['move']:>5} {r['value']:>+16.10f}" for r in answer.rows)
+    return "\n".join([f"{'n':>4} {'k':>4} {'move':>5} {'value':>16}", *lines])
+
+
+def verdict(answer: ValidateAnswer) -> str:
+    state, wrong = answer.state, answer.violation
+    ruling = "Legal."
+    if wrong is not None:
+        ruling = f"Illegal: {wrong.field}[{wrong.index}] is {wrong.code}: {wrong.message}."
+    if not answer.finished:
+        outlook = f"Pairs left: {answer.pairs_left}. Player {state.player} is on."
+    elif len(answer.winners) == 1:
+        outlook = f"Player {answer.winners[0]} has won."
+    else:
+        outlook = f"Players {_listed(answer.winners)} share the win."
+    return f"{ruling}\nScores: {_listed(state.scores)}. {outlook}"
+
+
+def _listed(numbers: Iterable[int]) -> str:
+    return ", ".join(map(str, numbers))

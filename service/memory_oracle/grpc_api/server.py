@@ -1,0 +1,100 @@
+"""The gRPC server, with health and reflection."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from threading import Event
+from typing import Any, NoReturn
+
+import grpc
+from google.protobuf.message_factory import GetMessageClass
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from memory_oracle.app.games import VALIDATE
+from memory_oracle.app.moves import MOVE, TABLE
+from memory_oracle.app.operation import Operation
+from memory_oracle.app.oracle import HEAVY_PLACES, MAX_WAITING_THREADS, Oracle, Question
+from memory_oracle.app.outcomes import Counted
+from memory_oracle.errors import Problem, StartupError
+from memory_oracle.grpc_api.codec import decode, encode
+from memory_oracle.limits import MAX_BODY_BYTES
+from memory_oracle.schemas.parsing import check_size
+from memory_oracle.v1 import oracle_pb2
+
+SERVICE = oracle_pb2.DESCRIPTOR.services_by_name["OracleService"]
+METHODS: dict[str, Operation[Any, Any]] = {
+    "GetMove": MOVE,
+    "GetTable": TABLE,
+    "Validate": VALIDATE,
+}
+THREADS = MAX_WAITING_THREADS + HEAVY_PLACES + 32
+"""More than can be kept waiting, so that a quick call always finds one."""
+
+Handler = Callable[[bytes, grpc.ServicerContext], bytes]
+
+
+class GrpcServer:
+    def __init__(self, oracle: Oracle, address: str) -> None:
+        options = [
+            # Without this, a second server would silently share the port.
+            ("grpc.so_reuseport", 0),
+            # With room to spare, so that a message just too large gets REST's words.
+            ("grpc.max_receive_message_length", 2 * MAX_BODY_BYTES),
+        ]
+        self._server = grpc.server(ThreadPoolExecutor(THREADS, "grpc"), options=options)
+        handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
+            name: grpc.unary_unary_rpc_method_handler(_handler(oracle, name)) for name in METHODS
+        }
+        self._server.add_registered_method_handlers(SERVICE.full_name, handlers)
+        self._health = health.HealthServicer()
+        self._health.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        services = (SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME)
+        reflection.enable_server_reflection(services, self._server)
+        try:
+            self.port = self._server.add_insecure_port(address)
+        except RuntimeError:
+            raise StartupError(f"cannot listen on {address}; change --grpc-port") from None
+
+    def start(self) -> None:
+        self._server.start()
+
+    def fail_health(self) -> None:
+        self._health.enter_graceful_shutdown()
+
+    def stop(self, grace_seconds: float) -> Event:
+        return self._server.stop(grace_seconds)
+
+
+def _handler(oracle: Oracle, name: str) -> Handler:
+    """Handlers take and give bytes, so that a message that cannot be read gets a clear status."""
+    operation, method = METHODS[name], SERVICE.methods_by_name[name]
+    read = partial(decode, GetMessageClass(method.input_type))
+    write = partial(encode, GetMessageClass(method.output_type))
+
+    def handle(wire: bytes, context: grpc.ServicerContext) -> bytes:
+        try:
+            with Counted("grpc", operation.name):
+                oracle.access.check(_metadata(context))
+                check_size(len(wire))
+                question = Question(operation, len(wire), partial(read, wire), write)
+                return oracle.answer_blocking(question)
+        except Problem as problem:
+            _abort(context, problem)
+
+    return handle
+
+
+def _metadata(context: grpc.ServicerContext) -> Iterator[tuple[bytes, bytes]]:
+    for name, value in context.invocation_metadata():
+        yield name.encode(), value.encode() if isinstance(value, str) else value
+
+
+def _abort(context: grpc.ServicerContext, problem: Problem) -> NoReturn:
+    trailers = [("problem-code", problem.code.label)]
+    if problem.retry_after:
+        trailers.append(("retry-after", str(problem.retry_after)))
+    context.set_trailing_metadata(tuple(trailers))
+    status = grpc.StatusCode[problem.code.grpc_status]
+    context.abort(status, f"{problem.code.label}: {problem.detail}")

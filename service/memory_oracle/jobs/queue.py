@@ -1,0 +1,44 @@
+"""What a front end needs of a queue, and the policy that both queues follow."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from memory_oracle.errors import Code, Problem
+from memory_oracle.jobs.job import Job
+from memory_oracle.logs import log
+from memory_oracle.metrics import JOBS
+
+MAX_TRIES = 3
+FAILURE_SECONDS = 300
+"""How long a job that gave up is refused, before it may be tried again."""
+
+
+class JobFailed(Exception):
+    """The job gave up. The message says why."""
+
+
+class Queue(Protocol):
+    def submit(self, jobs: Sequence[Job]) -> None:
+        """Adds those of these jobs, all of one kind, that are not yet waiting or running.
+
+        Adds none, and raises, if they do not all fit or one of them has just given up.
+        """
+
+    def has_worker(self) -> bool: ...
+
+
+def queue_full(limit: int) -> Problem:
+    return Problem(Code.QUEUE_FULL, f"the job queue holds at most {limit} jobs; try again shortly")
+
+
+def report_failed_try(kind: str, name: str, tries: int, cause: str) -> str | None:
+    """Counts and logs it. Returns the reason to record if that was the job's last try."""
+    last = tries >= MAX_TRIES
+    JOBS.labels(kind, "failed" if last else "retried").inc()
+    report = log.error if last else log.warning
+    report("job gave up" if last else "job will be tried again", job=name, tries=tries, cause=cause)
+    return f"it failed {MAX_TRIES} times, last with: {cause}" if last else None
+
+
+def describe(error: Exception) -> str:
+    return f"{type(error).__name__}: {error}"[:300]

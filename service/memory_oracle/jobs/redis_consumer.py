@@ -1,0 +1,123 @@
+"""A worker's end of the shared queue: claim a job, hold it, and hand it in."""
+
+import os
+import socket
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple
+
+from redis.exceptions import ResponseError
+
+from memory_oracle.jobs.job import KINDS
+from memory_oracle.jobs.queue import FAILURE_SECONDS
+from memory_oracle.jobs.redis_queue import QUEUED, WORKER_ALIVE, failure_key, stream_key
+from memory_oracle.storage.redis_link import RedisLink
+
+GROUP = "workers"
+IDLE_WAIT_MS = 200
+
+# KEYS: the stream, QUEUED, the failure key. ARGV: group, id, name, reason or "", seconds.
+# A full Redis lets a script go on once it has written, so the deletions come first.
+_FINISH = """
+redis.call('XACK', KEYS[1], ARGV[1], ARGV[2])
+redis.call('XDEL', KEYS[1], ARGV[2])
+redis.call('HDEL', KEYS[2], ARGV[3])
+if ARGV[4] ~= '' then redis.call('SET', KEYS[3], ARGV[4], 'EX', ARGV[5]) end
+"""
+
+
+class Claim(NamedTuple):
+    kind: str
+    entry_id: bytes
+    name: str
+    job: bytes
+    tries: int
+    """Counting this one, and those of workers that died."""
+
+
+class RedisConsumer:
+    """A job belongs to its worker until the worker has been silent for the length of the lease."""
+
+    def __init__(self, link: RedisLink, lease_seconds: float) -> None:
+        self._link = link
+        self._lease_ms = max(1, int(lease_seconds * 1000))
+        self._name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
+
+    def claim(self) -> Claim | None:
+        """The most urgent job that is new or abandoned. Waits a moment if there is none."""
+        with self._groups() as redis:
+            for kind in KINDS:
+                if claim := self._abandoned(redis, kind) or self._new(redis, kind):
+                    return claim
+            return self._new(redis, KINDS[0], IDLE_WAIT_MS)
+        return None
+
+    def heartbeat(self, claim: Claim | None, *, alive_ms: int) -> None:
+        if claim is not None:
+            self._set_idle(claim, 0)
+        with self._link.client() as redis:
+            redis.set(WORKER_ALIVE, 1, px=alive_ms)
+
+    def release(self, claim: Claim) -> None:
+        """Lets any worker take the job at once."""
+        self._set_idle(claim, self._lease_ms)
+
+    def finish(self, claim: Claim, failure: str | None = None) -> None:
+        keys = (stream_key(claim.kind), QUEUED, failure_key(claim.name))
+        details = (GROUP, claim.entry_id, claim.name, failure or "", FAILURE_SECONDS)
+        with self._link.client() as redis:
+            redis.eval(_FINISH, len(keys), *keys, *details)
+
+    def lengths(self) -> dict[str, int]:
+        with self._link.client() as redis:
+            return {kind: redis.xlen(stream_key(kind)) for kind in KINDS}
+
+    def forget_dead_workers(self) -> None:
+        with self._groups() as redis:
+            for stream in filter(redis.exists, map(stream_key, KINDS)):
+                for consumer in redis.xinfo_consumers(stream, GROUP):
+                    if not consumer["pending"] and consumer["idle"] > 4 * self._lease_ms:
+                        redis.xgroup_delconsumer(stream, GROUP, consumer["name"])
+
+    @contextmanager
+    def _groups(self) -> Iterator[Any]:
+        """Creates the groups where they turn out to be missing: at first, or after a flush."""
+        with self._link.client() as redis:
+            try:
+                yield redis
+            except ResponseError as error:
+                if not any(word in str(error) for word in ("NOGROUP", "UNBLOCKED")):
+                    raise
+                for kind in KINDS:
+                    _create_group(redis, stream_key(kind))
+
+    def _abandoned(self, redis: Any, kind: str) -> Claim | None:
+        stream = stream_key(kind)
+        # XAUTOCLAIM looks at only ten entries a call; XPENDING searches them all.
+        for entry in redis.xpending_range(stream, GROUP, "-", "+", 1, idle=self._lease_ms):
+            ids = [entry["message_id"]]
+            for claimed in redis.xclaim(stream, GROUP, self._name, self._lease_ms, ids):
+                return _claim(kind, claimed, entry["times_delivered"] + 1)
+        return None
+
+    def _new(self, redis: Any, kind: str, wait_ms: int | None = None) -> Claim | None:
+        reply = redis.xreadgroup(GROUP, self._name, {stream_key(kind): ">"}, 1, wait_ms)
+        return _claim(kind, reply[0][1][0], 1) if reply else None
+
+    def _set_idle(self, claim: Claim, idle_ms: int) -> None:
+        # JUSTID leaves the count of tries alone.
+        with self._groups() as redis:
+            stream, ids = stream_key(claim.kind), [claim.entry_id]
+            redis.xclaim(stream, GROUP, self._name, 0, ids, idle=idle_ms, justid=True)
+
+
+def _create_group(redis: Any, stream: str) -> None:
+    with suppress(ResponseError):  # It exists already, or the next command will say what is wrong.
+        redis.xgroup_create(stream, GROUP, id="0", mkstream=True)
+
+
+def _claim(kind: str, entry: tuple[bytes, dict[bytes, bytes]], tries: int) -> Claim:
+    entry_id, fields = entry
+    name = fields.get(b"name", b"").decode(errors="replace")
+    return Claim(kind, entry_id, name, fields.get(b"job", b""), tries)

@@ -1,0 +1,20 @@
+"""The tables that are solved before anyone asks."""
+
+from contextlib import suppress
+
+from memory_oracle.errors import Problem
+from memory_oracle.jobs.job import TableJob
+from memory_oracle.jobs.queue import JobFailed, Queue
+from memory_oracle.storage.store import Store
+from memory_solver.pairs.specs import MAX_PAIRS, SMALL, pair_spec
+
+USUAL_CAPACITIES = (None, *range(3, 10))
+USUAL_TABLES = [pair_spec(n, m) for n in (SMALL, MAX_PAIRS) for m in USUAL_CAPACITIES]
+
+
+def submit_usual_tables(store: Store, queue: Queue) -> None:
+    """They go through the queue, so that several workers share them and none is solved twice."""
+    for job in (TableJob(spec=spec) for spec in USUAL_TABLES):
+        if not store.has(job.name):
+            with suppress(JobFailed, Problem):
+                queue.submit([job])

@@ -1,0 +1,68 @@
+"""The FastAPI application: operations, health, metrics and the reference."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi_offline import FastAPIOffline
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from starlette.types import ASGIApp
+
+from memory_oracle.app.oracle import Oracle
+from memory_oracle.errors import Code, Problem
+from memory_oracle.rest.endpoints import endpoint
+from memory_oracle.rest.openapi import openapi_document
+from memory_oracle.rest.replies import Reply, problem_reply
+from memory_oracle.rest.routes import ROUTES
+
+
+def create_app(oracle: Oracle, cors_origins: Sequence[str]) -> ASGIApp:
+    # The offline flavour serves Swagger UI's files itself, so /docs loads nothing from outside.
+    app: FastAPI = FastAPIOffline(title="Memory Oracle", redoc_url=None)
+    document = openapi_document(needs_key=oracle.access.restricted)
+    app.openapi = lambda: document  # type: ignore[method-assign]
+    # Plain routes: the application layer reads the requests, the same way for every transport.
+    for route in ROUTES:
+        app.add_route(route.path, endpoint(oracle, route), methods=[route.method])
+    _add_monitoring(app, oracle)
+    app.add_exception_handler(404, _not_found)
+    app.add_exception_handler(405, _wrong_method)
+    return CORSMiddleware(
+        app,
+        allow_origins=[origin.rstrip("/") for origin in cors_origins],
+        allow_methods=["GET", "POST"],
+        allow_headers=["*"],
+        expose_headers=["ETag", "Retry-After", "Location"],
+        max_age=7200,
+    )
+
+
+def _add_monitoring(app: FastAPI, oracle: Oracle) -> None:
+    async def alive(_: Request) -> Response:
+        return Reply(b'{"status":"ok"}').header("cache-control", "no-store")
+
+    async def ready(request: Request) -> Response:
+        if oracle.ready:
+            return await alive(request)
+        return problem_reply(Problem(Code.SHUTTING_DOWN, "this front end is stopping; use another"))
+
+    async def metrics(_: Request) -> Response:
+        return Reply(generate_latest(), CONTENT_TYPE_PLAIN_0_0_4)
+
+    app.add_route("/healthz", alive)
+    app.add_route("/readyz", ready)
+    app.add_route("/metrics", metrics)
+
+
+async def _not_found(*_: Any) -> Response:
+    paths = ", ".join(route.path for route in ROUTES)
+    return problem_reply(Problem(Code.NOT_FOUND, f"there is nothing here; use {paths}", "path"))
+
+
+async def _wrong_method(_: Request, error: Any) -> Response:
+    allowed = (error.headers or {}).get("Allow", "GET")
+    problem = Problem(
+        Code.METHOD_NOT_ALLOWED, f"this path does not take it; use {allowed}", "method"
+    )
+    return problem_reply(problem).header("allow", allowed)

@@ -1,0 +1,85 @@
+"""From an HTTP request to a question for the oracle, and from its answer to a reply."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl
+
+from starlette.requests import ClientDisconnect, Request
+
+from memory_oracle.app.oracle import Oracle, Question
+from memory_oracle.app.outcomes import Counted
+from memory_oracle.errors import Code, Problem
+from memory_oracle.rest.replies import Reply, problem_reply
+from memory_oracle.rest.routes import Route
+from memory_oracle.schemas.base import Answer
+from memory_oracle.schemas.moves import TableAnswer
+from memory_oracle.schemas.parsing import check_size, one_value_each, read_json
+from memory_solver.errors import quoted
+
+Endpoint = Callable[[Request], Awaitable[Reply]]
+FORMATS = ("json", "csv")
+
+
+def endpoint(oracle: Oracle, route: Route) -> Endpoint:
+    async def handle(request: Request) -> Reply:
+        try:
+            with Counted("rest", route.operation.name):
+                oracle.access.check(request.scope["headers"])
+                reply = await oracle.answer(await _question(route, request))
+        except Problem as problem:
+            return problem_reply(problem)
+        if route.cacheable:
+            return reply.cacheable(private=oracle.access.restricted)
+        return reply.header("cache-control", "no-store")
+
+    return handle
+
+
+async def _question(route: Route, request: Request) -> Question[Any, Reply]:
+    parameters = _parameters(request)
+    if route.method == "GET":
+        encode = _csv if route.offers_csv and _format(parameters) == "csv" else _json
+        return Question(route.operation, 0, lambda: parameters, encode)
+    for name in parameters:
+        message = "this operation takes no parameters; put the field in the JSON body"
+        raise Problem(Code.INVALID_REQUEST, message, quoted(name).strip("'"))
+    body = await _body(request)
+    return Question(route.operation, len(body), partial(read_json, body), _json)
+
+
+def _parameters(request: Request) -> dict[str, Any]:
+    pairs = parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True)
+    # `_` is the cache-buster that jQuery and its kin add.
+    return one_value_each(
+        [*(pair for pair in pairs if pair[0] != "_"), *request.path_params.items()]
+    )
+
+
+def _format(parameters: dict[str, Any]) -> str:
+    given = str(parameters.pop("format", FORMATS[0]))
+    if given.strip().lower() not in FORMATS:
+        message = f"{quoted(given)} is not a choice; give {' or '.join(FORMATS)}"
+        raise Problem(Code.INVALID_REQUEST, message, "format")
+    return given.strip().lower()
+
+
+async def _body(request: Request) -> bytes:
+    check_size(int(request.headers.get("content-length", 0)))
+    body = bytearray()
+    try:
+        # A chunked body declares no length, so it is measured as it arrives.
+        async for chunk in request.stream():
+            body += chunk
+            check_size(len(body))
+    except ClientDisconnect:
+        raise Problem(Code.MALFORMED_BODY, "it was cut short; send all of it", "body") from None
+    return bytes(body)
+
+
+def _json(answer: Answer) -> Reply:
+    return Reply(answer.__pydantic_serializer__.to_json(answer))
+
+
+def _csv(answer: Any) -> Reply:
+    return Reply(TableAnswer.csv(answer).encode(), "text/csv; charset=utf-8")

@@ -1,0 +1,58 @@
+"""Which URL leads to which operation, with the examples that the reference shows."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from memory_oracle.app.games import VALIDATE
+from memory_oracle.app.moves import MOVE, TABLE
+from memory_oracle.app.operation import Operation
+
+
+@dataclass(frozen=True)
+class Route:
+    method: str
+    path: str
+    operation: Operation[Any, Any]
+    summary: str
+    examples: dict[str, dict[str, Any]] = field(default_factory=dict)
+    cacheable: bool = False
+    offers_csv: bool = False
+
+
+_NINES = [
+    {"position": 0, "card": "9H"},
+    {"position": 1, "card": "5C"},
+    {"position": 2, "card": "9S"},
+    {"position": 3, "card": "KD"},
+]
+
+MOVE_ROUTE = Route(
+    "GET",
+    "/v1/move",
+    MOVE,
+    "The best move in a position of the pair deck",
+    {"26 pairs": {"n": 26, "k": 5, "M": 7}},
+    cacheable=True,
+)
+ROUTES = (
+    MOVE_ROUTE,
+    Route(
+        "GET",
+        "/v1/table",
+        TABLE,
+        "The best move and value of every position up to n pairs",
+        {"8 pairs": {"n": 8, "M": 7}},
+        cacheable=True,
+        offers_csv=True,
+    ),
+    Route(
+        "POST",
+        "/v1/validate",
+        VALIDATE,
+        "Whether a game's flips, and a claimed turn, are legal",
+        {
+            "A third card": {"board": ["a", "b", "a", "b"], "turn": [0, 1, 2]},
+            "Playing cards, deal unknown": {"match": "rank", "size": 52, "flips": _NINES},
+        },
+    ),
+)

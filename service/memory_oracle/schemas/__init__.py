@@ -1,0 +1,1 @@
+"""The requests and answers that REST, gRPC and the command line share."""

@@ -1,0 +1,62 @@
+"""Best move and table: questions about a position of the pair deck."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from memory_oracle.schemas.base import Answer, AnyCase, Capacity, NotABool, Request, is_none
+from memory_solver.pairs.specs import MAX_PAIRS
+
+Pairs = Annotated[int, Field(ge=1, le=MAX_PAIRS, description="Pairs on the table."), NotABool]
+
+
+class TableRequest(Request):
+    n: Pairs
+    m: Capacity = None
+    objective: Annotated[Literal["margin"], AnyCase] = "margin"
+    """What the value measures."""
+
+
+class MoveRequest(TableRequest):
+    k: Annotated[int, Field(ge=0, le=MAX_PAIRS), NotABool]
+    """Single cards in memory: at most n, and at most M."""
+    exact: bool = False
+    """Adds the value as a fraction. For n up to 200."""
+
+
+class MoveValue(Answer):
+    move: int
+    """How many new cards the player means to turn: 0, 1 or 2."""
+    name: str
+    value: float
+
+
+class MoveAnswer(Answer):
+    n: int
+    k: int
+    m: int | None = Field(serialization_alias="M")
+    objective: str
+    move: int
+    name: str
+    value: float
+    value_exact: str | None = Field(default=None, exclude_if=is_none)
+    explanation: str
+    moves: list[MoveValue]
+    """Every allowed move, best first."""
+
+
+# A plain dict, since a table may have half a million of them.
+class TableRow(TypedDict):
+    n: int
+    k: int
+    move: int
+    value: float
+
+
+class TableAnswer(Answer):
+    rows: list[TableRow]
+
+    def csv(self) -> str:
+        lines = (f"{row['n']},{row['k']},{row['move']},{row['value']!r}\n" for row in self.rows)
+        return "n,k,move,value\n" + "".join(lines)

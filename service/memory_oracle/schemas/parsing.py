@@ -1,0 +1,92 @@
+"""From a client's bytes to a checked request, or to a problem that names the field."""
+
+import json
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from memory_oracle.errors import Code, Problem
+from memory_oracle.limits import MAX_BODY_BYTES
+from memory_solver.errors import quoted
+
+R = TypeVar("R", bound=BaseModel)
+
+_CURES = {
+    "greater_than_equal": "{given} is too small; give {ge} or more",
+    "less_than_equal": "{given} is too large; give {le} or less",
+    "enum": "{given} is not a choice; give {expected}",
+    "literal_error": "{given} is not a choice; give {expected}",
+    "missing": "this field is required; add it",
+    "too_long": "there are too many items; send at most {max_length}",
+    "too_short": "there are too few items; send at least {min_length}",
+    "string_too_long": "the text is too long; use at most {max_length} characters",
+    "string_unicode": "the text is not valid Unicode; remove the lone surrogate",
+    "string_type": "{given} does not fit; give a string",
+    "finite_number": "{given} does not fit; give a finite number",
+    "int": "{given} does not fit; give a whole number",
+    "float": "{given} does not fit; give a number",
+    "bool": "{given} does not fit; give true or false",
+    "list": "{given} does not fit; give a list",
+    "model": "{given} does not fit; give a JSON object",
+    "refused": "{message}",
+}
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:
+        raise Problem(
+            Code.TOO_LARGE,
+            f"it is over {MAX_BODY_BYTES} bytes; send a snapshot as start, and fewer flips",
+            "body",
+        )
+
+
+def read_json(body: bytes) -> Any:
+    """Reads UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+    try:
+        return json.loads(body, object_pairs_hook=one_value_each)
+    except json.JSONDecodeError as error:
+        place = f"line {error.lineno}, column {error.colno}"
+        cause = f"{error.msg.removesuffix(' at')} at {place}" if body.strip() else "it is empty"
+    except UnicodeDecodeError as error:
+        cause = f"byte {error.start} is not UTF-8"
+    except RecursionError:
+        cause = "it is nested too deeply"
+    except ValueError:
+        cause = "a number has too many digits"
+    raise Problem(Code.MALFORMED_BODY, f"{cause}; send one JSON object, in UTF-8", "body")
+
+
+def one_value_each(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
+    """A name given twice with different values asks two questions."""
+    fields: dict[str, Any] = {}
+    for name, value in pairs:
+        if fields.setdefault(name, value) is not value and fields[name] != value:
+            message = "it is given twice, with different values; give it once"
+            raise Problem(Code.INVALID_REQUEST, message, quoted(name).strip("'"))
+    return fields
+
+
+def parse(model: type[R], document: Any) -> R:
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        raise _problem(error.errors()[0]) from None
+
+
+def _problem(error: ErrorDetails) -> Problem:
+    kind, context = error["type"], error.get("ctx", {})
+    path = [*error["loc"], *([context["name"]] if "name" in context else [])]
+    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path)
+    cure = _CURES.get(kind) or _CURES.get(kind.split("_")[0])
+    message = cure.format(given=_shown(error["input"]), **context) if cure else error["msg"]
+    code = Code.TOO_LARGE if kind in ("too_long", "string_too_long") else Code.INVALID_REQUEST
+    return Problem(code, message, field.removeprefix(".") or "body")
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, dict | list):
+        return "an object" if isinstance(value, dict) else "a list"
+    return quoted(value) if isinstance(value, str) else json.dumps(value)[:40]

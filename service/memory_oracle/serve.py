@@ -1,0 +1,102 @@
+"""A front end: REST and gRPC in one process."""
+
+import asyncio
+import gc
+import signal
+import socket
+import sys
+import time
+from types import FrameType
+
+import uvicorn
+
+from memory_oracle.app.oracle import Oracle
+from memory_oracle.errors import StartupError
+from memory_oracle.grpc_api.server import GrpcServer
+from memory_oracle.logs import log
+from memory_oracle.ports import address, listen
+from memory_oracle.rest.app import create_app
+from memory_oracle.settings import Settings
+from memory_oracle.wiring import open_oracle
+
+GRACE_SECONDS = 20
+"""How long calls in flight get to finish."""
+
+
+def serve(settings: Settings) -> None:
+    host = settings.host
+    if settings.http_port == settings.grpc_port != 0:
+        raise StartupError(f"REST and gRPC cannot share port {settings.http_port}; change one")
+    http_socket = listen(host, settings.http_port, "--http-port")
+    # gRPC reports a taken port in several lines of its own, so look first.
+    listen(host, settings.grpc_port, "--grpc-port").close()
+    # A busy solver thread must hand the interpreter back to the event loop promptly.
+    sys.setswitchinterval(0.0005)
+
+    with http_socket, open_oracle(settings) as oracle:
+        grpc_server = GrpcServer(oracle, address(host, settings.grpc_port))
+        try:
+            _FrontEnd(settings, oracle, grpc_server).run([http_socket])
+        finally:
+            grpc_server.stop(GRACE_SECONDS).wait()
+    log.info("stopped")
+
+
+class _FrontEnd(uvicorn.Server):
+    """On SIGTERM, fails readiness and serves a little longer, so that load balancers can react."""
+
+    def __init__(self, settings: Settings, oracle: Oracle, grpc_server: GrpcServer) -> None:
+        config = uvicorn.Config(
+            create_app(oracle, settings.cors_origins),
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=False,
+            lifespan="off",
+            ws="none",
+            timeout_graceful_shutdown=GRACE_SECONDS,
+        )
+        super().__init__(config)
+        self._settings = settings
+        self._oracle = oracle
+        self._grpc_server = grpc_server
+        self._stop_at: float | None = None
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._grpc_server.start()
+        # What exists now lives for good: spare every later collection the walk through it.
+        gc.freeze()
+        self._announce(self.servers[0].sockets[0].getsockname()[1])
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self.force_exit = self._stop_at is not None and sig == signal.SIGINT
+        drain = self._settings.drain_seconds if sig == signal.SIGTERM else 0
+        self._stop_at = time.monotonic() + drain
+
+    async def on_tick(self, counter: int) -> bool:
+        if self._stop_at is not None:
+            if self._oracle.ready:
+                log.info("stopping")
+                self._oracle.ready = False
+                self._grpc_server.fail_health()
+            self.should_exit = time.monotonic() >= self._stop_at
+        return await super().on_tick(counter)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        grpc_stopped = self._grpc_server.stop(GRACE_SECONDS)
+        await super().shutdown(sockets)
+        await asyncio.to_thread(grpc_stopped.wait)
+
+    def _announce(self, http_port: int) -> None:
+        host = self._settings.host
+        url = f"http://{address(host, http_port)}"
+        key = "-H 'x-api-key: YOUR_KEY' " if self._oracle.access.restricted else ""
+        print(
+            "Memory Oracle is serving.",
+            f"  REST  {url}  (reference at /docs)",
+            f"  gRPC  {address(host, self._grpc_server.port)}",
+            f"  Try   curl {key}'{url}/v1/move?n=26&k=5&M=7'",
+            sep="\n",
+            flush=True,
+        )

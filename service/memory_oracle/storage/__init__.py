@@ -1,0 +1,1 @@
+"""Where solved things are kept: Redis, or a folder."""

@@ -1,0 +1,31 @@
+"""The checked wrapping of everything stored: a magic line, a SHA-256, the name, the payload.
+
+The name holds the model and the solver version, so an entry under the wrong key is refused too.
+"""
+
+import hashlib
+
+MAGIC = b"memory-oracle/1\n"
+_BODY = len(MAGIC) + hashlib.sha256().digest_size
+
+
+class CorruptEntry(ValueError):
+    pass
+
+
+def seal(name: str, payload: bytes) -> bytes:
+    header = name.encode() + b"\n"
+    digest = hashlib.sha256(header)
+    digest.update(payload)
+    return b"".join((MAGIC, digest.digest(), header, payload))
+
+
+def unseal(name: str, entry: bytes) -> bytes:
+    header = name.encode() + b"\n"
+    if not entry.startswith(MAGIC):
+        raise CorruptEntry("it is not in this version's format")
+    if hashlib.sha256(memoryview(entry)[_BODY:]).digest() != entry[len(MAGIC) : _BODY]:
+        raise CorruptEntry("its checksum does not match")
+    if not entry.startswith(header, _BODY):
+        raise CorruptEntry("its header names something else")
+    return entry[_BODY + len(header) :]

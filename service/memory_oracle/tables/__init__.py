@@ -1,0 +1,1 @@
+"""Gets solved tables into the process that answers questions."""

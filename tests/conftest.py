@@ -1,0 +1,54 @@
+import os
+from contextlib import ExitStack
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.processes import Launcher, MissingProgram
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_setup():
+    return (yield from _skip_without_program())
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    return (yield from _skip_without_program())
+
+
+def _skip_without_program():
+    try:
+        return (yield)
+    except MissingProgram as missing:
+        if os.environ.get("CI"):
+            raise
+        pytest.skip(str(missing))
+
+
+@pytest.fixture
+def launch(tmp_path):
+    """Starts real processes, and ends them after the test."""
+    with ExitStack() as stack:
+        yield Launcher(tmp_path, stack)
+
+
+@pytest.fixture(scope="session")
+def launch_for_session(tmp_path_factory):
+    with ExitStack() as stack:
+        yield Launcher(tmp_path_factory.mktemp("session"), stack)
+
+
+@pytest.fixture(scope="session")
+def front_end(launch_for_session):
+    """A front end without Redis, for tests that leave it as they found it."""
+    return launch_for_session.front_end()

@@ -1,0 +1,94 @@
+import json
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.processes import environment
+from tests.support.reference import ROOT
+
+BOARD = {"board": ["a", "b", "a", "b"]}
+
+
+def assert_one_line_error(result, words):
+    assert (result.returncode, result.stdout) == (2, "")
+    (line,) = result.stderr.splitlines()
+    assert words in line
+
+
+def test_json_is_the_rest_answer(launch, front_end):
+    for operation, arguments, question in (
+        ("move", [26, 5, "-M", 7, "--exact"], {"n": 26, "k": 5, "M": 7, "exact": True}),
+        ("table", [8, "-M", "inf"], {"n": 8}),
+        ("validate", ["-"], BOARD),
+    ):
+        result = launch.cli(operation, *arguments, "--json", stdin=json.dumps(question))
+        assert json.loads(result.stdout) == front_end.rest.ask(operation, question)
+
+
+def test_a_move_for_people(launch):
+    assert "1 (one_new), value +0.0564226352" in launch.cli("move", 26, 5, "-M", 7).stdout
+
+
+def test_a_table_has_no_limit_on_rows(launch):
+    assert len(launch.cli("table", 500, "--csv").stdout.splitlines()) == 1 + 125_750
+
+
+@pytest.mark.parametrize(
+    ("turn", "status", "words"), [([0, 2, 1, 3], 0, "Player 0 has won"), ([0, 0], 1, "same_card")]
+)
+def test_validate_exits_with_its_verdict(launch, turn, status, words):
+    (launch.folder / "game.json").write_text(json.dumps(BOARD | {"turn": turn}), "utf-16")
+    result = launch.cli("validate", "game.json")
+    assert result.returncode == status
+    assert words in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["move", 3, 4], "k: 4 single cards"),
+        (["move", "many", 0], "n: 'many'"),
+        (["validate", "absent.json"], "cannot read 'absent.json'"),
+        (["validate", "-"], "body: it is empty"),
+        (["worker"], "--redis-url"),
+        (["serve", "--http-port", 70000], "--http-port"),
+    ],
+)
+def test_bad_input_is_one_line(launch, arguments, words):
+    assert_one_line_error(launch.cli(*arguments, stdin=""), words)
+
+
+def test_a_bad_setting_names_its_variable(launch):
+    assert_one_line_error(launch.cli("serve", grpc_port="soon"), "MEMORY_ORACLE_GRPC_PORT")
+
+
+@pytest.mark.parametrize("flag", ["--http-port", "--grpc-port"])
+def test_a_port_in_use_is_one_line(launch, flag):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        result = launch.cli("serve", flag, port, http_port=0, grpc_port=0)
+    assert_one_line_error(result, f"port {port} is in use; choose another with {flag}")
+
+
+def test_serve_prints_a_request_that_works(front_end):
+    url = front_end.wait_for_log(r"curl '(.*)'")[1]
+    assert url.startswith("http://127.0.0.1:")
+    assert front_end.http.get(url).json()["move"] == 1
+
+
+def test_the_wheel_serves_outside_the_checkout(launch):
+    site = launch.folder / "site"
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--no-build-isolation"]
+    subprocess.run([*pip, "--target", site, ROOT], check=True, capture_output=True)
+    # -S keeps the editable install out, so only the wheel can supply the packages.
+    libraries = Path(pytest.__file__).parents[1]
+    python = ["env", f"PYTHONPATH={site}:{libraries}", sys.executable, "-S"]
+    where = [*python, "-c", "import memory_solver; print(memory_solver.__file__)"]
+    assert str(site) in subprocess.check_output(where, env=environment(), text=True)
+
+    server = launch.front_end(command=[*python, site / "bin" / "memory-oracle"])
+    assert server.grpc.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
+    assert server.http.get("/docs").is_success

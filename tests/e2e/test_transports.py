@@ -1,0 +1,133 @@
+"""What REST and gRPC must do alike."""
+
+import grpc
+import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
+    ProtoReflectionDescriptorDatabase,
+)
+
+from memory_oracle.rest.routes import ROUTES
+from memory_oracle.v1 import oracle_pb2
+from tests.support.clients import without_nulls
+from tests.support.reference import PACK, TURNS
+
+SERVICE = "memory_oracle.v1.OracleService"
+
+
+@pytest.fixture(params=["rest", "grpc"])
+def client(request, front_end):
+    return getattr(front_end, request.param)
+
+
+def test_the_headline_answer(client):
+    answer = client.ask("move", {"n": 26, "k": 5, "M": 7})
+    assert (answer["move"], answer["name"]) == (1, "one_new")
+    assert round(answer["value"], 10) == 0.0564226352
+    assert [each["move"] for each in answer["moves"]] == [1, 2, 0]
+
+
+def test_an_exact_value(client):
+    assert client.ask("move", {"n": 4, "k": 0, "exact": True})["value_exact"] == "-4/35"
+
+
+@pytest.mark.parametrize("case", TURNS, ids=lambda case: case["what"])
+def test_reference_turns(client, case):
+    expect = case["expect"]
+    if "status" in expect:
+        status = client.refusal("validate", case["request"]).status
+        assert status in (expect["status"], grpc.StatusCode.INVALID_ARGUMENT)
+        return
+    answer = client.ask("validate", case["request"])
+    found = answer | answer["state"] | (answer["violation"] or {"code": None})
+    assert {name: found[name] for name in expect} == expect
+    assert answer["legal"] == (expect["code"] is None)
+
+
+def test_a_state_goes_back_as_start_in_mid_attempt(client):
+    game = {"match": "rank", "board": PACK}
+    flips = [0, 1, 4, {"position": 8, "at_ms": 0.5}, 4]
+    state = client.ask("validate", game | {"flips": flips})["state"]
+    resumed = client.ask("validate", game | {"start": state, "flips": [8]})
+    assert resumed["state"] == client.ask("validate", game | {"flips": [*flips, 8]})["state"]
+
+
+EXAMPLES = [(route.operation.name, body) for route in ROUTES for body in route.examples.values()]
+
+
+@pytest.mark.parametrize(
+    ("operation", "question"),
+    [
+        *EXAMPLES,
+        ("move", {"n": 6, "k": 0, "M": 0, "exact": True}),
+        ("move", {"n": 1000, "k": 600}),
+        ("table", {"n": 100}),
+        ("validate", {"board": [1, None, 1, "é", "é"], "players": 3, "flips": [0, 2, 3, 4]}),
+    ],
+)
+def test_equal_answers(front_end, operation, question):
+    over_rest = front_end.rest.ask_patiently(operation, question)
+    assert without_nulls(front_end.grpc.ask(operation, question)) == without_nulls(over_rest)
+
+
+@pytest.mark.parametrize(
+    ("operation", "question", "code", "words"),
+    [
+        ("move", {"n": 26}, "invalid_request", "k: this field is required"),
+        ("move", {"n": 9, "k": 8, "M": 7}, "invalid_request", "k: 8 single cards"),
+        ("move", {"n": 9, "k": 0, "objective": "fun"}, "invalid_request", "objective: 'fun'"),
+        ("move", {"n": 201, "k": 0, "exact": True}, "invalid_request", "give 1 to 200"),
+        ("table", {"n": 500}, "too_many_rows", "memory-oracle table 500"),
+        ("validate", {}, "invalid_setup", "board: neither"),
+        ("validate", {"board": PACK}, "invalid_setup", '"match": "rank"'),
+        ("validate", {"size": 4, "flips": [{}]}, "invalid_request", "flips[0].position"),
+    ],
+)
+def test_equal_refusals(front_end, operation, question, code, words):
+    over_rest = front_end.rest.refusal(operation, question)
+    over_grpc = front_end.grpc.refusal(operation, question)
+    assert (over_rest.status, over_grpc.status) == (422, grpc.StatusCode.INVALID_ARGUMENT)
+    assert over_rest.code == over_grpc.code == code
+    assert over_rest.detail == over_grpc.detail
+    assert words in over_rest.detail
+
+
+@pytest.mark.parametrize(
+    ("wire", "words"),
+    [
+        (b"\xff\xff\xff", "not a GetMoveRequest"),
+        (oracle_pb2.GetMoveRequest(n=3, k=0).SerializeToString() + b"\x78\x01", "field number 15"),
+    ],
+)
+def test_grpc_refuses_a_message_that_it_cannot_wholly_read(front_end, wire, words):
+    with pytest.raises(grpc.RpcError) as refusal:
+        front_end.grpc.channel.unary_unary(f"/{SERVICE}/GetMove")(wire)
+    assert refusal.value.code() == grpc.StatusCode.INVALID_ARGUMENT
+    assert words in refusal.value.details()
+
+
+@pytest.mark.parametrize("service", ["", SERVICE])
+def test_grpc_health(front_end, service):
+    check = health_pb2_grpc.HealthStub(front_end.grpc.channel).Check
+    status = check(health_pb2.HealthCheckRequest(service=service)).status
+    assert status == health_pb2.HealthCheckResponse.SERVING
+
+
+def test_grpc_reflection(front_end):
+    database = ProtoReflectionDescriptorDatabase(front_end.grpc.channel)
+    assert SERVICE in database.get_services()
+    assert database.FindFileContainingSymbol(SERVICE).service[0].method[0].name == "GetMove"
+
+
+def test_requests_are_counted_and_no_label_takes_a_clients_value(launch):
+    server = launch.front_end()
+    for client in (server.rest, server.grpc):
+        client.ask("move", {"n": 26, "k": 5})
+        client.refusal("move", {"n": 26, "k": 5, "objective": "canary"})
+    server.http.get("/canary")
+    for transport in ("rest", "grpc"):
+        for outcome in ("ok", "invalid_request"):
+            labels = {"transport": transport, "operation": "move", "outcome": outcome}
+            assert server.metric("requests_total", **labels) == 1
+            assert server.metric("request_seconds_count", **labels) == 1
+    assert "canary" not in server.http.get("/metrics").text

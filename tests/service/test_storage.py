@@ -1,0 +1,54 @@
+import io
+
+import numpy as np
+import pytest
+
+from memory_oracle.storage.bounded import BoundedCache
+from memory_oracle.storage.envelope import CorruptEntry, seal, unseal
+from memory_oracle.storage.table_format import decode_table, encode_table, table_name
+from memory_solver.catalog import solve
+from memory_solver.pairs.specs import pair_spec
+from memory_solver.tables import SOLVER_VERSION
+
+SPEC = pair_spec(8, 3)
+
+
+def test_a_table_comes_back_as_it_went_in():
+    table = solve(SPEC)
+    stored = decode_table(SPEC, unseal("name", seal("name", encode_table(table))))
+    assert np.array_equal(stored.values, table.values)
+    assert np.array_equal(stored.moves, table.moves)
+
+
+def test_a_name_carries_the_model_and_the_solver_version():
+    assert table_name(SPEC) == f"table/v{SOLVER_VERSION}/pairs-margin/n64-M3"
+
+
+def test_any_cut_or_changed_byte_is_noticed():
+    entry = seal("name", b"payload")
+    for at in range(len(entry)):
+        for damaged in (entry[:at], entry[:at] + bytes([entry[at] ^ 1]) + entry[at + 1 :]):
+            with pytest.raises(CorruptEntry):
+                unseal("name", damaged)
+
+
+def test_an_entry_under_another_name_is_refused():
+    with pytest.raises(CorruptEntry, match="something else"):
+        unseal("table/v2", seal("table/v1", b"payload"))
+
+
+def test_a_pickle_is_never_loaded():
+    pickled = io.BytesIO()
+    np.save(pickled, np.array([{}]), allow_pickle=True)
+    with pytest.raises(ValueError, match="allow_pickle"):
+        decode_table(SPEC, pickled.getvalue())
+
+
+def test_the_cache_drops_the_least_recently_used_to_stay_in_bounds():
+    cache = BoundedCache(10, len)
+    cache.put("a", b"1234")
+    cache.put("b", b"1234")
+    cache.get("a")
+    cache.put("c", b"1234")
+    cache.put("huge", b"12345678901")
+    assert [key for key in ("a", "b", "c", "huge") if cache.get(key)] == ["a", "c"]
