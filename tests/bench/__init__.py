@@ -1,0 +1,1 @@
+"""Benchmarks. Each figure stands beside a baseline from the same run: `make bench`."""

@@ -1,0 +1,22 @@
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from tests.bench import footprint, solvers
+from tests.support.processes import Launcher
+
+BENCHMARKS = {bench.__name__: bench for bench in (solvers.pairs, footprint.idle)}
+
+
+def main(names):
+    if unknown := set(names) - set(BENCHMARKS):
+        sys.exit(f"unknown benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
+    for name in names or BENCHMARKS:
+        print(f"{name}: {BENCHMARKS[name].__doc__}", flush=True)
+        with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+            BENCHMARKS[name](Launcher(Path(folder), stack))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

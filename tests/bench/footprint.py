@@ -1,0 +1,19 @@
+import sys
+
+from tests.bench.measure import report, resident_mib
+
+LIBRARIES = "import fastapi, grpc, numpy, redis, time; print('ready', flush=True); time.sleep(60)"
+
+
+def idle(launch):
+    """A front end's memory after one answer on each transport."""
+    baseline = launch.process(sys.executable, "-c", LIBRARIES)
+    baseline.wait_for_log("ready")
+    server = launch.front_end()
+    for client in (server.rest, server.grpc):
+        client.ask("move", {"n": 26, "k": 5, "M": 7})
+    used = resident_mib(server)
+    ratio = used / resident_mib(baseline)
+    report(
+        "idle front end", f"{used:.0f} MiB", f"{ratio:.2f}x its libraries alone; target: 150 MiB"
+    )

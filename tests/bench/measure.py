@@ -1,0 +1,44 @@
+"""Timing and printing for the benchmarks."""
+
+import os
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+CORES = sorted(os.sched_getaffinity(0))
+
+
+@contextmanager
+def on_core(core):
+    """Pins this process, and whatever it starts meanwhile."""
+    os.sched_setaffinity(0, {core})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, CORES)
+
+
+def best_seconds(*contenders, rounds=5):
+    """Each one's fastest round. They take turns, so a noisy spell slows all alike."""
+    best = [float("inf")] * len(contenders)
+    for _ in range(rounds):
+        for index, contender in enumerate(contenders):
+            started = time.perf_counter()
+            contender()
+            best[index] = min(best[index], time.perf_counter() - started)
+    return best
+
+
+def resident_mib(process):
+    return psutil.Process(process.popen.pid).memory_info().rss / 2**20
+
+
+def peak_mib(process):
+    with Path(f"/proc/{process.popen.pid}/status").open() as status:
+        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
+
+
+def report(what, figure, comparison=""):
+    print(f"  {what:<58}{figure:>14}  {comparison}", flush=True)
