@@ -3,11 +3,18 @@
 from functools import lru_cache
 
 from memory_solver.pairs.solver import solve_pairs
-from memory_solver.tables import Table, TableSpec
+from memory_solver.pairs.win import solve_pairs_to_win
+from memory_solver.tables import Model, Objective, Progress, Table, TableSpec, no_progress
 
 
-def solve(spec: TableSpec) -> Table:
-    return solve_pairs(spec)
+def solve(spec: TableSpec, progress: Progress = no_progress) -> Table:
+    """A slow solver tells `progress` what share of its positions is done."""
+    if spec.model is Model.FOURS:
+        # Imported late, so that a process that only reads tables never loads numba.
+        from memory_solver.fours.solver import solve_fours
+
+        return solve_fours(spec, progress)
+    return solve_pairs_to_win(spec) if spec.objective is Objective.WIN else solve_pairs(spec)
 
 
 @lru_cache(maxsize=16)

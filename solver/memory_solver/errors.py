@@ -14,6 +14,10 @@ class SetupError(InputError):
     """A deal, snapshot or flip that describes no playable game."""
 
 
+class GameFinished(InputError):
+    """There is no next flip to advise on."""
+
+
 def quoted(text: str) -> str:
     """A user's text made short and printable, to be shown inside a message."""
     return repr(text if len(text) <= 40 else text[:40] + "...")

@@ -1,9 +1,9 @@
 """What names a solved table, and what it holds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,18 @@ SOLVER_VERSION = 1
 
 TIE = 1e-12
 """Values this close are equally good."""
+
+T = TypeVar("T")
+
+
+def best_of(options: Sequence[T], *criteria: Callable[[T], float]) -> list[T]:
+    """Those that tie for best by the first criterion, narrowed by the next ones, in order."""
+    tied = list(options)
+    for worth in criteria:
+        if len(tied) > 1:
+            top = max(map(worth, tied))
+            tied = [option for option in tied if worth(option) >= top - TIE]
+    return tied
 
 
 class Objective(StrEnum):
@@ -41,6 +53,20 @@ class TableSpec(NamedTuple):
         return self.model is Model.FOURS
 
     @property
+    def leads(self) -> range:
+        """The leads that have their own values. One more than all the pairs has won for certain."""
+        pairs = self.keys * (2 if self.model is Model.FOURS else 1)
+        reach = pairs + 1 if self.objective is Objective.WIN else 0
+        return range(-reach, reach + 1)
+
+    def lead_column(self, lead: Any) -> Any:
+        """For one lead, or an array of them."""
+        reach = self.leads[-1]
+        if isinstance(lead, int):
+            return max(-reach, min(lead, reach)) + reach
+        return np.clip(lead, -reach, reach) + reach
+
+    @property
     def name(self) -> str:
         memory = "perfect" if self.capacity == self.keys else self.capacity
         exact = "-exact" if self.exact else ""
@@ -58,3 +84,9 @@ class Table:
 
 Tables = Callable[[TableSpec], Table]
 """Where solved tables come from: the solver itself, or a cache in front of it."""
+
+Progress = Callable[[float], object]
+
+
+def no_progress(_: float) -> None:
+    pass

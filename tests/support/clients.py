@@ -12,6 +12,7 @@ OPERATIONS = {
     "move": ("GET", "/v1/move", "GetMove"),
     "table": ("GET", "/v1/table", "GetTable"),
     "validate": ("POST", "/v1/validate", "Validate"),
+    "advise": ("POST", "/v1/advise", "Advise"),
 }
 
 
@@ -43,7 +44,7 @@ class Client:
 
 class Rest(Client):
     def __init__(self, url):
-        self.http = httpx.Client(base_url=url, timeout=60, trust_env=False)
+        self.http = httpx.Client(base_url=url, timeout=180, trust_env=False)
 
     def ask(self, operation, request, headers=None):
         method, path, _ = OPERATIONS[operation]
@@ -71,7 +72,7 @@ class Grpc(Client):
         message = GetMessageClass(method.input_type)(**_for_protobuf(request))
         try:
             call = getattr(self.stub, name)
-            return _as_json(call(message, timeout=60, metadata=list((headers or {}).items())))
+            return _as_json(call(message, timeout=180, metadata=list((headers or {}).items())))
         except grpc.RpcError as error:
             trailers = dict(error.trailing_metadata())
             code = trailers.get("problem-code")

@@ -1,15 +1,16 @@
 """The best move of a position, and a whole table as rows."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 from memory_solver.catalog import solved
 from memory_solver.errors import InputError
-from memory_solver.pairs.moves import PREFERENCE, Move, allowed
+from memory_solver.explanations import MOVES
+from memory_solver.pairs.moves import PREFERENCE, Many, Move, allowed
 from memory_solver.pairs.specs import pair_spec
-from memory_solver.pairs.values import move_values, position_value
-from memory_solver.tables import TIE, Objective, Tables, TableSpec
+from memory_solver.pairs.values import move_values
+from memory_solver.tables import Objective, Table, Tables, TableSpec, best_of
 
 
 class BestMove(NamedTuple):
@@ -17,6 +18,10 @@ class BestMove(NamedTuple):
     value: float
     moves: dict[Move, float]
     """Every allowed move with its own value, best first."""
+
+    @property
+    def explanation(self) -> str:
+        return MOVES[self.move]
 
 
 class Row(NamedTuple):
@@ -26,37 +31,58 @@ class Row(NamedTuple):
     value: float
 
 
-def best_move(n: int, k: int, capacity: int | None = None, *, tables: Tables = solved) -> BestMove:
+def best_move(
+    n: int,
+    k: int,
+    capacity: int | None = None,
+    objective: Objective = Objective.MARGIN,
+    lead: int = 0,
+    *,
+    tables: Tables = solved,
+) -> BestMove:
     """The best move with n pairs on the table and k single cards in a memory of this capacity."""
-    spec = _spec_at(n, k, capacity, Objective.MARGIN)
+    spec = _spec_at(n, k, capacity, objective)
+    _check_lead(spec, lead)
     table = tables(spec)
-    best = Move(table.moves[n, k])
-    worth = move_values(table, n, k)
+    moves, values = _at_lead(table, lead)
+    best = Move(moves[n, k])
+    worth = move_values(table, n, k, lead)
+    criteria: list[Callable[[Move], float]] = [worth.__getitem__]
+    if spec.objective is Objective.WIN:
+        margin = spec._replace(objective=Objective.MARGIN)
+        criteria.append(lambda move: move_values(tables(margin), n, k)[move])
+    others = [
+        m for m in PREFERENCE if m in worth and m is not best and allowed(m, k, spec.capacity)
+    ]
+    ranked = [best, *best_of(others, *criteria), *others]
     # Adding 0.0 turns -0.0 into 0.0.
-    values = {
-        move: float(worth[move]) + 0.0
-        for move in PREFERENCE
-        if move in worth and allowed(move, k, spec.capacity)
-    }
-    others = [move for move in values if move is not best]
-    if others and values[others[-1]] > values[others[0]] + TIE:
-        others.reverse()
-    value = float(position_value(table, n, k)) + 0.0
-    return BestMove(best, value, {move: values[move] for move in (best, *others)})
+    return BestMove(best, float(values[n, k]) + 0.0, {m: float(worth[m]) + 0.0 for m in ranked})
 
 
 def exact_value(
-    n: int, k: int, capacity: int | None = None, *, tables: Tables = solved
+    n: int,
+    k: int,
+    capacity: int | None = None,
+    objective: Objective = Objective.MARGIN,
+    *,
+    tables: Tables = solved,
 ) -> Fraction:
     """The position's value as a fraction."""
-    table = tables(_spec_at(n, k, capacity, Objective.MARGIN, exact=True))
-    return Fraction(position_value(table, n, k))
+    return Fraction(tables(_spec_at(n, k, capacity, objective, exact=True)).values[n, k])
 
 
-def table_rows(n: int, capacity: int | None = None, *, tables: Tables = solved) -> Iterator[Row]:
+def table_rows(
+    n: int,
+    capacity: int | None = None,
+    objective: Objective = Objective.MARGIN,
+    lead: int = 0,
+    *,
+    tables: Tables = solved,
+) -> Iterator[Row]:
     """Every position from 1 to n pairs."""
-    table = tables(pair_spec(n, capacity))
-    moves, values = table.moves, table.values
+    spec = pair_spec(n, capacity, objective)
+    _check_lead(spec, lead)
+    moves, values = _at_lead(tables(spec), lead)
     return (
         Row(pairs, k, move, value + 0.0)
         for pairs in range(1, n + 1)
@@ -66,9 +92,9 @@ def table_rows(n: int, capacity: int | None = None, *, tables: Tables = solved) 
     )
 
 
-def count_rows(n: int, capacity: int | None) -> int:
+def count_rows(n: int, capacity: int | None, objective: Objective = Objective.MARGIN) -> int:
     """How many rows `table_rows` gives, without solving anything."""
-    most = pair_spec(n, capacity).capacity
+    most = pair_spec(n, capacity, objective).capacity
     return sum(min(pairs, most) + 1 for pairs in range(1, n + 1))
 
 
@@ -81,3 +107,17 @@ def _spec_at(
         cause = f"{n} pairs" if most == n else f"a memory of M = {capacity}"
         raise InputError("k", f"{k} single cards cannot be known with {cause}; give 0 to {most}")
     return spec
+
+
+def _check_lead(spec: TableSpec, lead: int) -> None:
+    if lead and spec.objective is not Objective.WIN:
+        message = f"objective {spec.objective} ignores the score; use objective win, or no lead"
+        raise InputError("lead", message)
+
+
+def _at_lead(table: Table, lead: int) -> tuple[Many, Many]:
+    """The moves and the values, by [n, k]."""
+    if table.spec.objective is not Objective.WIN:
+        return table.moves, table.values
+    column = table.spec.lead_column(lead)
+    return table.moves[:, :, column, 0], table.values[:, :, column]

@@ -12,17 +12,9 @@ from memory_solver.pairs.moves import PREFERENCE, Branch, Many, Move, allowed, a
 from memory_solver.tables import TIE, Objective, Table
 
 
-def lead_index(table: Table, lead: Many) -> Many:
-    """A lead of more than all the pairs has won, so the axis stops one past that."""
-    reach = table.spec.keys + 1
-    if isinstance(lead, int):
-        return max(-reach, min(lead, reach)) + reach
-    return np.clip(lead, -reach, reach) + reach
-
-
 def position_value(table: Table, n: Many, k: Many, lead: Many = 0) -> Many:
     if table.spec.objective is Objective.WIN:
-        return table.values[n, k, lead_index(table, lead)]
+        return table.values[n, k, table.spec.lead_column(lead)]
     return table.values[n, k]
 
 
@@ -74,7 +66,7 @@ def best_moves(k: Many, capacity: int, *criteria: dict[Move, Many]) -> Many:
     """The best allowed move by the first values, with ties left to the next, then to PREFERENCE."""
     running = {move: allowed(move, k, capacity) for move in PREFERENCE if move in criteria[0]}
     for values in criteria:
-        top = np.full(np.shape(values[Move.TWO_NEW]), -np.inf)
+        top = np.full(np.shape(criteria[0][Move.TWO_NEW]), -np.inf)
         for move, ok in running.items():
             np.maximum(top, values[move], out=top, where=ok)
         top -= TIE

@@ -60,6 +60,24 @@ class Deck:
         """Whether a card was dealt here, taken since or not."""
         return 0 <= position < self.cells and position not in self.blanks
 
+    def cards_left(self, key: str) -> int:
+        """How many cards of this key are on the table, provided that the make-up is known."""
+        return self._lying[key] if self.dealt else self._per_key - _in_pairs(self._gone[key])
+
+    def make_up(self) -> Counter[int] | None:
+        """How many keys have two cards on the table, how many four, and so on.
+
+        None if that depends on taken cards whose faces were not given.
+        """
+        if self.dealt:
+            return Counter(filter(None, self._lying.values()))
+        if self._per_key == 2:
+            return Counter({2: self.pairs_left})
+        if self._proven_gone < len(self.taken):
+            return None
+        unseen = [self._per_key] * (self.cells // self._per_key - len(self._lying))
+        return Counter(filter(None, [*map(self.cards_left, self._lying), *unseen]))
+
     def read(self, written: str | int, field: str) -> Card:
         return read_card(written, self.match, field)
 

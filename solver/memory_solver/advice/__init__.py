@@ -1,0 +1,1 @@
+"""From a real board to the card to turn."""
