@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from memory_solver import IllegalFlip, InputError, SetupError
+from memory_solver import GameFinished, IllegalFlip, InputError, SetupError
 
 RETRY_AFTER_SECONDS = 2
 
@@ -12,6 +12,7 @@ class Code(Enum):
     INVALID_REQUEST = "invalid_request", 422, "INVALID_ARGUMENT"
     INVALID_SETUP = "invalid_setup", 422, "INVALID_ARGUMENT"
     ILLEGAL_FLIP = "illegal_flip", 422, "INVALID_ARGUMENT"
+    GAME_FINISHED = "game_finished", 422, "INVALID_ARGUMENT"
     TOO_MANY_ROWS = "too_many_rows", 422, "INVALID_ARGUMENT"
     TOO_LARGE = "too_large", 413, "RESOURCE_EXHAUSTED"
     UNAUTHORIZED = "unauthorized", 401, "UNAUTHENTICATED"
@@ -30,6 +31,13 @@ class Code(Enum):
         self.grpc_status = grpc_status
 
 
+_CODES: dict[type[InputError], Code] = {
+    SetupError: Code.INVALID_SETUP,
+    IllegalFlip: Code.ILLEGAL_FLIP,
+    GameFinished: Code.GAME_FINISHED,
+}
+
+
 class Problem(Exception):
     """A refusal, worded for the client: the field, the cause and the cure."""
 
@@ -45,10 +53,7 @@ class Problem(Exception):
 
     @classmethod
     def of(cls, error: InputError) -> "Problem":
-        if isinstance(error, IllegalFlip):
-            code = Code.ILLEGAL_FLIP
-        else:
-            code = Code.INVALID_SETUP if isinstance(error, SetupError) else Code.INVALID_REQUEST
+        code = _CODES.get(type(error), Code.INVALID_REQUEST)
         return cls(code, error.message, error.field)
 
 

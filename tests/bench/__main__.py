@@ -3,10 +3,12 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench import footprint, solvers
+from tests.bench import footprint, games, solvers
 from tests.support.processes import Launcher
 
-BENCHMARKS = {bench.__name__: bench for bench in (solvers.pairs, footprint.idle)}
+BENCHMARKS = {
+    bench.__name__: bench for bench in (solvers.pairs, solvers.fours, games.scaling, footprint.idle)
+}
 
 
 def main(names):

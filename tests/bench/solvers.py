@@ -1,6 +1,10 @@
+from functools import partial
+
+from memory_solver import Objective
 from memory_solver.catalog import solve
+from memory_solver.fours.layout import fours_spec
 from memory_solver.pairs.specs import pair_spec
-from tests.bench.measure import CORES, best_seconds, on_core, report
+from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 
 
 def pairs(_):
@@ -14,3 +18,25 @@ def pairs(_):
     report("n = 1000, perfect recall", f"{at_1000:.3f} s", "target: about 0.1 s")
     report("n = 200, exact", f"{fractions:.3f} s")
     report("n = 200, floats", f"{floats:.3f} s", f"{fractions / floats:.0f}x as fast as exact")
+
+
+PROTOTYPE_SECONDS = {(None, "margin"): 0.2, (7, "margin"): 6, (9, "margin"): 38, (7, "win"): 224}
+"""A hash-map solver in C++, on one core of another machine."""
+
+
+def fours(launch):
+    """The standard deck's solver on one core, compiled already, and a worker's peak memory."""
+    with on_core(CORES[0]):
+        solve(fours_spec(13, 0, Objective.MARGIN))
+        for (capacity, objective), prototype in PROTOTYPE_SECONDS.items():
+            spec = fours_spec(13, capacity, Objective(objective))
+            (seconds,) = best_seconds(partial(solve, spec), rounds=2)
+            report(spec.name, f"{seconds:.2f} s", f"{prototype / seconds:.0f}x the C++ prototype")
+
+    redis = launch.redis()
+    worker, server = launch.worker(redis.url), launch.front_end(redis_url=redis.url)
+    for game in ({"M": 7, "objective": "win"}, {"M": 10}, {"M": 11}, {"M": 12}):
+        ask = partial(server.rest.ask_patiently, "advise", {"match": "rank", "size": 52, **game})
+        (seconds,) = best_seconds(ask, rounds=1)
+        report(f"first answer for {game}", f"{seconds:.1f} s")
+    report("the worker's peak", f"{peak_mib(worker):.0f} MiB", "target: 1 GiB")

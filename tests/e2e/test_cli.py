@@ -22,7 +22,13 @@ def test_json_is_the_rest_answer(launch, front_end):
     for operation, arguments, question in (
         ("move", [26, 5, "-M", 7, "--exact"], {"n": 26, "k": 5, "M": 7, "exact": True}),
         ("table", [8, "-M", "inf"], {"n": 8}),
+        (
+            "move",
+            [8, 5, "--objective=win", "--lead=-1"],
+            {"n": 8, "k": 5, "objective": "win", "lead": -1},
+        ),
         ("validate", ["-"], BOARD),
+        ("advise", ["-"], BOARD | {"seed": 3}),
     ):
         result = launch.cli(operation, *arguments, "--json", stdin=json.dumps(question))
         assert json.loads(result.stdout) == front_end.rest.ask(operation, question)
@@ -30,6 +36,15 @@ def test_json_is_the_rest_answer(launch, front_end):
 
 def test_a_move_for_people(launch):
     assert "1 (one_new), value +0.0564226352" in launch.cli("move", 26, 5, "-M", 7).stdout
+
+
+def test_a_slow_table_shows_progress_and_is_then_kept(launch):
+    game = json.dumps({"match": "rank", "size": 52, "m": 2})
+    first, second = (launch.cli("advise", "-", "-M", 3, stdin=game) for _ in range(2))
+    assert "Solving" in first.stderr
+    assert second.stderr == ""
+    assert "Value (margin): +0.0306172511" in first.stdout
+    assert "Value (margin): +0.0306172511" in second.stdout
 
 
 def test_a_table_has_no_limit_on_rows(launch):

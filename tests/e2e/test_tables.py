@@ -2,6 +2,11 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import grpc
+import psutil
+import pytest
+
+from memory_oracle.app.oracle import MAX_WAITING_THREADS
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, stream_key
 from memory_oracle.jobs.usual import USUAL_TABLES
@@ -36,6 +41,9 @@ def test_two_workers_share_the_usual_tables_and_front_ends_read_them(launch):
     assert_usual_answers_come_from(server, "redis")
     server.rest.ask("move", USUAL[0])
     assert server.metric("table_hits_total", tier="memory") == 1
+    for capacity in (*range(3, 10), None):
+        assert server.rest.ask_patiently("advise", standard_deck(capacity))["basis"] == "solved"
+    assert solved() == len(USUAL_TABLES)
 
 
 def test_a_job_queued_twice_is_done_once(launch):
@@ -71,3 +79,61 @@ def test_a_missing_table_is_solved_once_however_many_ask(launch):
         answers = pool.map(lambda c: c.ask("move", {"n": 1000, "k": 9, "M": 500}), clients)
         assert {answer["value"] for answer in answers} == {best_move(1000, 9, 500).value}
     assert server.metric("solve_seconds_count") == 1
+
+
+def standard_deck(capacity, **options):
+    return {"match": "rank", "size": 52, "M": capacity, **options}
+
+
+@pytest.mark.parametrize("with_redis", [True, False])
+def test_a_slow_table_is_solved_once_for_all_askers_front_ends_and_restarts(launch, with_redis):
+    settings = {"redis_url": launch.redis().url} if with_redis else {}
+    workers = [launch.worker(**settings) for _ in range(2 * with_redis)]
+    servers = [launch.front_end(**settings) for _ in range(2)]
+    clients = [client for server in servers for client in (server.rest, server.grpc)]
+    with ThreadPoolExecutor(len(clients)) as pool:
+        answers = list(pool.map(lambda c: c.ask_patiently("advise", standard_deck(7)), clients))
+    assert [round(answer["value"], 10) for answer in answers] == [0.0172125012] * len(clients)
+
+    restarted = launch.front_end(**settings)
+    assert restarted.rest.ask_patiently("advise", standard_deck(7))["basis"] == "solved"
+    everyone = [*workers, *servers, restarted]
+    assert sum(process.metric("solve_seconds_count") for process in everyone) == 1
+    for server in servers:
+        assert not any("llvmlite" in m.path for m in psutil.Process(server.popen.pid).memory_maps())
+
+
+def test_others_are_served_while_many_wait_for_a_pending_table(launch):
+    redis = launch.redis()
+    server = launch.front_end(redis_url=redis.url, table_wait_seconds=120)
+    with ThreadPoolExecutor(200) as pool:
+        waiting = [
+            pool.submit(client.ask, "advise", standard_deck(3))
+            for client in [server.rest] * 50 + [server.grpc] * 100
+        ]
+        # Only so many gRPC threads may wait. The other calls are told at once to come back.
+        eventually(lambda: sum(call.done() for call in waiting) == 100 - MAX_WAITING_THREADS)
+        for client in (server.rest, server.grpc):
+            assert client.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
+        launch.worker(redis.url)
+    assert sum(call.exception() is None for call in waiting) == 50 + MAX_WAITING_THREADS
+
+
+def test_a_request_that_cannot_wait_longer_is_told_when_to_come_back(launch):
+    server = launch.front_end(table_wait_seconds=0.01)
+    for client, status in ((server.rest, 503), (server.grpc, grpc.StatusCode.UNAVAILABLE)):
+        refusal = client.refusal("advise", standard_deck(12))
+        assert (refusal.status, refusal.code, refusal.retry_after) == (status, "table_pending", "2")
+
+
+def test_no_request_starts_a_solve_past_the_limits(launch):
+    server = launch.front_end()
+    for game in (
+        standard_deck(8, objective="win"),
+        {"match": "rank", "size": 104, "packs": 2},
+        {"board": list(range(14)) * 4},
+        {"size": 202, "objective": "win"},
+        {"size": 2002},
+    ):
+        assert server.rest.ask("advise", game)["basis"] == "heuristic"
+    assert server.metric("table_hits_total") == server.metric("queue_length") == 0

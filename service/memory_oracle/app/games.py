@@ -1,6 +1,7 @@
 """The operations that take a game document."""
 
 from memory_oracle.app.operation import Context, Operation
+from memory_oracle.schemas.advice import AdviseAnswer, AdviseRequest
 from memory_oracle.schemas.games import (
     Attempt,
     Snapshot,
@@ -9,7 +10,7 @@ from memory_oracle.schemas.games import (
     Violation,
     flips_for_solver,
 )
-from memory_solver import validate
+from memory_solver import advise, validate
 
 
 def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
@@ -28,4 +29,18 @@ def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
     )
 
 
+def _advise(request: AdviseRequest, context: Context) -> AdviseAnswer:
+    advice = advise(
+        request.for_solver(),
+        request.m,
+        request.objective,
+        passing=request.passing,
+        seed=request.seed,
+        tables=context.tables,
+    )
+    memory = [card._asdict() for card in advice.memory]
+    return AdviseAnswer.model_validate(advice._asdict() | {"memory": memory})
+
+
 VALIDATE = Operation("validate", ValidateRequest, ValidateAnswer, _validate)
+ADVISE = Operation("advise", AdviseRequest, AdviseAnswer, _advise)

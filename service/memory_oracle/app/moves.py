@@ -10,40 +10,33 @@ from memory_oracle.schemas.moves import (
     TableRequest,
     TableRow,
 )
-from memory_solver import Move, best_move, exact_value, table_rows
+from memory_solver import Objective, best_move, exact_value, table_rows
 from memory_solver.pairs.lookup import count_rows
 
 QUICK_ROWS = 2500
 
-_EXPLANATIONS = {
-    Move.PASS: "Pass: turn two cards that you already know, so that your opponent learns nothing.",
-    Move.ONE_NEW: "Turn a new card and take the pair if you know its partner; "
-    "otherwise turn a card that you already know.",
-    Move.TWO_NEW: "Turn a new card and take the pair if you know its partner; "
-    "otherwise turn another new card.",
-}
-
 
 def _move(request: MoveRequest, context: Context) -> MoveAnswer:
-    position = (request.n, request.k, request.m)
+    position = (request.n, request.k, request.m, request.objective)
     fraction = exact_value(*position, tables=context.tables) if request.exact else None
-    best = best_move(*position, tables=context.tables)
+    best = best_move(*position, request.lead, tables=context.tables)
     return MoveAnswer(
         n=request.n,
         k=request.k,
         m=request.m,
         objective=request.objective,
+        lead=request.lead if request.objective is Objective.WIN else None,
         move=best.move,
         name=best.move.label,
         value=best.value,
         value_exact=None if fraction is None else str(fraction),
-        explanation=_EXPLANATIONS[best.move],
+        explanation=best.explanation,
         moves=[MoveValue(move=m, name=m.label, value=value) for m, value in best.moves.items()],
     )
 
 
 def _table(request: TableRequest, context: Context) -> TableAnswer:
-    count = count_rows(request.n, request.m)
+    count = count_rows(request.n, request.m, request.objective)
     if context.max_rows is not None and count > context.max_rows:
         raise Problem(
             Code.TOO_MANY_ROWS,
@@ -51,7 +44,7 @@ def _table(request: TableRequest, context: Context) -> TableAnswer:
             f"lower n or M, or use the command line: memory-oracle table {request.n}",
             "n",
         )
-    rows = table_rows(request.n, request.m, tables=context.tables)
+    rows = table_rows(request.n, request.m, request.objective, request.lead, tables=context.tables)
     return TableAnswer.model_construct(
         rows=[TableRow(n=n, k=k, move=move, value=value) for n, k, move, value in rows]
     )

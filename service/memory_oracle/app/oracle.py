@@ -99,11 +99,11 @@ class Oracle:
                 yield future, None
                 return future.result()
             except NotLoaded as missing:
-                spec, table, progress = missing.spec, missing.table, missing.progress
+                spec, table, delay = missing.spec, missing.table, missing.delay
             patience = self._table_wait_seconds if spec.slow else CHEAP_TABLE_WAIT_SECONDS
             yield table, max(0.0, started + patience - monotonic())
             if not table.done():
-                raise progress.pending(spec)
+                raise delay.pending(spec)
             arrived[spec] = table.result()
 
 

@@ -18,7 +18,7 @@ app = typer.Typer(
 )
 for command in (servers.serve, servers.worker):
     app.command(rich_help_panel="Run the service")(command)
-for question in (questions.move, questions.table, questions.validate):
+for question in (questions.move, questions.table, questions.validate, questions.advise):
     app.command(rich_help_panel="Ask, with no server")(question)
 
 

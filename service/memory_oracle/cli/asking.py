@@ -9,6 +9,7 @@ import typer
 
 from memory_oracle.app.operation import A, Context, Operation
 from memory_oracle.app.outcomes import as_problem
+from memory_oracle.cli.progress import progress_bar
 from memory_oracle.errors import Code, Problem
 from memory_oracle.limits import MAX_BODY_BYTES
 from memory_oracle.logs import configure_logging
@@ -23,7 +24,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the REST answer.")]
 def ask(operation: Operation[Any, A], document: Any) -> A:
     settings = load_settings(log_level="warning")
     configure_logging(settings, for_people=True)
-    context = Context(direct_tables(DiskStore(settings.cache_dir)))
+    context = Context(direct_tables(DiskStore(settings.cache_dir), progress_bar))
     try:
         return operation.run(parse(operation.request, document), context)
     except Exception as error:
@@ -34,7 +35,8 @@ def show(answer: A, as_json: bool, for_people: Callable[[A], str]) -> None:
     typer.echo(answer.model_dump_json().encode() if as_json else for_people(answer))
 
 
-def read_document(file: str) -> Any:
+def read_document(file: str, **flags: Any) -> Any:
+    """The file's JSON. Flags that were given replace its fields."""
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
             body = stream.read(MAX_BODY_BYTES + 1)
@@ -42,4 +44,9 @@ def read_document(file: str) -> Any:
         message = f"cannot read {file!r}: {error.strerror}; give a JSON file, or - for stdin"
         raise Problem(Code.INVALID_REQUEST, message, "FILE") from None
     check_size(len(body))
-    return read_json(body)
+    document = read_json(body)
+    if not isinstance(document, dict):
+        return document
+    given = {name: value for name, value in flags.items() if value is not None}
+    replaced = {name.lower() for name in given}
+    return {name: value for name, value in document.items() if name not in replaced} | given

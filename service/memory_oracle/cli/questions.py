@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from memory_oracle.app.games import VALIDATE
+from memory_oracle.app.games import ADVISE, VALIDATE
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import AsJson, ask, read_document, show
@@ -18,7 +18,9 @@ Capacity = Annotated[
     str | None,
     Option("-M", "-m", "--memory", help="Memory capacity.", show_default="perfect recall"),
 ]
-Objective = Annotated[str | None, Option(help="What to play for.", show_default="margin")]
+Objective = Annotated[str | None, Option(help="margin, win or solo.", show_default="margin")]
+Lead = Annotated[str | None, Option(help="For win: the mover's pairs minus the opponent's.")]
+Seed = Annotated[str | None, Option(help="Makes the answer repeatable.")]
 GameFile = Annotated[str, Argument(metavar="FILE", help="The REST body, or - for stdin.")]
 
 
@@ -27,11 +29,12 @@ def move(
     k: Annotated[str, Argument(metavar="K", help="Single cards in memory.")],
     capacity: Capacity = None,
     objective: Objective = None,
+    lead: Lead = None,
     exact: Annotated[bool, Option("--exact", help="Add the value as a fraction.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """The best move with N pairs on the table and K cards in memory."""
-    request = {"n": n, "k": k, "M": capacity, "objective": objective, "exact": exact}
+    request = {"n": n, "k": k, "M": capacity, "objective": objective, "lead": lead, "exact": exact}
     show(ask(MOVE, request), as_json, wording.move)
 
 
@@ -39,13 +42,14 @@ def table(
     n: Pairs,
     capacity: Capacity = None,
     objective: Objective = None,
+    lead: Lead = None,
     as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
     as_json: AsJson = False,
 ) -> None:
     """The best move and value of every position up to N pairs."""
     if as_csv and as_json:
         raise typer.BadParameter("give --csv or --json, not both")
-    answer = ask(TABLE, {"n": n, "M": capacity, "objective": objective})
+    answer = ask(TABLE, {"n": n, "M": capacity, "objective": objective, "lead": lead})
     show(answer, as_json, (lambda rows: rows.csv().rstrip()) if as_csv else wording.table)
 
 
@@ -55,3 +59,16 @@ def validate(file: GameFile, as_json: AsJson = False) -> None:
     show(answer, as_json, wording.verdict)
     if not answer.legal:
         raise typer.Exit(ILLEGAL)
+
+
+def advise(
+    file: GameFile,
+    capacity: Capacity = None,
+    objective: Objective = None,
+    passing: Annotated[str | None, Option(help="once, always or never.")] = None,
+    seed: Seed = None,
+    as_json: AsJson = False,
+) -> None:
+    """The next card to turn. Flags replace the file's fields."""
+    game = read_document(file, M=capacity, objective=objective, passing=passing, seed=seed)
+    show(ask(ADVISE, game), as_json, wording.advice)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from memory_oracle.schemas.advice import AdviseAnswer
 from memory_oracle.schemas.games import ValidateAnswer
 from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
 
@@ -32,6 +33,17 @@ def verdict(answer: ValidateAnswer) -> str:
     else:
         outlook = f"Players {_listed(answer.winners)} share the win."
     return f"{ruling}\nScores: {_listed(state.scores)}. {outlook}"
+
+
+def advice(answer: AdviseAnswer) -> str:
+    lines = [f"Player {answer.player}: turn position {answer.position}.", answer.explanation]
+    if others := [position for position in answer.candidates if position != answer.position]:
+        lines.append(f"Just as good: {_listed(others)}.")
+    if answer.value is None:
+        lines.append("This is a rule of thumb: no solved model covers this game.")
+    else:
+        lines.append(f"Value ({answer.objective}): {answer.value:+.10f}")
+    return "\n".join(lines)
 
 
 def _listed(numbers: Iterable[int]) -> str:

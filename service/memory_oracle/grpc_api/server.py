@@ -11,7 +11,7 @@ from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from memory_oracle.app.games import VALIDATE
+from memory_oracle.app.games import ADVISE, VALIDATE
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.app.operation import Operation
 from memory_oracle.app.oracle import HEAVY_PLACES, MAX_WAITING_THREADS, Oracle, Question
@@ -27,6 +27,7 @@ METHODS: dict[str, Operation[Any, Any]] = {
     "GetMove": MOVE,
     "GetTable": TABLE,
     "Validate": VALIDATE,
+    "Advise": ADVISE,
 }
 THREADS = MAX_WAITING_THREADS + HEAVY_PLACES + 32
 """More than can be kept waiting, so that a quick call always finds one."""

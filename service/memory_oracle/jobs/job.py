@@ -10,7 +10,7 @@ from memory_oracle.metrics import JOBS, SOLVE_SECONDS
 from memory_oracle.storage.store import Store
 from memory_oracle.storage.table_format import encode_table, table_name
 from memory_solver.catalog import solve
-from memory_solver.tables import TableSpec
+from memory_solver.tables import Progress, TableSpec, no_progress
 
 KINDS = ("table",)
 """In order of urgency."""
@@ -24,8 +24,8 @@ class TableJob(BaseModel, frozen=True):
     def name(self) -> str:
         return table_name(self.spec)
 
-    def run(self) -> bytes:
-        return encode_table(solve(self.spec))
+    def run(self, progress: Progress = no_progress) -> bytes:
+        return encode_table(solve(self.spec, progress))
 
 
 Job = TableJob

@@ -6,10 +6,16 @@ from memory_oracle.errors import Problem
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.storage.store import Store
+from memory_solver import Objective
+from memory_solver.fours.layout import MAX_KEYS, fours_spec
 from memory_solver.pairs.specs import MAX_PAIRS, SMALL, pair_spec
 
 USUAL_CAPACITIES = (None, *range(3, 10))
-USUAL_TABLES = [pair_spec(n, m) for n in (SMALL, MAX_PAIRS) for m in USUAL_CAPACITIES]
+USUAL_TABLES = [
+    *(pair_spec(SMALL, m) for m in USUAL_CAPACITIES),
+    *filter(None, (fours_spec(MAX_KEYS, m, Objective.MARGIN) for m in USUAL_CAPACITIES)),
+    *(pair_spec(MAX_PAIRS, m) for m in USUAL_CAPACITIES),
+]
 
 
 def submit_usual_tables(store: Store, queue: Queue) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from memory_oracle.app.games import VALIDATE
+from memory_oracle.app.games import ADVISE, VALIDATE
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.app.operation import Operation
 
@@ -53,6 +53,16 @@ ROUTES = (
         {
             "A third card": {"board": ["a", "b", "a", "b"], "turn": [0, 1, 2]},
             "Playing cards, deal unknown": {"match": "rank", "size": 52, "flips": _NINES},
+        },
+    ),
+    Route(
+        "POST",
+        "/v1/advise",
+        ADVISE,
+        "The next card to turn",
+        {
+            "Picture pairs": {"board": list("abcabc"), "flips": [0, 1], "M": 7, "seed": 1},
+            "The standard deck": {"match": "rank", "size": 52, "flips": _NINES, "M": 7, "seed": 1},
         },
     ),
 )

@@ -1,11 +1,12 @@
 """Best move and table: questions about a position of the pair deck."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from memory_oracle.schemas.base import Answer, AnyCase, Capacity, NotABool, Request, is_none
+from memory_oracle.schemas.base import Answer, AnyCase, Capacity, NotABool, Request, Whole, is_none
+from memory_solver import Objective
 from memory_solver.pairs.specs import MAX_PAIRS
 
 Pairs = Annotated[int, Field(ge=1, le=MAX_PAIRS, description="Pairs on the table."), NotABool]
@@ -14,15 +15,17 @@ Pairs = Annotated[int, Field(ge=1, le=MAX_PAIRS, description="Pairs on the table
 class TableRequest(Request):
     n: Pairs
     m: Capacity = None
-    objective: Annotated[Literal["margin"], AnyCase] = "margin"
-    """What the value measures."""
+    objective: Annotated[Objective, AnyCase] = Objective.MARGIN
+    """`margin`: pairs ahead. `win`: P(win) - P(loss), for n up to 100. `solo`: attempts left."""
+    lead: Whole = 0
+    """The mover's pairs minus the opponent's. For `win` only."""
 
 
 class MoveRequest(TableRequest):
     k: Annotated[int, Field(ge=0, le=MAX_PAIRS), NotABool]
     """Single cards in memory: at most n, and at most M."""
     exact: bool = False
-    """Adds the value as a fraction. For n up to 200."""
+    """Adds the value as a fraction. For n up to 200, and not for `win`."""
 
 
 class MoveValue(Answer):
@@ -36,7 +39,8 @@ class MoveAnswer(Answer):
     n: int
     k: int
     m: int | None = Field(serialization_alias="M")
-    objective: str
+    objective: Objective
+    lead: int | None = Field(default=None, exclude_if=is_none)
     move: int
     name: str
     value: float

@@ -7,7 +7,7 @@ from threading import Lock
 from memory_oracle.lanes import Lane
 from memory_oracle.metrics import TABLE_CACHE_BYTES, TABLE_HITS
 from memory_oracle.storage.bounded import BoundedCache
-from memory_oracle.tables.loader import Loader, Progress
+from memory_oracle.tables.loader import Delay, Loader
 from memory_solver.pairs.specs import SMALL
 from memory_solver.tables import Table, TableSpec
 
@@ -17,17 +17,17 @@ BYTES_PER_FRACTION = 500
 class NotLoaded(Exception):
     """The table is on its way. Each transport waits for it in its own manner."""
 
-    def __init__(self, spec: TableSpec, table: Future[Table], progress: Progress) -> None:
+    def __init__(self, spec: TableSpec, table: Future[Table], delay: Delay) -> None:
         self.spec = spec
         self.table = table
-        self.progress = progress
+        self.delay = delay
 
 
 class TableCache:
     def __init__(self, loader: Loader, max_bytes: int) -> None:
         self._loader = loader
         self._tables: BoundedCache[TableSpec, Table] = BoundedCache(max_bytes, _size)
-        self._loading: dict[TableSpec, tuple[Future[Table], Progress]] = {}
+        self._loading: dict[TableSpec, tuple[Future[Table], Delay]] = {}
         self._lock = Lock()
         self._hits = TABLE_HITS.labels("memory")
         # Someone who walks through the large tables must not hold up the small ones.
@@ -42,9 +42,9 @@ class TableCache:
             table = self._tables.get(spec)
             if table is None:
                 if spec not in self._loading:
-                    progress = Progress()
-                    future = self._lane(spec).submit(partial(self._load, spec, progress))
-                    self._loading[spec] = future, progress
+                    delay = Delay()
+                    future = self._lane(spec).submit(partial(self._load, spec, delay))
+                    self._loading[spec] = future, delay
                 raise NotLoaded(spec, *self._loading[spec])
         self._hits.inc()
         return table
@@ -59,9 +59,9 @@ class TableCache:
             return self._slow
         return self._small if spec.keys <= SMALL and not spec.exact else self._large
 
-    def _load(self, spec: TableSpec, progress: Progress) -> Table:
+    def _load(self, spec: TableSpec, delay: Delay) -> Table:
         try:
-            table = self._loader.load(spec, progress)
+            table = self._loader.load(spec, delay)
             self._tables.put(spec, table)
             return table
         finally:

@@ -20,13 +20,13 @@ WATCH_SECONDS = 30
 
 
 @dataclass
-class Progress:
+class Delay:
     """What to tell those who cannot wait."""
 
-    status: str = "it is being solved"
+    cause: str = "it is being solved"
 
     def pending(self, spec: TableSpec) -> Problem:
-        message = f"table {spec.name} is not ready: {self.status}; ask again shortly"
+        message = f"table {spec.name} is not ready: {self.cause}; ask again shortly"
         return Problem(Code.TABLE_PENDING, message)
 
 
@@ -37,9 +37,9 @@ class Loader:
         self._closed = Event()
         self._one_slow_read = Lock()
 
-    def load(self, spec: TableSpec, progress: Progress) -> Table:
+    def load(self, spec: TableSpec, delay: Delay) -> Table:
         if spec.slow:
-            return self._ordered(spec, progress)
+            return self._ordered(spec, delay)
         with suppress(StoreUnavailable):
             if not spec.exact and (table := self._stored(spec)):
                 return table
@@ -57,7 +57,7 @@ class Loader:
         TABLE_HITS.labels(self._store.tier).inc()
         return decode_table(spec, payload)
 
-    def _ordered(self, spec: TableSpec, progress: Progress) -> Table:
+    def _ordered(self, spec: TableSpec, delay: Delay) -> Table:
         deadline = time.monotonic() + WATCH_SECONDS
         while True:
             try:
@@ -67,15 +67,15 @@ class Loader:
                         return table
                 # Ordering again changes nothing, unless the queue has lost the job.
                 self._queue.submit([TableJob(spec=spec)])
-                progress.status = (
-                    Progress.status
+                delay.cause = (
+                    Delay.cause
                     if self._queue.has_worker()
                     else "no worker is alive to solve it (start one with `memory-oracle worker`)"
                 )
             except StoreUnavailable as error:
-                progress.status = str(error)
+                delay.cause = str(error)
             except JobFailed as error:
                 message = f"table {spec.name} could not be solved: {error}"
                 raise Problem(Code.TABLE_FAILED, message) from None
             if self._closed.wait(POLL_SECONDS) or time.monotonic() > deadline:
-                raise progress.pending(spec)
+                raise delay.pending(spec)

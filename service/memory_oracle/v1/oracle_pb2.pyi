@@ -29,6 +29,7 @@ class GetMoveRequest(_message.Message):
     M_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     EXACT_FIELD_NUMBER: _builtins.int
+    LEAD_FIELD_NUMBER: _builtins.int
     n: _builtins.int
     """Pairs on the table."""
     k: _builtins.int
@@ -36,9 +37,11 @@ class GetMoveRequest(_message.Message):
     m: _builtins.int
     """Memory capacity. Unset is perfect recall."""
     objective: _builtins.str
-    """"margin" (the default)."""
+    """"margin" (the default), "win" or "solo"."""
     exact: _builtins.bool
     """Adds value_exact."""
+    lead: _builtins.int
+    """For "win": the mover's pairs minus the opponent's."""
     def __init__(
         self,
         *,
@@ -47,15 +50,18 @@ class GetMoveRequest(_message.Message):
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
         exact: _builtins.bool | None = ...,
+        lead: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_exact", b"_exact", "_k", b"_k", "_m", b"_m", "_n", b"_n", "_objective", b"_objective", "exact", b"exact", "k", b"k", "m", b"m", "n", b"n", "objective", b"objective"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_exact", b"_exact", "_k", b"_k", "_lead", b"_lead", "_m", b"_m", "_n", b"_n", "_objective", b"_objective", "exact", b"exact", "k", b"k", "lead", b"lead", "m", b"m", "n", b"n", "objective", b"objective"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_exact", b"_exact", "_k", b"_k", "_m", b"_m", "_n", b"_n", "_objective", b"_objective", "exact", b"exact", "k", b"k", "m", b"m", "n", b"n", "objective", b"objective"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_exact", b"_exact", "_k", b"_k", "_lead", b"_lead", "_m", b"_m", "_n", b"_n", "_objective", b"_objective", "exact", b"exact", "k", b"k", "lead", b"lead", "m", b"m", "n", b"n", "objective", b"objective"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__exact: _TypeAlias = _typing.Literal["exact"]  # noqa: Y015
     _WhichOneofArgType__exact: _TypeAlias = _typing.Literal["_exact", b"_exact"]  # noqa: Y015
     _WhichOneofReturnType__k: _TypeAlias = _typing.Literal["k"]  # noqa: Y015
     _WhichOneofArgType__k: _TypeAlias = _typing.Literal["_k", b"_k"]  # noqa: Y015
+    _WhichOneofReturnType__lead: _TypeAlias = _typing.Literal["lead"]  # noqa: Y015
+    _WhichOneofArgType__lead: _TypeAlias = _typing.Literal["_lead", b"_lead"]  # noqa: Y015
     _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
     _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
     _WhichOneofReturnType__n: _TypeAlias = _typing.Literal["n"]  # noqa: Y015
@@ -66,6 +72,8 @@ class GetMoveRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__exact) -> _WhichOneofReturnType__exact | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__k) -> _WhichOneofReturnType__k | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__lead) -> _WhichOneofReturnType__lead | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
     @_typing.overload
@@ -89,6 +97,7 @@ class GetMoveResponse(_message.Message):
     VALUE_EXACT_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
     MOVES_FIELD_NUMBER: _builtins.int
+    LEAD_FIELD_NUMBER: _builtins.int
     n: _builtins.int
     k: _builtins.int
     m: _builtins.int
@@ -100,6 +109,7 @@ class GetMoveResponse(_message.Message):
     value_exact: _builtins.str
     """A fraction, such as "-4/35"."""
     explanation: _builtins.str
+    lead: _builtins.int
     @_builtins.property
     def moves(self) -> _containers.RepeatedCompositeFieldContainer[Global___MoveValue]:
         """Every allowed move, best first."""
@@ -117,15 +127,20 @@ class GetMoveResponse(_message.Message):
         value_exact: _builtins.str | None = ...,
         explanation: _builtins.str = ...,
         moves: _abc.Iterable[Global___MoveValue] | None = ...,
+        lead: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_m", b"_m", "_value_exact", b"_value_exact", "m", b"m", "value_exact", b"value_exact"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_lead", b"_lead", "_m", b"_m", "_value_exact", b"_value_exact", "lead", b"lead", "m", b"m", "value_exact", b"value_exact"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_m", b"_m", "_value_exact", b"_value_exact", "explanation", b"explanation", "k", b"k", "m", b"m", "move", b"move", "moves", b"moves", "n", b"n", "name", b"name", "objective", b"objective", "value", b"value", "value_exact", b"value_exact"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lead", b"_lead", "_m", b"_m", "_value_exact", b"_value_exact", "explanation", b"explanation", "k", b"k", "lead", b"lead", "m", b"m", "move", b"move", "moves", b"moves", "n", b"n", "name", b"name", "objective", b"objective", "value", b"value", "value_exact", b"value_exact"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__lead: _TypeAlias = _typing.Literal["lead"]  # noqa: Y015
+    _WhichOneofArgType__lead: _TypeAlias = _typing.Literal["_lead", b"_lead"]  # noqa: Y015
     _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
     _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
     _WhichOneofReturnType__value_exact: _TypeAlias = _typing.Literal["value_exact"]  # noqa: Y015
     _WhichOneofArgType__value_exact: _TypeAlias = _typing.Literal["_value_exact", b"_value_exact"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__lead) -> _WhichOneofReturnType__lead | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
     @_typing.overload
@@ -165,26 +180,33 @@ class GetTableRequest(_message.Message):
     N_FIELD_NUMBER: _builtins.int
     M_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
+    LEAD_FIELD_NUMBER: _builtins.int
     n: _builtins.int
     m: _builtins.int
     objective: _builtins.str
+    lead: _builtins.int
     def __init__(
         self,
         *,
         n: _builtins.int | None = ...,
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
+        lead: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_m", b"_m", "_n", b"_n", "_objective", b"_objective", "m", b"m", "n", b"n", "objective", b"objective"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_lead", b"_lead", "_m", b"_m", "_n", b"_n", "_objective", b"_objective", "lead", b"lead", "m", b"m", "n", b"n", "objective", b"objective"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_m", b"_m", "_n", b"_n", "_objective", b"_objective", "m", b"m", "n", b"n", "objective", b"objective"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_lead", b"_lead", "_m", b"_m", "_n", b"_n", "_objective", b"_objective", "lead", b"lead", "m", b"m", "n", b"n", "objective", b"objective"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__lead: _TypeAlias = _typing.Literal["lead"]  # noqa: Y015
+    _WhichOneofArgType__lead: _TypeAlias = _typing.Literal["_lead", b"_lead"]  # noqa: Y015
     _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
     _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
     _WhichOneofReturnType__n: _TypeAlias = _typing.Literal["n"]  # noqa: Y015
     _WhichOneofArgType__n: _TypeAlias = _typing.Literal["_n", b"_n"]  # noqa: Y015
     _WhichOneofReturnType__objective: _TypeAlias = _typing.Literal["objective"]  # noqa: Y015
     _WhichOneofArgType__objective: _TypeAlias = _typing.Literal["_objective", b"_objective"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__lead) -> _WhichOneofReturnType__lead | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
     @_typing.overload
@@ -572,3 +594,163 @@ class Attempt(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Attempt: _TypeAlias = Attempt  # noqa: Y015
+
+@_typing.final
+class AdviseRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    PACKS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    EXTRA_TURN_FIELD_NUMBER: _builtins.int
+    REVEAL_MS_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    FLIPS_FIELD_NUMBER: _builtins.int
+    M_FIELD_NUMBER: _builtins.int
+    OBJECTIVE_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    PASSING_FIELD_NUMBER: _builtins.int
+    match: _builtins.str
+    size: _builtins.int
+    packs: _builtins.int
+    players: _builtins.int
+    extra_turn: _builtins.bool
+    reveal_ms: _builtins.int
+    m: _builtins.int
+    """Memory capacity. Unset is perfect recall."""
+    objective: _builtins.str
+    """"margin" (the default), "win" or "solo" (the default for one player)."""
+    seed: _builtins.int
+    """With a seed, the same request gives the same answer."""
+    passing: _builtins.str
+    """"once" (the default), "always" or "never"."""
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def start(self) -> Global___Snapshot: ...
+    @_builtins.property
+    def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    def __init__(
+        self,
+        *,
+        match: _builtins.str | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
+        size: _builtins.int | None = ...,
+        packs: _builtins.int | None = ...,
+        players: _builtins.int | None = ...,
+        extra_turn: _builtins.bool | None = ...,
+        reveal_ms: _builtins.int | None = ...,
+        start: Global___Snapshot | None = ...,
+        flips: _abc.Iterable[Global___Flip] | None = ...,
+        m: _builtins.int | None = ...,
+        objective: _builtins.str | None = ...,
+        seed: _builtins.int | None = ...,
+        passing: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "extra_turn", b"extra_turn", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "board", b"board", "extra_turn", b"extra_turn", "flips", b"flips", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__extra_turn: _TypeAlias = _typing.Literal["extra_turn"]  # noqa: Y015
+    _WhichOneofArgType__extra_turn: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn"]  # noqa: Y015
+    _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
+    _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
+    _WhichOneofReturnType__match: _TypeAlias = _typing.Literal["match"]  # noqa: Y015
+    _WhichOneofArgType__match: _TypeAlias = _typing.Literal["_match", b"_match"]  # noqa: Y015
+    _WhichOneofReturnType__objective: _TypeAlias = _typing.Literal["objective"]  # noqa: Y015
+    _WhichOneofArgType__objective: _TypeAlias = _typing.Literal["_objective", b"_objective"]  # noqa: Y015
+    _WhichOneofReturnType__packs: _TypeAlias = _typing.Literal["packs"]  # noqa: Y015
+    _WhichOneofArgType__packs: _TypeAlias = _typing.Literal["_packs", b"_packs"]  # noqa: Y015
+    _WhichOneofReturnType__passing: _TypeAlias = _typing.Literal["passing"]  # noqa: Y015
+    _WhichOneofArgType__passing: _TypeAlias = _typing.Literal["_passing", b"_passing"]  # noqa: Y015
+    _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
+    _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
+    _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
+    _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__extra_turn) -> _WhichOneofReturnType__extra_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__match) -> _WhichOneofReturnType__match | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__objective) -> _WhichOneofReturnType__objective | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__packs) -> _WhichOneofReturnType__packs | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__passing) -> _WhichOneofReturnType__passing | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+
+Global___AdviseRequest: _TypeAlias = AdviseRequest  # noqa: Y015
+
+@_typing.final
+class AdviseResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    EXPLANATION_FIELD_NUMBER: _builtins.int
+    OBJECTIVE_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    BASIS_FIELD_NUMBER: _builtins.int
+    STALEMATE_FIELD_NUMBER: _builtins.int
+    MEMORY_FIELD_NUMBER: _builtins.int
+    player: _builtins.int
+    position: _builtins.int
+    """The card to turn, drawn at random from the equally good candidates."""
+    reason: _builtins.str
+    """"take_pair", "new_card", "safe_card" or "pass"."""
+    explanation: _builtins.str
+    objective: _builtins.str
+    value: _builtins.float
+    """Unset if the basis is "heuristic"."""
+    basis: _builtins.str
+    """"solved" or "heuristic"."""
+    stalemate: _builtins.bool
+    """The last attempt was a pass, and best play would pass back to end the game."""
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def memory(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeenCard]: ...
+    def __init__(
+        self,
+        *,
+        player: _builtins.int = ...,
+        position: _builtins.int = ...,
+        candidates: _abc.Iterable[_builtins.int] | None = ...,
+        reason: _builtins.str = ...,
+        explanation: _builtins.str = ...,
+        objective: _builtins.str = ...,
+        value: _builtins.float | None = ...,
+        basis: _builtins.str = ...,
+        stalemate: _builtins.bool = ...,
+        memory: _abc.Iterable[Global___SeenCard] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_value", b"_value", "value", b"value"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_value", b"_value", "basis", b"basis", "candidates", b"candidates", "explanation", b"explanation", "memory", b"memory", "objective", b"objective", "player", b"player", "position", b"position", "reason", b"reason", "stalemate", b"stalemate", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__value: _TypeAlias = _typing.Literal["value"]  # noqa: Y015
+    _WhichOneofArgType__value: _TypeAlias = _typing.Literal["_value", b"_value"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
+
+Global___AdviseResponse: _TypeAlias = AdviseResponse  # noqa: Y015

@@ -50,6 +50,11 @@ class OracleServiceStub:
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ValidateRequest.SerializeToString,
                 response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ValidateResponse.FromString,
                 _registered_method=True)
+        self.Advise = channel.unary_unary(
+                '/memory_oracle.v1.OracleService/Advise',
+                request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.SerializeToString,
+                response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.FromString,
+                _registered_method=True)
 
 
 class OracleServiceServicer:
@@ -77,6 +82,13 @@ class OracleServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Advise(self, request, context):
+        """The next card to turn.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OracleServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -94,6 +106,11 @@ def add_OracleServiceServicer_to_server(servicer, server):
                     servicer.Validate,
                     request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ValidateRequest.FromString,
                     response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ValidateResponse.SerializeToString,
+            ),
+            'Advise': grpc.unary_unary_rpc_method_handler(
+                    servicer.Advise,
+                    request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.FromString,
+                    response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -178,6 +195,33 @@ class OracleService:
             '/memory_oracle.v1.OracleService/Validate',
             memory__oracle_dot_v1_dot_oracle__pb2.ValidateRequest.SerializeToString,
             memory__oracle_dot_v1_dot_oracle__pb2.ValidateResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Advise(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/memory_oracle.v1.OracleService/Advise',
+            memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.SerializeToString,
+            memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.FromString,
             options,
             channel_credentials,
             insecure,
