@@ -37,6 +37,7 @@ CORRUPT_ENTRIES = Counter(
     "memory_oracle_corrupt_entries_total", "Stored entries that failed their check.", ["tier"]
 )
 REDIS_ERRORS = Counter("memory_oracle_redis_errors_total", "Redis commands that failed.")
+REDIS_WIPES = Counter("memory_oracle_redis_wipes_total", "Times Redis was found emptied.")
 REDIS_UP = Gauge(
     "memory_oracle_redis_up", "1 while Redis takes reads and writes, else 0.", ["topology"]
 )

@@ -67,6 +67,9 @@ class _FrontEnd(uvicorn.Server):
         self._grpc_server.start()
         # What exists now lives for good: spare every later collection the walk through it.
         gc.freeze()
+        # A long game makes many objects and no cycles. At the default threshold, collections
+        # would make its cost grow faster than its length.
+        gc.set_threshold(100_000)
         self._announce(self.servers[0].sockets[0].getsockname()[1])
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

@@ -14,6 +14,7 @@ from memory_oracle.wiring import open_redis
 from memory_solver import best_move
 from memory_solver.pairs.specs import pair_spec
 from tests.support.processes import eventually
+from tests.support.reference import standard_deck
 
 USUAL = [{"n": n, "k": 3, "M": m} for n in (26, 900) for m in (3, 4, 5, 6, 7, 8, 9, None)]
 
@@ -79,10 +80,6 @@ def test_a_missing_table_is_solved_once_however_many_ask(launch):
         answers = pool.map(lambda c: c.ask("move", {"n": 1000, "k": 9, "M": 500}), clients)
         assert {answer["value"] for answer in answers} == {best_move(1000, 9, 500).value}
     assert server.metric("solve_seconds_count") == 1
-
-
-def standard_deck(capacity, **options):
-    return {"match": "rank", "size": 52, "M": capacity, **options}
 
 
 @pytest.mark.parametrize("with_redis", [True, False])

@@ -195,6 +195,9 @@ class Launcher:
             timeout=300,
         )
 
+    def front_end_and_worker(self, redis_url, **settings):
+        return self.front_end(redis_url=redis_url, **settings), self.worker(redis_url, **settings)
+
     def _environment(self, **settings):
         defaults = {"cache_dir": self.cache_dir, "precompute": False, "drain_seconds": 0}
         return environment(**defaults | settings)

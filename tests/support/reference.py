@@ -13,3 +13,8 @@ TURNS = json.loads((DATA / "turns.json").read_text())
 
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]
 PACK = [rank + suit for rank in RANKS for suit in "HCDS"]
+
+
+def standard_deck(capacity, **options):
+    """A request for advice that needs a slow table."""
+    return {"match": "rank", "size": 52, "M": capacity, **options}

@@ -14,16 +14,18 @@ class Access:
     def restricted(self) -> bool:
         return bool(self._keys)
 
-    def check(self, headers: Iterable[tuple[bytes, bytes]]) -> None:
+    def admits(self, headers: Iterable[tuple[bytes, bytes]]) -> bool:
         """Takes HTTP headers or gRPC metadata, with lower-case names."""
         if not self._keys:
-            return
-        for name, value in headers:
-            offered = _offered_key(name, value)
-            if offered and any(hmac.compare_digest(offered, key) for key in self._keys):
-                return
-        message = "the API key is missing or wrong; send `Bearer <key>`, or the key as x-api-key"
-        raise Problem(Code.UNAUTHORIZED, message, "authorization")
+            return True
+        offers = filter(None, (_offered_key(name, value) for name, value in headers))
+        return any(hmac.compare_digest(offer, key) for offer in offers for key in self._keys)
+
+    def check(self, headers: Iterable[tuple[bytes, bytes]]) -> None:
+        if not self.admits(headers):
+            cure = "send `Bearer <key>`, or the key as x-api-key"
+            message = f"the API key is missing or wrong; {cure}"
+            raise Problem(Code.UNAUTHORIZED, message, "authorization")
 
 
 def _offered_key(name: bytes, value: bytes) -> bytes | None:

@@ -12,6 +12,7 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
 from memory_oracle.app.games import ADVISE, VALIDATE
+from memory_oracle.app.kept import KeptAnswers
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.app.operation import Operation
 from memory_oracle.app.oracle import HEAVY_PLACES, MAX_WAITING_THREADS, Oracle, Question
@@ -84,7 +85,20 @@ def _handler(oracle: Oracle, name: str) -> Handler:
         except Problem as problem:
             _abort(context, problem)
 
-    return handle
+    return _keeping(handle, oracle) if operation is MOVE else handle
+
+
+def _keeping(handle: Handler, oracle: Oracle) -> Handler:
+    kept: KeptAnswers[bytes] = KeptAnswers("grpc", oracle.access, len)
+
+    def handle_or_repeat(wire: bytes, context: grpc.ServicerContext) -> bytes:
+        answer = kept.get(wire, _metadata(context))
+        if answer is None:
+            answer = handle(wire, context)
+            kept.put(wire, answer)
+        return answer
+
+    return handle_or_repeat
 
 
 def _metadata(context: grpc.ServicerContext) -> Iterator[tuple[bytes, bytes]]:

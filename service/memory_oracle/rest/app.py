@@ -15,6 +15,7 @@ from memory_oracle.rest.endpoints import endpoint
 from memory_oracle.rest.openapi import openapi_document
 from memory_oracle.rest.replies import Reply, problem_reply
 from memory_oracle.rest.routes import ROUTES
+from memory_oracle.rest.shortcut import MoveShortcut
 
 
 def create_app(oracle: Oracle, cors_origins: Sequence[str]) -> ASGIApp:
@@ -29,7 +30,7 @@ def create_app(oracle: Oracle, cors_origins: Sequence[str]) -> ASGIApp:
     app.add_exception_handler(404, _not_found)
     app.add_exception_handler(405, _wrong_method)
     return CORSMiddleware(
-        app,
+        MoveShortcut(app, oracle),
         allow_origins=[origin.rstrip("/") for origin in cors_origins],
         allow_methods=["GET", "POST"],
         allow_headers=["*"],

@@ -1,5 +1,6 @@
 """The connection to Redis, and its health. While Redis is down, nobody waits for it."""
 
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Lock, Thread
@@ -8,12 +9,13 @@ from redis import Redis, RedisCluster
 from redis.exceptions import OutOfMemoryError, RedisClusterException, RedisError
 
 from memory_oracle.logs import log
-from memory_oracle.metrics import REDIS_ERRORS, REDIS_UP
+from memory_oracle.metrics import REDIS_ERRORS, REDIS_UP, REDIS_WIPES
 from memory_oracle.storage.redis_url import RedisAddress
 from memory_oracle.storage.store import StoreUnavailable
 
 PREFIX = "memory-oracle:"
 PROBE_SECONDS = 1.0
+PROBE_KEPT_SECONDS = 300
 DOWN, FULL, UP = "Redis cannot be reached", "Redis is full", "Redis is up"
 
 _FAULTS = (RedisError, RedisClusterException, OSError)
@@ -25,6 +27,7 @@ class RedisLink:
     def __init__(self, address: RedisAddress, timeout: float) -> None:
         self._address = address
         self._timeout = timeout
+        self._probe_key = f"{PREFIX}probe:{uuid.uuid4().hex}"
         self._client: Redis | None = None
         self._state: str | None = None
         self._lock = Lock()
@@ -62,13 +65,16 @@ class RedisLink:
             if isinstance(client, RedisCluster):
                 client.ping(target_nodes=RedisCluster.PRIMARIES)
             # A write, since a full or read-only Redis still answers PING.
-            client.set(f"{PREFIX}probe", 1, ex=10)
+            last_probe = client.set(self._probe_key, 1, ex=PROBE_KEPT_SECONDS, get=True)
         except OutOfMemoryError:
             REDIS_ERRORS.inc()
             self._enter(FULL, client)
         except _FAULTS as error:
             self._lost(error)
         else:
+            if last_probe is None and self._state == UP:
+                REDIS_WIPES.inc()
+                log.warning("Redis has lost its data", redis=self._address.public_name)
             self._enter(UP, client)
 
     def _lost(self, error: Exception) -> None:

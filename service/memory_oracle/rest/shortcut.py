@@ -1,0 +1,30 @@
+"""Answers GET /v1/move ahead of FastAPI, whose layers cost far more than a kept answer does."""
+
+from starlette.requests import Request
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from memory_oracle.app.kept import KeptAnswers
+from memory_oracle.app.oracle import Oracle
+from memory_oracle.rest.endpoints import endpoint
+from memory_oracle.rest.replies import Reply
+from memory_oracle.rest.routes import MOVE_ROUTE
+
+
+class MoveShortcut:
+    def __init__(self, app: ASGIApp, oracle: Oracle) -> None:
+        self._app = app
+        self._endpoint = endpoint(oracle, MOVE_ROUTE)
+        self._kept: KeptAnswers[Reply] = KeptAnswers(
+            "rest", oracle.access, lambda reply: len(reply.body)
+        )
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("path") != MOVE_ROUTE.path or scope.get("method") != "GET":
+            return await self._app(scope, receive, send)
+        query = scope["query_string"]
+        reply = self._kept.get(query, scope["headers"])
+        if reply is None:
+            reply = await self._endpoint(Request(scope, receive))
+            if reply.status_code == 200:
+                self._kept.put(query, reply)
+        return await reply(scope, receive, send)

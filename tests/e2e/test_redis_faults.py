@@ -1,0 +1,80 @@
+"""Redis misbehaves in every way. How fast answers still come is in `make bench`."""
+
+import pytest
+
+from memory_solver import best_move
+from tests.support.processes import eventually, free_port
+from tests.support.reference import standard_deck
+
+M3_VALUE = pytest.approx(0.0306172511)
+
+
+def fill(redis):
+    redis.client.config_set("maxmemory", 1)
+
+
+def empty(redis):
+    redis.client.config_set("maxmemory", 0)
+
+
+FAULTS = {
+    "killed and restarted": (lambda r: r.kill(), lambda r: r.start(), "Redis cannot be reached"),
+    "frozen": (lambda r: r.freeze(), lambda r: r.thaw(), "Redis cannot be reached"),
+    "full": (fill, empty, "Redis is full"),
+}
+
+
+def assert_cheap_tables_are_served(server, capacity):
+    for client in (server.rest, server.grpc):
+        answer = client.ask("move", {"n": 300, "k": 2, "M": capacity})
+        assert answer["value"] == best_move(300, 2, capacity).value
+    assert server.http.get("/readyz").status_code == 200
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_a_fault_is_survived_reported_once_and_recovered_from(launch, fault):
+    cause, mend, report = FAULTS[fault]
+    redis = launch.redis()
+    server, worker = launch.front_end_and_worker(redis.url, table_wait_seconds=0.5)
+    assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
+    eventually(lambda: server.metric("redis_up") == 1)
+    reports_before = server.log.count(report)
+
+    cause(redis)
+    assert_cheap_tables_are_served(server, 11)
+    eventually(lambda: server.metric("redis_up") == 0)
+    assert_cheap_tables_are_served(server, 12)
+    assert server.grpc.ask("advise", standard_deck(3))["value"] == M3_VALUE
+    refusal = server.rest.refusal("advise", standard_deck(4))
+    assert refusal.code == "table_pending"
+    assert report in refusal.detail
+    eventually(lambda: server.metric("redis_errors_total") >= 3)
+    assert server.log.count(report) == reports_before + 1
+
+    mend(redis)
+    assert server.rest.ask_patiently("advise", standard_deck(4))["basis"] == "solved"
+    eventually(lambda: server.metric("redis_up") == worker.metric("redis_up") == 1)
+    assert "Traceback" not in server.log + worker.log
+
+
+def test_redis_down_at_start(launch):
+    port = free_port()
+    server, _ = launch.front_end_and_worker(f"redis://127.0.0.1:{port}")
+    assert_cheap_tables_are_served(server, 7)
+    assert server.metric("redis_up") == 0
+    assert server.log.count("Redis cannot be reached") == 1
+
+    launch.redis(port=port)
+    assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
+
+
+def test_a_flushed_redis_is_noticed_and_filled_again(launch):
+    redis = launch.redis()
+    server, _ = launch.front_end_and_worker(redis.url, precompute=True, redis_timeout_seconds=5)
+    eventually(lambda: redis.client.keys("*pairs-margin/n64-M7"))
+
+    redis.client.flushall()
+    assert_cheap_tables_are_served(server, 7)
+    eventually(lambda: server.metric("redis_wipes_total") == 1)
+    assert server.log.count("Redis has lost its data") == 1
+    eventually(lambda: redis.client.keys("*pairs-margin/n64-M7"), 180)
