@@ -12,7 +12,7 @@ MOVES = {
 }
 _FIRST_FLIPS = {
     Reason.TAKE_PAIR: "You know where a pair lies: take it.",
-    Reason.NEW_CARD: "Turn a new card: it may match one that you remember.",
+    Reason.NEW_CARD: "You know of no pair, so turn a new card.",
     Reason.PASS: "Pass by turning two known cards that differ: a new card would help your "
     "opponent more than you.",
 }

@@ -139,6 +139,8 @@ def test_the_rule_of_thumb_takes_pairs_and_gives_little_away():
     assert advice(0, 1, 8).candidates == [0]
     assert (advice(0, 1, 2).reason, advice(0, 1, 2).candidates) == (Reason.SAFE_CARD, [0, 1])
     assert advice(0, 1, 2, 3, 0).reason == Reason.NEW_CARD
+    every_key_known = Game(board=list("abcabc"), players=3, flips=[0, 1, 2])
+    assert advise(every_key_known).reason == Reason.NEW_CARD
 
 
 def test_knowing_the_deal_adds_nothing():

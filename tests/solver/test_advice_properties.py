@@ -29,6 +29,21 @@ def test_two_bots_finish_every_game_on_one_seed(deck, objective, snapshots):
             assert verdict.finished
 
 
+@pytest.mark.parametrize("deck", ["pairs", "fours"])
+def test_a_bot_on_snapshots_takes_every_pair_that_it_reaches_for(deck):
+    rng, reasons = random.Random(1), []
+
+    def choose(game):
+        advice = advise(game, 2, seed=1)
+        reasons.append(advice.reason)
+        return advice.position
+
+    for _ in range(20):
+        play(*dealt(deck, rng), choose, snapshots=True)
+    attempts = zip(reasons[::2], reasons[1::2], strict=True)
+    assert {second for first, second in attempts if first == "take_pair"} == {"take_pair"}
+
+
 @st.composite
 def games_of_careless_people(draw):
     rng = draw(st.randoms(use_true_random=True))

@@ -49,7 +49,14 @@ def test_colour_is_part_of_the_key():
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("Joker", "joker has"), ("🃏", "joker has"), ("11H", "not a playing"), ("🂬", "not a playing")],
+    [
+        ("Joker", "joker has"),
+        ("🃏", "joker has"),
+        ("11H", "not a playing"),
+        ("kings", "not a playing"),
+        (-2, "not a playing"),
+        ("🂬", "not a playing"),
+    ],
 )
 def test_what_is_no_playing_card(text, cause):
     with pytest.raises(SetupError, match=cause):

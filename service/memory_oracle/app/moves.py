@@ -38,10 +38,12 @@ def _move(request: MoveRequest, context: Context) -> MoveAnswer:
 def _table(request: TableRequest, context: Context) -> TableAnswer:
     count = count_rows(request.n, request.m, request.objective)
     if context.max_rows is not None and count > context.max_rows:
+        memory = "" if request.m is None else f" -M {request.m}"
+        command = f"memory-oracle table {request.n}{memory} --objective {request.objective}"
         raise Problem(
             Code.TOO_MANY_ROWS,
             f"this table has {count:,} rows and the service sends at most {context.max_rows:,}; "
-            f"lower n or M, or use the command line: memory-oracle table {request.n}",
+            f"lower n or M, or use the command line: {command}",
             "n",
         )
     rows = table_rows(request.n, request.m, request.objective, request.lead, tables=context.tables)
@@ -51,7 +53,8 @@ def _table(request: TableRequest, context: Context) -> TableAnswer:
 
 
 def _table_effort(request: TableRequest) -> Effort:
-    return Effort.QUICK if count_rows(request.n, request.m) <= QUICK_ROWS else Effort.HEAVY
+    rows = count_rows(request.n, request.m, request.objective)
+    return Effort.QUICK if rows <= QUICK_ROWS else Effort.HEAVY
 
 
 MOVE = Operation("move", MoveRequest, MoveAnswer, _move)

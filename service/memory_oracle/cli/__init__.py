@@ -1,6 +1,8 @@
 """The `memory-oracle` command."""
 
+import sys
 from importlib.metadata import version
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -38,6 +40,9 @@ def _root(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        # A card may have a name that the console's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="memory-oracle")
     except (Problem, StartupError) as error:

@@ -22,7 +22,11 @@ def _choice(value: Any) -> Any:
 
 
 def _capacity(value: Any) -> Any:
-    return None if _choice(value) in ("", "null", "inf", float("inf")) else _not_a_bool(value)
+    return (
+        None
+        if _choice(value) in ("", "null", "inf", "infinity", float("inf"))
+        else _not_a_bool(value)
+    )
 
 
 NotABool = BeforeValidator(_not_a_bool)

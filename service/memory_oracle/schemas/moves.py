@@ -2,14 +2,19 @@
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, WithJsonSchema
 from typing_extensions import TypedDict
 
 from memory_oracle.schemas.base import Answer, AnyCase, Capacity, NotABool, Request, Whole, is_none
 from memory_solver import Objective
 from memory_solver.pairs.specs import MAX_PAIRS
 
-Pairs = Annotated[int, Field(ge=1, le=MAX_PAIRS, description="Pairs on the table."), NotABool]
+# The solver checks the range, since the limit depends on the objective.
+Pairs = Annotated[
+    Whole,
+    WithJsonSchema({"type": "integer", "minimum": 1, "maximum": MAX_PAIRS}),
+    Field(description="Pairs on the table."),
+]
 
 
 class TableRequest(Request):

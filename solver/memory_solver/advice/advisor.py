@@ -64,6 +64,8 @@ def advise(
 
     best, value, stalemate = _decide(observer, Passing(passing), tables)
     candidates = _positions(observer, best)
+    if game.start and best[0].reason is Reason.TAKE_PAIR and referee.face_up is None:
+        candidates = observer.outlasts_a_snapshot(candidates) or candidates
     # The draw moves on with the game: one fixed draw could turn the same forgotten cards for ever.
     rng = Random(None if seed is None else f"{seed}/{referee.flips_made}")
     known = observer.memory.slots.values()

@@ -14,6 +14,8 @@ def rule_of_thumb(observer: Observer) -> list[Choice]:
     if len(slots[-1]) > 1:
         return [Choice(Reason.TAKE_PAIR, others)]
     # With two other keys in memory, a new card is likelier to help the next player than to match.
-    if others >= 2 and not observer.alone and not observer.face_up_was_remembered:
+    # But once every key is known, the next player clears the table anyway.
+    worth_hiding = others >= 2 and len(slots) < observer.referee.deck.pairs_left
+    if worth_hiding and not observer.alone and not observer.face_up_was_remembered:
         return [Choice(Reason.SAFE_CARD, index) for index in range(others)]
     return [NEW_CARD]

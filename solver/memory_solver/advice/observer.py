@@ -50,6 +50,25 @@ class Observer:
         known = deck.taken.union(deck.blanks, *self.slots().values())
         return [position for position in range(deck.cells) if position not in known]
 
+    def outlasts_a_snapshot(self, first_cards: list[int]) -> list[int]:
+        """Of these cards of known pairs, those whose partner a snapshot would still remember.
+
+        A snapshot lists only each card's latest flip. Turning a card again drops its earlier
+        flip, which may be all that kept the older partner in memory.
+        """
+        referee, capacity = self.referee, self.memory.capacity
+        if capacity is None:
+            return first_cards
+        recent, keys = set(), set()
+        for position, card in reversed(referee.seen.items()):
+            if position not in referee.deck.taken:
+                keys.add(card.key)
+                if len(keys) > capacity:
+                    break
+                recent.add(position)
+        slots = self.memory.slots
+        return [p for p in first_cards if (slots[referee.seen[p].key] - {p}) & recent]
+
     def solved_situation(self) -> tuple[Situation, TableSpec] | None:
         """The game as a model sees it, and that model's table. None if no model covers it."""
         referee, slots = self.referee, self.slots()

@@ -51,7 +51,7 @@ _SUITS = {
     "C": "c club clubs ♣ ♧",
 }
 _JOKERS = ("joker", "\U0001f0bf", "\U0001f0cf", "\U0001f0df")
-_FILLER = re.compile(r"[\s_\-\ufe0e\ufe0f]")
+_FILLER = re.compile(r"[\s\ufe0e\ufe0f]|(?<=\S)[_-](?=\S)")
 
 
 def _spellings() -> dict[str, tuple[str, str]]:
@@ -66,6 +66,8 @@ def _spellings() -> dict[str, tuple[str, str]]:
             for suit, suit_words in _SUITS.items():
                 for s in suit_words.split():
                     table[r + s] = table[s + r] = table[f"{r}of{s}"] = (rank, suit)
+            if len(r) > 2:
+                del table[f"{r}s"]  # "kings" is a plural, not the king of spades
     return table
 
 

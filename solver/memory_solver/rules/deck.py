@@ -158,7 +158,7 @@ class Deck:
             raise SetupError(
                 "size",
                 f"{self.cells} cards cannot be dealt with {self._per_key} of each key; "
-                f"give a positive multiple of {self._per_key}, or the deal as board",
+                f"give a positive multiple of {self._per_key} (no jokers), or the deal as board",
             )
         most = keys_in_pack(self.match) * self._per_key
         if self.match is not Match.IDENTICAL and self.cells > most:

@@ -144,10 +144,11 @@ class Referee:
     def _too_soon(self, flip: Flip) -> tuple[Code, str] | None:
         if flip.at_ms is None or self._last_miss_at_ms is None:
             return None
-        shown, least = flip.at_ms - self._last_miss_at_ms, self.game.reveal_ms
+        # Rounded, since 8192.3 - 3192.3 is not 5000 in floats.
+        shown, least = round(flip.at_ms - self._last_miss_at_ms, 3), self.game.reveal_ms
         if shown >= least:
             return None
-        return Code.REVEAL_TOO_SHORT, f"the miss was in view for {shown:g} ms, not {least} ms"
+        return Code.REVEAL_TOO_SHORT, f"the miss was in view for {shown:.10g} ms, not {least} ms"
 
     def _turn(self, flip: Flip, card: Card) -> Attempt | None:
         position, first = flip.position, self.face_up

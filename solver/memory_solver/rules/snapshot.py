@@ -41,7 +41,9 @@ def _take(start: Snapshot, deck: Deck) -> None:
 
 def _scores(start: Snapshot, players: int) -> list[int]:
     pairs = len(start.taken) // 2
-    scores = list(start.scores) or ([pairs] if players == 1 else [0] * players)
+    if pairs and players > 1 and not start.scores:
+        raise SetupError("start.scores", "start.taken needs it; say who holds how many pairs")
+    scores = list(start.scores) or [pairs] * players
     if len(scores) != players or min(scores) < 0:
         raise SetupError("start.scores", f"give {players} scores of 0 or more, one for each player")
     if sum(scores) != pairs:

@@ -9,8 +9,6 @@ from memory_solver.rules.deck import RANK_HINT
 from memory_solver.rules.game import Flip, Game, Snapshot
 from memory_solver.rules.referee import Attempt, Entry, IllegalFlip, Referee, Violation
 
-STANDARD_PACK = 52
-
 
 class Verdict(NamedTuple):
     violation: Violation | None
@@ -55,7 +53,7 @@ def open_game(game: Game, turn: Sequence[Flip | int] = ()) -> tuple[Referee, lis
             if flip.card is not None:
                 card = referee.deck.read(flip.card, f"{field}[{index}].card")
             entries.append(Entry(flip, card, field, index))
-    if game.match is None and game.size == STANDARD_PACK:
+    if game.match is None and game.board is None:
         shown = [*referee.seen.values(), *(entry.card for entry in entries)]
         _refuse_a_pack_played_as_pictures({card.face for card in shown if card})
     return referee, entries
