@@ -23,6 +23,7 @@ stubs: .venv/.dev  ## Regenerate the gRPC stubs.
 	scripts/stubs
 
 bench: .venv/.dev  ## Measure speed and memory. Name some benchmarks in ARGS to run only those.
+	@scripts/need redis-server wrk h2load
 	$(BIN)/python -m tests.bench $(ARGS)
 
 pins:  ## Pin the newest versions that pyproject.toml allows.

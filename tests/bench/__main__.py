@@ -3,11 +3,21 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench import footprint, games, solvers
+from tests.bench import footprint, games, hardship, solvers, throughput
 from tests.support.processes import Launcher
 
 BENCHMARKS = {
-    bench.__name__: bench for bench in (solvers.pairs, solvers.fours, games.scaling, footprint.idle)
+    bench.__name__: bench
+    for bench in (
+        solvers.pairs,
+        solvers.fours,
+        games.scaling,
+        throughput.rest,
+        throughput.grpc,
+        footprint.idle,
+        hardship.walker,
+        hardship.frozen,
+    )
 }
 
 

@@ -1,13 +1,10 @@
 import json
 import random
 from functools import partial
+from http.client import HTTPConnection
 
-from memory_oracle.app.games import ADVISE, VALIDATE
-from memory_oracle.app.operation import Context
-from memory_oracle.schemas.parsing import parse, read_json
-from memory_solver.catalog import solved
 from tests.bench.measure import CORES, best_seconds, on_core, report
-from tests.support.reference import PACK
+from tests.support.reference import PACK, standard_deck
 
 
 def long_game(flips):
@@ -21,18 +18,24 @@ def long_game(flips):
     return {"match": "rank", "board": board, "flips": turned}
 
 
-def answer(operation, body):
-    request = parse(operation.request, read_json(body))
-    return operation.run(request, Context(solved)).model_dump_json()
+def scaling(launch):
+    """A whole request over REST, on the standard deck at M = 7, with its table loaded."""
+    with on_core(CORES[0]):
+        server = launch.front_end()
+    server.rest.ask_patiently("advise", standard_deck(7))
+    # The standard library's client adds the least time of its own.
+    connection = HTTPConnection(server.url.removeprefix("http://"))
 
+    def post(operation, body):
+        connection.request("POST", f"/v1/{operation}", body)
+        reply = connection.getresponse()
+        reply.read()
+        assert reply.status == 200
 
-def scaling(_):
-    """From a request's bytes to its answer's, on the standard deck at M = 7, with tables loaded."""
-    for operation, options in ((VALIDATE, {}), (ADVISE, {"M": 7})):
-        sizes = (200, 2000, 20_000)
+    sizes = (200, 2000, 20_000)
+    for operation, options in (("validate", {}), ("advise", {"M": 7})):
         bodies = [json.dumps(long_game(flips) | options).encode() for flips in sizes]
-        with on_core(CORES[0]):
-            times = best_seconds(*(partial(answer, operation, body) for body in bodies), rounds=7)
+        times = best_seconds(*(partial(post, operation, body) for body in bodies), rounds=7)
         for flips, seconds, before in zip(sizes, times, [None, *times], strict=False):
             growth = f"{seconds / before:.1f}x the line above" if before else ""
-            report(f"{operation.name}, {flips:,} flips", f"{seconds * 1000:.2f} ms", growth)
+            report(f"{operation}, {flips:,} flips", f"{seconds * 1000:.2f} ms", growth)

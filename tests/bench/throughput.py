@@ -1,0 +1,106 @@
+"""Load from wrk and h2load on one core, against a server on another."""
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+
+from memory_oracle.v1 import oracle_pb2
+from tests.bench import baselines
+from tests.bench.measure import CORES, on_core, report, resident_mib
+from tests.support.processes import free_port, program
+
+ROUNDS, SECONDS, CONNECTIONS = 3, 3, 32
+QUESTION = {"n": 26, "k": 5, "M": 7}
+
+POPULAR = """
+local i = %d
+request = function()
+  i = (i + 1) %% 200
+  return wrk.format("GET", "/v1/move?n=" .. (8 + i %% 25) .. "&k=" .. math.floor(i / 25) .. "&M=7")
+end
+"""
+# 250,000 positions of the perfect-recall table, a fresh share for each round.
+UNASKED = """
+local i = %d * 80000
+request = function()
+  i = i + 1
+  return wrk.format("GET", "/v1/move?n=" .. (501 + i %% 500) .. "&k=" .. math.floor(i / 500))
+end
+"""
+
+
+def _servers(launch, transport):
+    with on_core(CORES[0]):
+        server, port = launch.front_end(), free_port()
+        server.rest.ask("move", {"n": 1000, "k": 0})
+        answer = json.dumps(server.rest.ask("move", QUESTION))
+        launch.process(sys.executable, baselines.__file__, transport, port, answer).wait_for_log(
+            "running"
+        )
+    return server, f"127.0.0.1:{port}"
+
+
+def _run(*command):
+    with on_core(CORES[-1]):
+        return subprocess.check_output([*map(str, command)], text=True)
+
+
+def _compare(what, ours, theirs, target):
+    rounds = [(ours(number), theirs(number)) for number in range(ROUNDS)]
+    ratio = statistics.median(mine[0] / base[0] for mine, base in rounds)
+    for name, side in ((what, 0), ("  its baseline", 1)):
+        rate, p99 = (statistics.median(each[side][i] for each in rounds) for i in (0, 1))
+        verdict = "" if side else f"{ratio:.2f}x the baseline; target: {target}x"
+        report(name, f"{rate:,.0f}/s", f"p99 {p99:.1f} ms  {verdict}")
+
+
+def rest(launch):
+    """GET /v1/move against a plain async FastAPI route that gives the same answer."""
+    server, baseline = _servers(launch, "rest")
+
+    def wrk(url, script):
+        def run(number):
+            file = launch.folder / "requests.lua"
+            file.write_text(script % number)
+            out = _run(
+                program("wrk"), "-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "-L", "-s", file, url
+            )
+            assert "Non-2xx" not in out, out
+            p99, unit = re.search(r"99%\s+([\d.]+)(\w+)", out).groups()
+            rate = float(re.search(r"Requests/sec:\s+([\d.]+)", out)[1])
+            return rate, float(p99) * {"us": 0.001, "ms": 1, "s": 1000}[unit]
+
+        return run
+
+    for what, script, target in (("200 popular positions", POPULAR, 3), ("unasked", UNASKED, 0.6)):
+        _compare(what, wrk(server.url, script), wrk(f"http://{baseline}", script), target)
+    report("front end afterwards", f"{resident_mib(server):.0f} MiB")
+
+
+def grpc(launch):
+    """GetMove against an empty handler on a thread-pool server."""
+    server, baseline = _servers(launch, "grpc")
+    message = oracle_pb2.GetMoveRequest(n=26, k=5, m=7).SerializeToString()
+    body, log = launch.folder / "message", launch.folder / "latencies"
+    body.write_bytes(b"\0" + len(message).to_bytes(4) + message)
+
+    def h2load(address):
+        def run(_):
+            log.unlink(missing_ok=True)
+            out = _run(
+                *(program("h2load"), "-c4", f"-m{CONNECTIONS // 4}", f"-D{SECONDS}", "-d", body),
+                *("-H", "content-type: application/grpc", "-H", "te: trailers", "--log-file", log),
+                f"http://{address}/memory_oracle.v1.OracleService/GetMove",
+            )
+            microseconds = [int(line.split()[2]) for line in log.read_text().splitlines()]
+            rate = float(re.search(r"([\d.]+) req/s", out)[1])
+            return rate, statistics.quantiles(microseconds, n=100)[-1] / 1000
+
+        return run
+
+    _compare("one position", h2load(server.grpc_address), h2load(baseline), 0.7)
+    # A gRPC error is an HTTP 200, so h2load would not have noticed.
+    assert server.metric("requests_total", transport="grpc", outcome="ok") > 1000
+    assert server.metric("requests_total") == server.metric("requests_total", outcome="ok")
