@@ -3,14 +3,22 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: run test lint stubs bench pins clean
+.PHONY: run stack test check-deploy lint stubs bench pins clean
 
 run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
 	@exec $(BIN)/memory-oracle serve $(ARGS)
 
+stack: .venv/.run  ## Run Redis, a worker, a front end and Prometheus as local processes.
+	@scripts/need redis-server prometheus
+	@exec $(BIN)/python deploy/stack.py $(ARGS)
+
 test: .venv/.dev  ## Run the tests. Flags for pytest go in ARGS.
 	-@scripts/need redis-server
-	$(BIN)/pytest -n 3 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy $(ARGS)
+
+check-deploy: .venv/.dev  ## Check deploy/ as far as is possible without a container engine.
+	@scripts/need redis-server prometheus promtool docker-compose kustomize buf
+	$(BIN)/pytest tests/deploy
 
 lint: .venv/.dev  ## Check style, types, import layers, and that the gRPC stubs are current.
 	$(BIN)/ruff check .

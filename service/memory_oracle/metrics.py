@@ -34,7 +34,7 @@ JOBS = Counter(
 )
 QUEUE_LENGTH = Gauge("memory_oracle_queue_length", "Jobs waiting or running.", ["kind"])
 CORRUPT_ENTRIES = Counter(
-    "memory_oracle_corrupt_entries_total", "Stored entries that failed their check.", ["tier"]
+    "memory_oracle_corrupt_entries_total", "Stored entries that failed their check."
 )
 REDIS_ERRORS = Counter("memory_oracle_redis_errors_total", "Redis commands that failed.")
 REDIS_WIPES = Counter("memory_oracle_redis_wipes_total", "Times Redis was found emptied.")

@@ -42,7 +42,6 @@ def _open_backend(settings: Settings, stack: ExitStack) -> tuple[Store, Queue]:
         link = stack.enter_context(open_redis(url, settings.redis_timeout_seconds))
         return RedisStore(link), RedisQueue(link, settings.queue_length)
     store = DiskStore(settings.cache_dir)
-    store.drop_expired()
     queue = stack.enter_context(closing(LocalQueue(store, settings.queue_length)))
     if settings.precompute:
         submit_usual_tables(store, queue)

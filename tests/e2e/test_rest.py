@@ -65,7 +65,8 @@ def test_a_body_is_json_whatever_it_claims(http, encoding, content_type):
     ("body", "words"),
     [
         (b"", "body: it is empty"),
-        (b'{"size": 4,}', "line 1, column"),
+        (b'{"size": 4,}', "trailing comma"),
+        (b"{\n// the deal\n}", "no comments, but one starts at line 2, column 1"),
         (b"[]", "body: a list does not fit"),
         (b"null", "body: null does not fit"),
         (b'{"board": ["\xe9"]}', "not UTF-8"),

@@ -1,9 +1,11 @@
 import io
+import os
 
 import numpy as np
 import pytest
 
 from memory_oracle.storage.bounded import BoundedCache
+from memory_oracle.storage.disk import DiskStore
 from memory_oracle.storage.envelope import CorruptEntry, seal, unseal
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
 from memory_solver.catalog import solve
@@ -52,3 +54,12 @@ def test_the_cache_drops_the_least_recently_used_to_stay_in_bounds():
     cache.put("c", b"1234")
     cache.put("huge", b"12345678901")
     assert [key for key in ("a", "b", "c", "huge") if cache.get(key)] == ["a", "c"]
+
+
+def test_old_entries_leave_the_cache_folder_and_other_files_stay(tmp_path):
+    DiskStore(tmp_path).write("old", b"payload")
+    (tmp_path / "notes.txt").touch()
+    for file in tmp_path.iterdir():
+        os.utime(file, (0, 0))
+    DiskStore(tmp_path).write("new", b"payload")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["new.oracle", "notes.txt"]

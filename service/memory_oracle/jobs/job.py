@@ -15,6 +15,9 @@ from memory_solver.tables import Progress, TableSpec, no_progress
 KINDS = ("table",)
 """In order of urgency."""
 
+for _kind in KINDS:
+    JOBS.labels(_kind, "failed")  # An alert sees the first failure only if it rises from 0.
+
 
 class TableJob(BaseModel, frozen=True):
     kind: Literal["table"] = "table"

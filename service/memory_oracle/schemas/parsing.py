@@ -48,8 +48,7 @@ def read_json(body: bytes) -> Any:
     try:
         return json.loads(body, object_pairs_hook=one_value_each)
     except json.JSONDecodeError as error:
-        place = f"line {error.lineno}, column {error.colno}"
-        cause = f"{error.msg.removesuffix(' at')} at {place}" if body.strip() else "it is empty"
+        cause = _syntax_error(error)
     except UnicodeDecodeError as error:
         cause = f"byte {error.start} is not UTF-8"
     except RecursionError:
@@ -57,6 +56,20 @@ def read_json(body: bytes) -> Any:
     except ValueError:
         cause = "a number has too many digits"
     raise Problem(Code.MALFORMED_BODY, f"{cause}; send one JSON object, in UTF-8", "body")
+
+
+def _syntax_error(error: json.JSONDecodeError) -> str:
+    if not error.doc.strip():
+        return "it is empty"
+    before, found = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 1]
+    cause = error.msg.removesuffix(" at")
+    if found in ("/", "#"):
+        cause = "JSON has no comments, but one starts"
+    elif found in ("}", "]") and before.endswith(","):
+        cause = "JSON has no trailing comma, but there is one before the bracket"
+    elif cause == "Expecting value" and found:
+        cause = f"{quoted(found)} starts no JSON value"
+    return f"{cause} at line {error.lineno}, column {error.colno}"
 
 
 def one_value_each(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:

@@ -13,6 +13,7 @@ from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.storage.store import KEEP_SECONDS, Store
 
 SUFFIX = ".oracle"
+SWEEP_SECONDS = 3600
 UNWRITTEN_BYTES = 96 * 2**20
 
 
@@ -25,6 +26,7 @@ class DiskStore(Store):
         self._folder = folder.expanduser()
         self._unwritten: BoundedCache[str, bytes] = BoundedCache(UNWRITTEN_BYTES, len)
         self._warned = False
+        self._next_sweep = time.monotonic()
 
     def has(self, name: str) -> bool:
         with suppress(OSError):
@@ -39,7 +41,8 @@ class DiskStore(Store):
                 stack.enter_context(FileLock(f"{self._path(name)}.lock"))
             yield
 
-    def drop_expired(self) -> None:
+    def _drop_expired(self) -> None:
+        self._next_sweep = time.monotonic() + SWEEP_SECONDS
         with suppress(OSError):
             for path in self._folder.glob(f"*{SUFFIX}*"):
                 if path.stat().st_mtime < time.time() - KEEP_SECONDS:
@@ -57,6 +60,8 @@ class DiskStore(Store):
         return None
 
     def _put(self, name: str, entry: bytes) -> None:
+        if time.monotonic() >= self._next_sweep:
+            self._drop_expired()
         draft = Path(f"{self._path(name)}.{uuid.uuid4().hex}")
         try:
             self._folder.mkdir(parents=True, exist_ok=True)

@@ -35,7 +35,7 @@ class Store(ABC):
         try:
             return unseal(name, entry)
         except CorruptEntry as error:
-            CORRUPT_ENTRIES.labels(self.tier).inc()
+            CORRUPT_ENTRIES.inc()
             log.warning("dropping a corrupt entry", name=name, tier=self.tier, cause=str(error))
             self._delete(name)
             return None

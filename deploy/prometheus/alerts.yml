@@ -1,0 +1,61 @@
+groups:
+  - name: memory-oracle
+    rules:
+      - alert: OracleNoFrontEnd
+        expr: absent(up{job="memory-oracle-front-end"} == 1)
+        for: 1m
+        labels: {severity: page}
+        annotations: {summary: No front end is up.}
+
+      - alert: OracleNoWorker
+        expr: absent(up{job="memory-oracle-worker"} == 1)
+        for: 5m
+        labels: {severity: ticket}
+        annotations: {summary: No worker is up. Missing slow tables will not be solved.}
+
+      - alert: OracleRedisUnusable
+        expr: min(memory_oracle_redis_up) == 0
+        for: 2m
+        labels: {severity: ticket}
+        annotations: {summary: Redis is down or full. Loaded and cheap tables are still served.}
+
+      - alert: OracleRefusingRequests
+        expr: |
+          sum(rate(memory_oracle_requests_total{outcome=~"table_pending|table_failed|queue_full|store_unavailable"}[5m]))
+            / sum(rate(memory_oracle_requests_total[5m])) > 0.02
+        for: 10m
+        labels: {severity: page}
+        annotations: {summary: More than 2% of requests get a 503.}
+
+      # Not increase(): a series that appears with the first error has no increase.
+      - alert: OracleInternalErrors
+        expr: |
+          sum(memory_oracle_requests_total{outcome="internal"})
+            > (sum(memory_oracle_requests_total{outcome="internal"} offset 15m) or vector(0))
+        labels: {severity: ticket}
+        annotations: {summary: A request met a bug. The log has the traceback.}
+
+      - alert: OracleSlow
+        expr: |
+          histogram_quantile(0.99, sum by (le) (
+            rate(memory_oracle_request_seconds_bucket{operation=~"move|validate|advise", outcome="ok"}[5m])
+          )) > 0.1
+        for: 10m
+        labels: {severity: ticket}
+        annotations: {summary: One request in a hundred takes over 100 ms. Add front ends.}
+
+      - alert: OracleJobsFailing
+        expr: sum(increase(memory_oracle_jobs_total{outcome="failed"}[15m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: A job gave up. The worker's log says why.}
+
+      - alert: OracleBacklog
+        expr: max(memory_oracle_queue_length) > 1000
+        for: 15m
+        labels: {severity: ticket}
+        annotations: {summary: Jobs are piling up. Add workers.}
+
+      - alert: OracleCorruptEntries
+        expr: sum(increase(memory_oracle_corrupt_entries_total[15m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: A stored entry failed its check and was dropped.}
