@@ -12,6 +12,9 @@ from memory_solver.rules.cards import Match
 from memory_solver.rules.game import Flip, Game, Seen, Snapshot
 from memory_solver.rules.referee import Attempt, IllegalFlip, Violation
 from memory_solver.rules.verdict import Verdict, validate
+from memory_solver.simulation.matchup import Matchup, Player, Strategy
+from memory_solver.simulation.run import simulate
+from memory_solver.simulation.tally import Estimate, Tally
 from memory_solver.tables import Objective
 
 __all__ = [
@@ -19,25 +22,31 @@ __all__ = [
     "Attempt",
     "Basis",
     "BestMove",
+    "Estimate",
     "Flip",
     "Game",
     "GameFinished",
     "IllegalFlip",
     "InputError",
     "Match",
+    "Matchup",
     "Move",
     "Objective",
     "Passing",
+    "Player",
     "Reason",
     "Row",
     "Seen",
     "SetupError",
     "Snapshot",
+    "Strategy",
+    "Tally",
     "Verdict",
     "Violation",
     "advise",
     "best_move",
     "exact_value",
+    "simulate",
     "table_rows",
     "validate",
 ]

@@ -1,0 +1,1 @@
+"""Plays the pair deck card by card, between any two players."""

@@ -1,0 +1,67 @@
+"""Who plays, on what board, and how much of it may be asked for."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from memory_solver.errors import InputError
+from memory_solver.pairs.specs import MAX_PAIRS, MAX_PAIRS_TO_WIN
+from memory_solver.rules.memory import check_capacity
+
+SIMULATOR_VERSION = 1
+"""Raise this whenever a seed would give other games than before."""
+
+MAX_GAMES = 10**7
+MAX_WORK = 2 * 10**10
+"""A limit on games times n squared: with no memory, a game takes about n squared attempts."""
+
+
+class Strategy(StrEnum):
+    MARGIN = "margin"
+    WIN = "win"
+    ZWICK = "zwick"
+    """The perfect-recall table, whatever the player's memory."""
+    ONE_NEW = "one_new"
+    TWO_NEW = "two_new"
+
+
+@dataclass(frozen=True)
+class Player:
+    strategy: Strategy = Strategy.MARGIN
+    capacity: int | None = None
+    sigma: int = 0
+    """Each turn the capacity is drawn within this of its usual value, and is at least 2."""
+    decay: float = 0.0
+    """Each turn every remembered card is forgotten with this chance."""
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """The first player starts. Game number i of a seed is always the same game."""
+
+    n: int
+    players: tuple[Player, Player]
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        to_win = any(Strategy(player.strategy) is Strategy.WIN for player in self.players)
+        limit = MAX_PAIRS_TO_WIN if to_win else MAX_PAIRS
+        if not 1 <= self.n <= limit:
+            scope = " for strategy win" if to_win else ""
+            raise InputError("n", f"{self.n} pairs is out of range{scope}; give 1 to {limit}")
+        for seat, player in enumerate(self.players):
+            check_capacity(player.capacity)
+            if player.sigma < 0 or not 0 <= player.decay <= 1:
+                raise InputError(
+                    f"players[{seat}]", "give a sigma of 0 or more, and a decay of 0 to 1"
+                )
+
+    @property
+    def most_attempts(self) -> int:
+        """Where a game is cut off: ten times what it takes with no memory at all."""
+        return 10 * self.n**2 + 1000
+
+    def check_games(self, games: int) -> None:
+        most = min(MAX_GAMES, MAX_WORK // self.n**2)
+        if not 1 <= games <= most:
+            message = f"{games} games of {self.n} pairs is out of range; give 1 to {most}"
+            raise InputError("games", message)
