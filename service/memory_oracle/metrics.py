@@ -27,6 +27,11 @@ SOLVE_SECONDS = Histogram(
     ["model", "objective"],
     buckets=(0.01, 0.05, 0.1, 0.5, 1, 2.5, 5, 10, 30, 60, 300),
 )
+BATCH_SECONDS = Histogram(
+    "memory_oracle_batch_seconds",
+    "Time taken to play one batch of a simulation.",
+    buckets=(0.05, 0.1, 0.5, 1, 2.5, 5, 10),
+)
 JOBS = Counter(
     "memory_oracle_jobs_total",
     "Jobs by how a try ended: done, skipped (stored already), retried or failed.",

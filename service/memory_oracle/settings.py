@@ -43,10 +43,10 @@ class Settings(BaseSettings):
     redis_url: SecretStr | None = None
     redis_timeout_seconds: Seconds = 0.25
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("memory-oracle"))
-    cache_bytes: int = Field(default=160 * 2**20, ge=2**20)
+    cache_bytes: int = Field(default=128 * 2**20, ge=2**20)
     precompute: bool = True
     table_wait_seconds: Seconds = 2.0
-    queue_length: int = Field(default=2048, ge=1)
+    queue_length: int = Field(default=50_000, ge=1)
     job_lease_seconds: Seconds = 15.0
     drain_seconds: float = Field(default=1.0, ge=0, le=3600)
     api_keys: Annotated[list[SecretStr], NoDecode, Commas] = []

@@ -5,11 +5,12 @@ from contextlib import ExitStack, closing, contextmanager
 
 from memory_oracle.app.access import Access
 from memory_oracle.app.oracle import Oracle
-from memory_oracle.jobs.local_queue import LocalQueue
+from memory_oracle.jobs.local_queue import LocalQueue, usable_cores
 from memory_oracle.jobs.queue import Queue
 from memory_oracle.jobs.redis_queue import RedisQueue
 from memory_oracle.jobs.usual import submit_usual_tables
 from memory_oracle.settings import Settings
+from memory_oracle.simulations import Simulations
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.storage.redis_link import RedisLink
 from memory_oracle.storage.redis_store import RedisStore
@@ -17,6 +18,8 @@ from memory_oracle.storage.redis_url import RedisAddress
 from memory_oracle.storage.store import Store
 from memory_oracle.tables.cache import TableCache
 from memory_oracle.tables.loader import Loader
+
+MAX_CHILDREN = 4
 
 
 @contextmanager
@@ -33,7 +36,8 @@ def open_oracle(settings: Settings) -> Iterator[Oracle]:
         tables = TableCache(Loader(store, queue), settings.cache_bytes)
         stack.callback(tables.close)
         access = Access(key.get_secret_value() for key in settings.api_keys)
-        yield stack.enter_context(closing(Oracle(tables, access, settings.table_wait_seconds)))
+        oracle = Oracle(tables, Simulations(store, queue), access, settings.table_wait_seconds)
+        yield stack.enter_context(closing(oracle))
 
 
 def _open_backend(settings: Settings, stack: ExitStack) -> tuple[Store, Queue]:
@@ -42,7 +46,8 @@ def _open_backend(settings: Settings, stack: ExitStack) -> tuple[Store, Queue]:
         link = stack.enter_context(open_redis(url, settings.redis_timeout_seconds))
         return RedisStore(link), RedisQueue(link, settings.queue_length)
     store = DiskStore(settings.cache_dir)
-    queue = stack.enter_context(closing(LocalQueue(store, settings.queue_length)))
+    children = min(usable_cores(), MAX_CHILDREN)
+    queue = stack.enter_context(closing(LocalQueue(store, settings.queue_length, children)))
     if settings.precompute:
         submit_usual_tables(store, queue)
     return store, queue

@@ -3,7 +3,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench import footprint, games, hardship, solvers, throughput
+from tests.bench import footprint, games, hardship, simulator, solvers, throughput
 from tests.support.processes import Launcher
 
 BENCHMARKS = {
@@ -17,6 +17,8 @@ BENCHMARKS = {
         footprint.idle,
         hardship.walker,
         hardship.frozen,
+        simulator.games,
+        simulator.whole_report,
     )
 }
 

@@ -8,8 +8,9 @@ from functools import partial
 
 from tests.bench.measure import best_seconds, peak_mib, report
 from tests.support.clients import Rest
+from tests.support.reference import standard_deck
 
-WALK_SECONDS = 40
+WALK_SECONDS = 90
 
 
 def _latencies(client, seconds):
@@ -35,6 +36,9 @@ def walker(launch):
             http.get(f"/v1/move?n=1000&k=0&M={m}")
             http.get(f"/v1/move?n=100&k=0&M={m % 100}&objective=win")
             http.get(f"/v1/table?n=1000&M={m % 99}")
+            http.post(
+                "/v1/advise", json=standard_deck(m % 13, objective=("margin", "win")[m // 13 % 2])
+            )
             if m % 8 == 0:
                 http.get(f"/v1/move?n=200&k=0&M={m % 200}&exact=true")
 

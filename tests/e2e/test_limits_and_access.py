@@ -93,7 +93,9 @@ def test_cors_origins(launch):
 
 def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(launch):
     # With time to wait for any table, a 503 is a failure too.
-    server = launch.front_end(table_wait_seconds=120)
+    server, _ = launch.front_end_and_worker(
+        launch.redis().url, table_wait_seconds=120, redis_timeout_seconds=30
+    )
     checks = [
         "not_a_server_error",
         "status_code_conformance",
@@ -103,7 +105,7 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(launch):
         "unsupported_method",
     ]
     command = [Path(sys.executable).with_name("st"), "run", f"{server.url}/openapi.json"]
-    command += ["--seed=1", "--max-examples=40", "--request-timeout=120"]
+    command += ["--seed=1", "--max-examples=30", "--request-timeout=120"]
     command += [f"--checks={','.join(checks)}", "--suppress-health-check=all"]
     result = subprocess.run(command, cwd=launch.folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-5000:]

@@ -52,7 +52,12 @@ def test_a_state_goes_back_as_start_in_mid_attempt(client):
     assert resumed["state"] == client.ask("validate", game | {"flips": [*flips, 8]})["state"]
 
 
-EXAMPLES = [(route.operation.name, body) for route in ROUTES for body in route.examples.values()]
+EXAMPLES = [
+    (route.operation.name, body)
+    for route in ROUTES
+    for body in route.examples.values()
+    if not route.creates
+]
 
 
 @pytest.mark.parametrize(

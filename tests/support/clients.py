@@ -13,6 +13,8 @@ OPERATIONS = {
     "table": ("GET", "/v1/table", "GetTable"),
     "validate": ("POST", "/v1/validate", "Validate"),
     "advise": ("POST", "/v1/advise", "Advise"),
+    "create_simulation": ("POST", "/v1/simulations", "CreateSimulation"),
+    "get_simulation": ("GET", "/v1/simulations/{id}", "GetSimulation"),
 }
 
 

@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import Any, Generic, TypeVar
 
 from memory_oracle.schemas.base import Answer, Request
+from memory_oracle.simulations import Simulations
 from memory_solver.tables import Tables
 
 Q = TypeVar("Q", bound=Request)
@@ -16,11 +17,14 @@ class Effort(Enum):
     QUICK = auto()
     """Done on the spot, even on the event loop."""
     HEAVY = auto()
+    STORE = auto()
+    """Little work, but it waits for Redis or the disk."""
 
 
 @dataclass(frozen=True)
 class Context:
     tables: Tables
+    simulations: Simulations
     max_rows: int | None = None
 
 

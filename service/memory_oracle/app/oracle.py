@@ -13,6 +13,7 @@ from memory_oracle.app.operation import A, Context, Effort, Operation
 from memory_oracle.lanes import Lane
 from memory_oracle.limits import MAX_TABLE_ROWS
 from memory_oracle.schemas.parsing import parse
+from memory_oracle.simulations import Simulations
 from memory_oracle.tables.cache import NotLoaded, TableCache
 from memory_solver.tables import Table, TableSpec
 
@@ -23,7 +24,9 @@ Wait = tuple[Future[Any], float | None]
 QUICK_BYTES = 16 * 1024
 CHEAP_TABLE_WAIT_SECONDS = 15.0
 HEAVY_PLACES = 16
+STORE_PLACES = 64
 MAX_WAITING_THREADS = 32
+MAX_BLOCKED_THREADS = HEAVY_PLACES + STORE_PLACES + MAX_WAITING_THREADS
 
 
 @dataclass(frozen=True)
@@ -37,13 +40,23 @@ class Question(Generic[A, T]):
 
 
 class Oracle:
-    def __init__(self, tables: TableCache, access: Access, table_wait_seconds: float) -> None:
+    def __init__(
+        self,
+        tables: TableCache,
+        simulations: Simulations,
+        access: Access,
+        table_wait_seconds: float,
+    ) -> None:
         self.access = access
         self.ready = True
         """The one health state that both transports report."""
         self._tables = tables
+        self._simulations = simulations
         self._table_wait_seconds = table_wait_seconds
-        self._lanes = {Effort.HEAVY: Lane("large requests", threads=2, places=HEAVY_PLACES)}
+        self._lanes = {
+            Effort.HEAVY: Lane("large requests", threads=2, places=HEAVY_PLACES),
+            Effort.STORE: Lane("simulation requests", threads=4, places=STORE_PLACES),
+        }
         self._waiting_threads = BoundedSemaphore(MAX_WAITING_THREADS)
 
     async def answer(self, question: Question[A, T]) -> T:
@@ -79,7 +92,11 @@ class Oracle:
         operation = question.operation
         # Held here, since a small cache may drop a table before the next try reaches it.
         arrived: dict[TableSpec, Table] = {}
-        context = Context(lambda spec: arrived.get(spec) or self._tables.get(spec), MAX_TABLE_ROWS)
+        context = Context(
+            lambda spec: arrived.get(spec) or self._tables.get(spec),
+            self._simulations,
+            MAX_TABLE_ROWS,
+        )
 
         def read() -> Any:
             return parse(operation.request, question.decode())

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from memory_oracle.cli import questions, servers
+from memory_oracle.cli import lab, questions, servers
 from memory_oracle.errors import Problem, StartupError
 
 BAD_INPUT = 2
@@ -22,6 +22,8 @@ for command in (servers.serve, servers.worker):
     app.command(rich_help_panel="Run the service")(command)
 for question in (questions.move, questions.table, questions.validate, questions.advise):
     app.command(rich_help_panel="Ask, with no server")(question)
+for experiment in (lab.simulate, lab.report):
+    app.command(rich_help_panel="Experiment")(experiment)
 
 
 def _show_version(asked: bool) -> None:

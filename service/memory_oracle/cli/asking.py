@@ -1,7 +1,8 @@
 """Runs an operation in this process, on flags or on a file."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,32 +12,41 @@ from memory_oracle.app.operation import A, Context, Operation
 from memory_oracle.app.outcomes import as_problem
 from memory_oracle.cli.progress import progress_bar
 from memory_oracle.errors import Code, Problem
+from memory_oracle.jobs.local_queue import LocalQueue, usable_cores
 from memory_oracle.limits import MAX_BODY_BYTES
 from memory_oracle.logs import configure_logging
 from memory_oracle.schemas.parsing import check_size, parse, read_json
 from memory_oracle.settings import load_settings
+from memory_oracle.simulations import Simulations
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.tables.direct import direct_tables
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the REST answer.")]
 
 
-def ask(operation: Operation[Any, A], document: Any) -> A:
+@contextmanager
+def local_context(cores: int | None = None) -> Iterator[Context]:
+    """What the service has without Redis, but with no limits on rows, queue length or waiting."""
     settings = load_settings(log_level="warning")
     configure_logging(settings, for_people=True)
-    context = Context(direct_tables(DiskStore(settings.cache_dir), progress_bar))
-    try:
+    store = DiskStore(settings.cache_dir)
+    with closing(LocalQueue(store, sys.maxsize, cores or usable_cores())) as queue:
+        try:
+            yield Context(direct_tables(store, progress_bar), Simulations(store, queue))
+        except Exception as error:
+            raise as_problem(error) from None
+
+
+def ask(operation: Operation[Any, A], document: Any) -> A:
+    with local_context() as context:
         return operation.run(parse(operation.request, document), context)
-    except Exception as error:
-        raise as_problem(error) from None
 
 
 def show(answer: A, as_json: bool, for_people: Callable[[A], str]) -> None:
     typer.echo(answer.model_dump_json().encode() if as_json else for_people(answer))
 
 
-def read_document(file: str, **flags: Any) -> Any:
-    """The file's JSON. Flags that were given replace its fields."""
+def read_document(file: str) -> Any:
     try:
         with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
             body = stream.read(MAX_BODY_BYTES + 1)
@@ -44,7 +54,11 @@ def read_document(file: str, **flags: Any) -> Any:
         message = f"cannot read {file!r}: {error.strerror}; give a JSON file, or - for stdin"
         raise Problem(Code.INVALID_REQUEST, message, "FILE") from None
     check_size(len(body))
-    document = read_json(body)
+    return read_json(body)
+
+
+def with_flags(document: Any, **flags: Any) -> Any:
+    """Flags that were given replace the document's fields."""
     if not isinstance(document, dict):
         return document
     given = {name: value for name, value in flags.items() if value is not None}

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from memory_oracle.app.games import ADVISE, VALIDATE
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import AsJson, ask, read_document, show
+from memory_oracle.cli.asking import AsJson, ask, read_document, show, with_flags
 
 ILLEGAL = 1
 
@@ -70,5 +70,7 @@ def advise(
     as_json: AsJson = False,
 ) -> None:
     """The next card to turn. Flags replace the file's fields."""
-    game = read_document(file, M=capacity, objective=objective, passing=passing, seed=seed)
+    game = with_flags(
+        read_document(file), M=capacity, objective=objective, passing=passing, seed=seed
+    )
     show(ask(ADVISE, game), as_json, wording.advice)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from memory_oracle.schemas.advice import AdviseAnswer
 from memory_oracle.schemas.games import ValidateAnswer
 from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
+from memory_oracle.schemas.simulations import Player, Simulation
 
 
 def move(answer: MoveAnswer) -> str:
@@ -44,6 +45,33 @@ def advice(answer: AdviseAnswer) -> str:
     else:
         lines.append(f"Value ({answer.objective}): {answer.value:+.10f}")
     return "\n".join(lines)
+
+
+def simulation(answer: Simulation) -> str:
+    request, result = answer.request, answer.result
+    assert result is not None
+    first, second = map(_player, request.players)
+    spread = "" if result.margin.ci95 is None else f" +/- {result.margin.ci95:.3f}"
+    shares = {
+        "First wins": (result.wins[0], result.ci95.wins[0]),
+        "Second wins": (result.wins[1], result.ci95.wins[1]),
+        "Level scores": (result.draws, result.ci95.draws),
+        "Stalemates": (result.stalemates, result.ci95.stalemates),
+    }
+    lines = [
+        f"{result.games:,} games of {request.n} pairs: {first} starts against {second}",
+        f"  {'Margin':<13}{result.margin.mean:>+7.3f}{spread} pairs",
+        *(f"  {name:<13}{share:>7.2%} +/- {ci95:.2%}" for name, (share, ci95) in shares.items()),
+    ]
+    if result.cut_off:
+        lines.append(f"  {result.cut_off:,} games were cut off, and count at their standing score.")
+    return "\n".join(lines)
+
+
+def _player(player: Player) -> str:
+    traits = ["perfect recall" if player.m is None else f"M={player.m}"]
+    traits += [f"{name}={value}" for name in ("sigma", "decay") if (value := getattr(player, name))]
+    return f"{player.strategy} ({', '.join(traits)})"
 
 
 def _listed(numbers: Iterable[int]) -> str:

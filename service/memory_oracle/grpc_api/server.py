@@ -15,8 +15,9 @@ from memory_oracle.app.games import ADVISE, VALIDATE
 from memory_oracle.app.kept import KeptAnswers
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.app.operation import Operation
-from memory_oracle.app.oracle import HEAVY_PLACES, MAX_WAITING_THREADS, Oracle, Question
+from memory_oracle.app.oracle import MAX_BLOCKED_THREADS, Oracle, Question
 from memory_oracle.app.outcomes import Counted
+from memory_oracle.app.simulations import CREATE_SIMULATION, GET_SIMULATION
 from memory_oracle.errors import Problem, StartupError
 from memory_oracle.grpc_api.codec import decode, encode
 from memory_oracle.limits import MAX_BODY_BYTES
@@ -29,8 +30,10 @@ METHODS: dict[str, Operation[Any, Any]] = {
     "GetTable": TABLE,
     "Validate": VALIDATE,
     "Advise": ADVISE,
+    "CreateSimulation": CREATE_SIMULATION,
+    "GetSimulation": GET_SIMULATION,
 }
-THREADS = MAX_WAITING_THREADS + HEAVY_PLACES + 32
+THREADS = MAX_BLOCKED_THREADS + 16
 """More than can be kept waiting, so that a quick call always finds one."""
 
 Handler = Callable[[bytes, grpc.ServicerContext], bytes]

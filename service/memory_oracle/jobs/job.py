@@ -1,22 +1,30 @@
 """A job turns its own description into one stored payload, so doing it twice is harmless."""
 
+import json
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Literal
 
 from pydantic import BaseModel, TypeAdapter
 
 from memory_oracle.logs import log
-from memory_oracle.metrics import JOBS, SOLVE_SECONDS
+from memory_oracle.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
 from memory_oracle.storage.store import Store
 from memory_oracle.storage.table_format import encode_table, table_name
+from memory_solver import Matchup, Tally, simulate
 from memory_solver.catalog import solve
-from memory_solver.tables import Progress, TableSpec, no_progress
+from memory_solver.simulation.matchup import SIMULATOR_VERSION
+from memory_solver.tables import SOLVER_VERSION, Progress, TableSpec, no_progress
 
-KINDS = ("table",)
+KINDS = ("table", "games")
 """In order of urgency."""
 
 for _kind in KINDS:
     JOBS.labels(_kind, "failed")  # An alert sees the first failure only if it rises from 0.
+
+
+VERSION = f"v{SOLVER_VERSION}.{SIMULATOR_VERSION}"
+"""Of everything that decides what a job gives."""
 
 
 class TableJob(BaseModel, frozen=True):
@@ -30,8 +38,35 @@ class TableJob(BaseModel, frozen=True):
     def run(self, progress: Progress = no_progress) -> bytes:
         return encode_table(solve(self.spec, progress))
 
+    def timed(self) -> AbstractContextManager[object]:
+        return SOLVE_SECONDS.labels(self.spec.model, self.spec.objective).time()
 
-Job = TableJob
+
+class GamesJob(BaseModel, frozen=True):
+    """One batch of a simulation's games."""
+
+    kind: Literal["games"] = "games"
+    simulation: str
+    matchup: Matchup
+    first: int
+    games: int
+
+    @property
+    def name(self) -> str:
+        return f"games/{VERSION}/{self.simulation}/{self.first}+{self.games}"
+
+    def run(self) -> bytes:
+        return json.dumps(simulate(self.matchup, self.games, self.first)).encode()
+
+    def timed(self) -> AbstractContextManager[object]:
+        return BATCH_SECONDS.time()
+
+
+def read_tally(payload: bytes) -> Tally:
+    return Tally(*json.loads(payload))
+
+
+Job = TableJob | GamesJob
 read_job: Callable[[bytes], Job] = TypeAdapter(Job).validate_json
 
 
@@ -41,9 +76,10 @@ def perform(job: Job, store: Store, run: Callable[[], bytes]) -> bytes:
     if payload is not None:
         JOBS.labels(job.kind, "skipped").inc()
         return payload
-    with SOLVE_SECONDS.labels(job.spec.model, job.spec.objective).time():
+    with job.timed():
         payload = run()
     store.write(job.name, payload)
     JOBS.labels(job.kind, "done").inc()
-    log.info("job done", job=job.name, bytes=len(payload))
+    report = log.info if job.kind == "table" else log.debug
+    report("job done", job=job.name, bytes=len(payload))
     return payload

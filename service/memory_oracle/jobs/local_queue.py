@@ -1,6 +1,8 @@
 """The queue without Redis: jobs wait in this process and run in its children."""
 
 import os
+import sys
+from collections import deque
 from collections.abc import Sequence
 from functools import partial
 from threading import Condition, Thread, current_thread
@@ -15,15 +17,19 @@ from memory_oracle.storage.disk import DiskStore
 
 IDLE_SECONDS = 5.0
 """A child with nothing to do for this long exits, and gives its memory back."""
-MAX_CHILDREN = min(os.cpu_count() or 1, 4)
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
 class LocalQueue:
-    def __init__(self, store: DiskStore, limit: int) -> None:
+    def __init__(self, store: DiskStore, limit: int, children: int) -> None:
         self._store = store
+        self._most_children = children
         self._limit = limit
         self._changed = Condition()
-        self._waiting: dict[str, list[Job]] = {kind: [] for kind in KINDS}
+        self._waiting: dict[str, deque[Job]] = {kind: deque() for kind in KINDS}
         self._unfinished: dict[str, set[str]] = {kind: set() for kind in KINDS}
         self._failures: TTLCache[str, str] = TTLCache(limit, FAILURE_SECONDS)
         self._runners: dict[Thread, Child | None] = {}
@@ -42,7 +48,7 @@ class LocalQueue:
                 raise queue_full(self._limit)
             self._waiting[kind] += fresh
             self._unfinished[kind].update(job.name for job in fresh)
-            wanted = min(MAX_CHILDREN, sum(map(len, self._unfinished.values())))
+            wanted = min(self._most_children, sum(map(len, self._unfinished.values())))
             while len(self._runners) < wanted and not self._closed:
                 runner = Thread(target=self._work, name="job-runner", daemon=True)
                 self._runners[runner] = None
@@ -73,7 +79,7 @@ class LocalQueue:
             queues = self._waiting.values()
             self._changed.wait_for(lambda: self._closed or any(queues), IDLE_SECONDS)
             if any(queues) and not self._closed:
-                return next(filter(None, queues)).pop(0)
+                return next(filter(None, queues)).popleft()
             self._end_child(current_thread())
             del self._runners[current_thread()]
             return None

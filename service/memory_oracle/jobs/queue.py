@@ -11,6 +11,7 @@ from memory_oracle.metrics import JOBS
 MAX_TRIES = 3
 FAILURE_SECONDS = 300
 """How long a job that gave up is refused, before it may be tried again."""
+NO_WORKER = "no worker is alive (start one with `memory-oracle worker`)"
 
 
 class JobFailed(Exception):

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from typing import cast
 
-from memory_oracle.jobs.job import Job
+from memory_oracle.jobs.job import VERSION, Job
 from memory_oracle.jobs.queue import JobFailed, queue_full
 from memory_oracle.storage.redis_link import PREFIX, RedisLink
-from memory_solver.tables import SOLVER_VERSION
 
 # The braces keep every key on one cluster node, where a script can reach them all.
-# Each solver version has its own queue, so an old worker never takes a new front end's job.
-_ROOT = f"{PREFIX}{{jobs-v{SOLVER_VERSION}}}:"
+# Each version has its own queue, so an old worker never takes a new front end's job.
+_ROOT = f"{PREFIX}{{jobs-{VERSION}}}:"
 QUEUED = f"{_ROOT}queued"
 """A hash from each unfinished job's name to its stream entry."""
 WORKER_ALIVE = f"{_ROOT}worker-alive"

@@ -45,7 +45,8 @@ async def _question(route: Route, request: Request) -> Question[Any, Reply]:
         message = "this operation takes no parameters; put the field in the JSON body"
         raise Problem(Code.INVALID_REQUEST, message, quoted(name).strip("'"))
     body = await _body(request)
-    return Question(route.operation, len(body), partial(read_json, body), _json)
+    write = partial(_accepted, route.path) if route.creates else _json
+    return Question(route.operation, len(body), partial(read_json, body), write)
 
 
 def _parameters(request: Request) -> dict[str, Any]:
@@ -79,6 +80,10 @@ async def _body(request: Request) -> bytes:
 
 def _json(answer: Answer) -> Reply:
     return Reply(answer.__pydantic_serializer__.to_json(answer))
+
+
+def _accepted(path: str, answer: Any) -> Reply:
+    return Reply(_json(answer).body, status=202).header("location", f"{path}/{answer.id}")
 
 
 def _csv(answer: Any) -> Reply:

@@ -15,6 +15,7 @@ Schema = dict[str, Any]
 
 _REFUSALS = {
     401: "The API key is missing or wrong.",
+    404: "There is no such thing.",
     413: "The request is past a limit on size.",
     422: "The request cannot be answered as it stands.",
     503: "Not yet: ask again after `Retry-After` seconds.",
@@ -101,7 +102,9 @@ def _responses(route: Route, answer: Schema) -> Schema:
     content: Schema = {JSON: {"schema": answer}}
     if route.offers_csv:
         content["text/csv"] = {"schema": {"type": "string"}}
-    responses: Schema = {"200": {"description": "The answer.", "content": content}}
+    responses: Schema = {
+        "202" if route.creates else "200": {"description": "The answer.", "content": content}
+    }
     if route.cacheable:
         responses["304"] = {"description": "The answer still has the tag in `If-None-Match`."}
     problem = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}

@@ -20,7 +20,7 @@ class Reply(Response):
 
     def __init__(self, body: bytes, media_type: str = JSON, status: int = 200) -> None:
         self.status_code = status
-        self.body = body
+        self.body: bytes = body
         self.background = None
         self.etag: bytes | None = None
         self.raw_headers = [

@@ -6,6 +6,7 @@ from typing import Any
 from memory_oracle.app.games import ADVISE, VALIDATE
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.app.operation import Operation
+from memory_oracle.app.simulations import CREATE_SIMULATION, GET_SIMULATION
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,8 @@ class Route:
     examples: dict[str, dict[str, Any]] = field(default_factory=dict)
     cacheable: bool = False
     offers_csv: bool = False
+    creates: bool = False
+    """The answer is a 202, with the address at which to watch what was started."""
 
 
 _NINES = [
@@ -65,4 +68,20 @@ ROUTES = (
             "The standard deck": {"match": "rank", "size": 52, "flips": _NINES, "M": 7, "seed": 1},
         },
     ),
+    Route(
+        "POST",
+        "/v1/simulations",
+        CREATE_SIMULATION,
+        "Start many games between two players",
+        {
+            "The right table against the wrong one": {
+                "n": 36,
+                "games": 100_000,
+                "seed": 1,
+                "players": [{"strategy": "margin", "M": 7}, {"strategy": "zwick", "M": 7}],
+            }
+        },
+        creates=True,
+    ),
+    Route("GET", "/v1/simulations/{id}", GET_SIMULATION, "A simulation's progress and result"),
 )

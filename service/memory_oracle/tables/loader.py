@@ -7,8 +7,8 @@ from threading import Event, Lock
 
 from memory_oracle.errors import Code, Problem
 from memory_oracle.jobs.job import TableJob
-from memory_oracle.jobs.queue import JobFailed, Queue
-from memory_oracle.metrics import SOLVE_SECONDS, TABLE_HITS
+from memory_oracle.jobs.queue import NO_WORKER, JobFailed, Queue
+from memory_oracle.metrics import TABLE_HITS
 from memory_oracle.storage.store import Store, StoreUnavailable
 from memory_oracle.storage.table_format import decode_table, table_name
 from memory_solver.catalog import solve
@@ -44,7 +44,7 @@ class Loader:
             if not spec.exact and (table := self._stored(spec)):
                 return table
         TABLE_HITS.labels("solved").inc()
-        with SOLVE_SECONDS.labels(spec.model, spec.objective).time():
+        with TableJob(spec=spec).timed():
             return solve(spec)
 
     def close(self) -> None:
@@ -67,11 +67,7 @@ class Loader:
                         return table
                 # Ordering again changes nothing, unless the queue has lost the job.
                 self._queue.submit([TableJob(spec=spec)])
-                delay.cause = (
-                    Delay.cause
-                    if self._queue.has_worker()
-                    else "no worker is alive to solve it (start one with `memory-oracle worker`)"
-                )
+                delay.cause = Delay.cause if self._queue.has_worker() else NO_WORKER
             except StoreUnavailable as error:
                 delay.cause = str(error)
             except JobFailed as error:

@@ -55,6 +55,16 @@ class OracleServiceStub:
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.SerializeToString,
                 response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.FromString,
                 _registered_method=True)
+        self.CreateSimulation = channel.unary_unary(
+                '/memory_oracle.v1.OracleService/CreateSimulation',
+                request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.CreateSimulationRequest.SerializeToString,
+                response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.CreateSimulationResponse.FromString,
+                _registered_method=True)
+        self.GetSimulation = channel.unary_unary(
+                '/memory_oracle.v1.OracleService/GetSimulation',
+                request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.GetSimulationRequest.SerializeToString,
+                response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.GetSimulationResponse.FromString,
+                _registered_method=True)
 
 
 class OracleServiceServicer:
@@ -89,6 +99,20 @@ class OracleServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CreateSimulation(self, request, context):
+        """Starts many games between two players. Equal requests share one simulation.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetSimulation(self, request, context):
+        """A simulation's progress and result.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_OracleServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -111,6 +135,16 @@ def add_OracleServiceServicer_to_server(servicer, server):
                     servicer.Advise,
                     request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.FromString,
                     response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.SerializeToString,
+            ),
+            'CreateSimulation': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateSimulation,
+                    request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.CreateSimulationRequest.FromString,
+                    response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.CreateSimulationResponse.SerializeToString,
+            ),
+            'GetSimulation': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetSimulation,
+                    request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.GetSimulationRequest.FromString,
+                    response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.GetSimulationResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -222,6 +256,60 @@ class OracleService:
             '/memory_oracle.v1.OracleService/Advise',
             memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.SerializeToString,
             memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateSimulation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/memory_oracle.v1.OracleService/CreateSimulation',
+            memory__oracle_dot_v1_dot_oracle__pb2.CreateSimulationRequest.SerializeToString,
+            memory__oracle_dot_v1_dot_oracle__pb2.CreateSimulationResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetSimulation(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/memory_oracle.v1.OracleService/GetSimulation',
+            memory__oracle_dot_v1_dot_oracle__pb2.GetSimulationRequest.SerializeToString,
+            memory__oracle_dot_v1_dot_oracle__pb2.GetSimulationResponse.FromString,
             options,
             channel_credentials,
             insecure,

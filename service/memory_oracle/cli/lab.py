@@ -1,0 +1,90 @@
+"""The commands that play many games, on all cores."""
+
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Argument, Option
+
+from memory_oracle.app.simulations import CREATE_SIMULATION
+from memory_oracle.cli import wording
+from memory_oracle.cli.asking import AsJson, local_context, read_document, show, with_flags
+from memory_oracle.cli.progress import progress_bar
+from memory_oracle.errors import Code, Problem, StartupError
+from memory_oracle.schemas.parsing import one_value_each, parse
+from memory_oracle.schemas.simulations import Simulation, SimulationRequest
+
+POLL_SECONDS = 0.05
+PLAYER_HELP = "A strategy and its settings, such as margin,M=7,sigma=2,decay=0.1. Give it twice."
+
+Games = Annotated[str | None, Option(help="How many games.", show_default="10000")]
+Seed = Annotated[str | None, Option(help="Which games.", show_default="0")]
+Cores = Annotated[int | None, Option(min=1, help="Processes to use.", show_default="all cores")]
+
+
+def simulate(
+    file: Annotated[str | None, Argument(metavar="[FILE]", help="The REST body, or -.")] = None,
+    n: Annotated[str | None, Option("-n", "--n", "--pairs", help="Pairs on the table.")] = None,
+    players: Annotated[list[str] | None, Option("--player", "-p", help=PLAYER_HELP)] = None,
+    games: Games = None,
+    seed: Seed = None,
+    cores: Cores = None,
+    as_json: AsJson = False,
+) -> None:
+    """Play two players against each other. Flags replace the file's fields."""
+    seats = [_player(text) for text in players] if players else None
+    document = {} if file is None else read_document(file)
+    document = with_flags(document, n=n, players=seats, games=games, seed=seed)
+    (simulation,) = _finish([parse(SimulationRequest, document)], cores)
+    show(simulation, as_json, wording.simulation)
+
+
+def report(
+    out: Annotated[Path, Option(metavar="DIR", help="Where the pictures and CSV files go.")],
+    games: Annotated[int, Option(help="Games for each point.")] = 100_000,
+    seed: Annotated[int, Option(help="Which games.")] = 1,
+    cores: Cores = None,
+) -> None:
+    """Run the standard experiments, and draw them."""
+    try:
+        from memory_oracle.report.writer import write_report
+    except ModuleNotFoundError as error:
+        cure = "install the package with its extra: pip install '.[report]'"
+        raise StartupError(f"the report needs {error.name}; {cure}") from None
+
+    def run(points: Sequence[dict[str, Any]]) -> list[Simulation]:
+        settings = {"games": games, "seed": seed}
+        return _finish([parse(SimulationRequest, point | settings) for point in points], cores)
+
+    try:
+        for path in write_report(out, run):
+            typer.echo(path)
+    except OSError as error:
+        raise StartupError(f"--out: cannot write to {str(out)!r}: {error.strerror}") from None
+
+
+def _player(text: str) -> dict[str, Any]:
+    parts = (part.rpartition("=") for part in text.split(",") if part.strip())
+    return one_value_each((name.strip() or "strategy", value) for name, _, value in parts)
+
+
+def _finish(requests: Sequence[SimulationRequest], cores: int | None) -> list[Simulation]:
+    """Queues them all, so that no core waits, and then watches each in turn."""
+    done, total = [], sum(request.games for request in requests)
+    with local_context(cores) as context:
+        started = [CREATE_SIMULATION.run(request, context) for request in requests]
+        with progress_bar(f"Playing {total:,} games") as progress:
+            played = 0
+            for simulation in started:
+                while simulation.status in ("queued", "running"):
+                    progress((played + simulation.progress * simulation.request.games) / total)
+                    simulation = context.simulations.get(simulation.id)
+                    if simulation.result is None:
+                        time.sleep(POLL_SECONDS)
+                if simulation.result is None:
+                    raise Problem(Code.INTERNAL, str(simulation.detail))
+                played += simulation.result.games
+                done.append(simulation)
+    return done

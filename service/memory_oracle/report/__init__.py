@@ -1,0 +1,1 @@
+"""The standard experiments, as CSV files and pictures."""

@@ -1,0 +1,102 @@
+"""Simulations on the job path. A run is cut into batches, and each batch stores its own tally.
+
+A batch that is played twice stores the same tally twice, so no game can be counted twice.
+"""
+
+import hashlib
+import re
+from typing import Literal
+
+from pydantic import BaseModel
+
+from memory_oracle.errors import Code, Problem
+from memory_oracle.jobs.job import VERSION, GamesJob, read_tally
+from memory_oracle.jobs.queue import NO_WORKER, JobFailed, Queue
+from memory_oracle.schemas.simulations import Simulation, SimulationRequest, SimulationResult
+from memory_oracle.storage.store import KEEP_SECONDS, Store
+from memory_solver import Tally
+
+MAX_BATCHES = 256
+BATCH_WORK = 2 * 10**7
+"""Games times n squared. Batches stay short, since a table may be waiting for the worker."""
+
+
+class Record(BaseModel):
+    """What is stored. Every later release must read it: a change needs a new `format`."""
+
+    format: Literal[1] = 1
+    simulation: Simulation
+
+
+class Simulations:
+    def __init__(self, store: Store, queue: Queue) -> None:
+        self._store = store
+        self._queue = queue
+
+    def create(self, request: SimulationRequest) -> Simulation:
+        """Equal requests have one id, and so one result. A run that failed is tried again."""
+        request.for_solver()
+        identity = f"{VERSION} {request.model_dump_json()}"
+        id = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        known = self._read(id)
+        if known and known.status == "done":
+            return known
+        simulation = self._advance(id, request)
+        if simulation.status != "done":
+            self._write(simulation)
+        return simulation
+
+    def get(self, id: str) -> Simulation:
+        known = self._read(id) if re.fullmatch("[0-9a-f]{32}", id) else None
+        if known is None:
+            days = KEEP_SECONDS // 86400
+            message = f"there is no such simulation (they are kept {days} days); create it again"
+            raise Problem(Code.NOT_FOUND, message, "id")
+        return known if known.status in ("done", "failed") else self._advance(id, known.request)
+
+    def _advance(self, id: str, request: SimulationRequest) -> Simulation:
+        """Adds up the batches that are in, and makes sure that the others are queued."""
+        batches = _batches(id, request)
+        stored = self._store.read_many([batch.name for batch in batches])
+        tally = Tally.total(map(read_tally, filter(None, stored)))
+        simulation = Simulation(
+            id=id,
+            status="running" if tally.games else "queued",
+            progress=tally.games / request.games,
+            request=request,
+        )
+        missing = [batch for batch, found in zip(batches, stored, strict=True) if found is None]
+        if missing:
+            try:
+                self._queue.submit(missing)
+                simulation.detail = None if self._queue.has_worker() else NO_WORKER
+                return simulation
+            except JobFailed as error:
+                simulation.status = "failed"
+                simulation.detail = f"a batch of games could not be played: {error}"
+        else:
+            simulation.status, simulation.result = "done", SimulationResult.of(tally)
+        self._write(simulation)
+        return simulation
+
+    def _read(self, id: str) -> Simulation | None:
+        payload = self._store.read(record_name(id))
+        return None if payload is None else Record.model_validate_json(payload).simulation
+
+    def _write(self, simulation: Simulation) -> None:
+        payload = Record(simulation=simulation).model_dump_json().encode()
+        self._store.write(record_name(simulation.id), payload)
+
+
+def record_name(id: str) -> str:
+    return f"simulation/{id}"
+
+
+def _batches(id: str, request: SimulationRequest) -> list[GamesJob]:
+    matchup, games = request.for_solver(), request.games
+    # On a small board the deal costs more than the play.
+    size = max(BATCH_WORK // max(request.n, 16) ** 2, -(-games // MAX_BATCHES))
+    return [
+        GamesJob(simulation=id, matchup=matchup, first=first, games=min(size, games - first))
+        for first in range(0, games, size)
+    ]

@@ -1,0 +1,132 @@
+import csv
+import json
+
+import grpc
+import pytest
+
+from memory_oracle.schemas.simulations import SimulationRequest, SimulationResult
+from memory_solver import simulate
+from tests.support.processes import eventually
+from tests.support.reference import standard_deck
+
+PLAYERS = [{"strategy": "margin", "M": 7}, {"strategy": "zwick", "M": 7, "sigma": 1}]
+SMALL = {"n": 36, "games": 40_000, "seed": 1, "players": PLAYERS}
+BIG = SMALL | {"games": 400_000}
+
+
+def result_in_one_go(request):
+    matchup = SimulationRequest(**request).for_solver()
+    return SimulationResult.of(simulate(matchup, request["games"])).model_dump()
+
+
+def watch(client, id, until=lambda simulation: simulation["status"] == "done"):
+    def look():
+        simulation = client.ask_patiently("get_simulation", {"id": id})
+        return until(simulation) and simulation
+
+    return eventually(look, 180)
+
+
+def test_rest_grpc_and_the_command_line_give_one_document(launch):
+    server = launch.front_end()
+    reply = server.http.post("/v1/simulations", json=SMALL)
+    assert (reply.status_code, reply.json()["status"]) == (202, "queued")
+    id = reply.json()["id"]
+    respelled = SMALL | {"players": [{"m": 7, "decay": 0}, PLAYERS[1] | {"strategy": "ZWICK"}]}
+    assert server.grpc.ask("create_simulation", respelled)["id"] == id
+
+    document = watch(server.grpc, id)
+    assert (document["progress"], document["result"]) == (1, result_in_one_go(SMALL))
+    assert server.http.get(reply.headers["location"]).json() == document
+    batches = server.metric("jobs_total")
+    assert server.rest.ask("create_simulation", SMALL) == document
+    assert server.metric("jobs_total") == batches == 3
+
+    flags = ["-n", 36, "--games", 40_000, "--seed", 1, "-p", "M=7", "-p", "zwick,M=7,sigma=1"]
+    for cores, arguments in ((1, flags), (2, ["-"])):
+        result = launch.cli(
+            *("simulate", *arguments, "--cores", cores, "--json"),
+            stdin=json.dumps(SMALL),
+            cache_dir=launch.folder / str(cores),
+        )
+        assert json.loads(result.stdout) == document
+    assert (
+        "margin (M=7) starts against zwick (M=7, sigma=1)" in launch.cli("simulate", *flags).stdout
+    )
+
+
+def test_a_big_run_is_shared_and_survives_a_killed_worker(launch):
+    redis = launch.redis()
+    server = launch.front_end(redis_url=redis.url)
+    waiting = server.rest.ask_patiently("create_simulation", BIG)
+    assert "no worker is alive" in waiting["detail"]
+
+    # One at a time, so that however their start-up goes, both get a share.
+    survivor = launch.worker(redis.url, job_lease_seconds=2)
+    eventually(lambda: survivor.metric("jobs_total", outcome="done"), 180)
+    survivor.freeze()
+    doomed = launch.worker(redis.url, job_lease_seconds=2)
+    eventually(lambda: doomed.metric("jobs_total", outcome="done"), 180)
+    doomed.kill()
+    midway = server.rest.ask_patiently("get_simulation", {"id": waiting["id"]})
+    assert midway["status"] == "running"
+    assert 0 < midway["progress"] < 1
+    # It wakes with a batch in hand that the other may have played too.
+    survivor.thaw()
+    assert watch(server.rest, waiting["id"])["result"] == result_in_one_go(BIG)
+
+
+@pytest.mark.parametrize("with_redis", [True, False])
+def test_a_table_does_not_wait_behind_a_simulation(launch, with_redis):
+    server = (
+        launch.front_end_and_worker(launch.redis().url)[0] if with_redis else launch.front_end()
+    )
+    id = server.rest.ask_patiently("create_simulation", SMALL | {"games": 10**7})["id"]
+    watch(server.rest, id, until=lambda simulation: simulation["progress"])
+    assert server.rest.ask_patiently("advise", standard_deck(3))["basis"] == "solved"
+    assert server.rest.ask_patiently("get_simulation", {"id": id})["status"] == "running"
+
+
+def test_a_run_goes_on_after_a_restart(launch):
+    first = launch.front_end()
+    id = first.rest.ask("create_simulation", BIG)["id"]
+    watch(first.rest, id, until=lambda simulation: simulation["progress"])
+    first.terminate()
+    assert watch(launch.front_end().rest, id)["result"] == result_in_one_go(BIG)
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"n": 1000}, "games: 40000 games of 1000 pairs is out of range; give 1 to 20000"),
+        ({"n": 101, "players": [{"strategy": "win"}] * 2}, "for strategy win; give 1 to 100"),
+        ({"players": PLAYERS * 2}, "players: 4 cannot play"),
+        ({"players": [{"decay": 1.5}, {}]}, "players[0].decay: 1.5 is too large"),
+    ],
+)
+def test_a_run_past_the_limits_is_refused(front_end, changes, words):
+    for client in (front_end.rest, front_end.grpc):
+        refusal = client.refusal("create_simulation", SMALL | changes)
+        assert refusal.code == "invalid_request"
+        assert words in refusal.detail
+
+
+@pytest.mark.parametrize("id", ["0" * 32, "nonsense"])
+def test_an_unknown_simulation(front_end, id):
+    assert front_end.rest.refusal("get_simulation", {"id": id}).status == 404
+    assert front_end.grpc.refusal("get_simulation", {"id": id}).status == grpc.StatusCode.NOT_FOUND
+
+
+def test_the_report_writes_numbers_and_a_picture_for_every_experiment(launch):
+    result = launch.cli("report", "--out", "out", "--games", 200)
+    assert result.returncode == 0, result.stderr
+    pictures = sorted((launch.folder / "out").glob("*.png"))
+    assert len(pictures) == 9
+    for picture in pictures:
+        assert picture.read_bytes().startswith(b"\x89PNG")
+        assert len(picture.with_suffix(".csv").read_text().splitlines()) > 20
+
+    rows = csv.DictReader((launch.folder / "out/unequal_capacities.csv").read_text().splitlines())
+    row = next(row for row in rows if (row["first_M"], row["second_M"]) == ("9", "7"))
+    expected = result_in_one_go({"n": 24, "games": 200, "seed": 1, "players": [{"M": 9}, {"M": 7}]})
+    assert float(row["first_wins"]) == expected["wins"][0]

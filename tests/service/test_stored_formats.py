@@ -1,0 +1,28 @@
+"""What a release has written must open in every later one. Add files here, and never edit them."""
+
+import json
+import shutil
+
+from memory_oracle.jobs.local_queue import LocalQueue
+from memory_oracle.schemas.games import Game, Snapshot
+from memory_oracle.simulations import Simulations
+from memory_oracle.storage.disk import DiskStore
+from memory_solver import validate
+from tests.support.reference import DATA
+
+STORED = DATA / "stored"
+
+
+def test_a_game_document_and_its_snapshot():
+    stored = json.loads((STORED / "game-1.json").read_text())
+    for game in (stored["game"], stored["game"] | {"start": stored["state"], "flips": []}):
+        verdict = validate(Game(**game).for_solver())
+        assert verdict.legal
+        assert Snapshot.of(verdict.state).model_dump().items() >= stored["state"].items()
+
+
+def test_a_simulation_result(tmp_path):
+    expected = json.loads((STORED / "simulation-1.json").read_text())
+    store = DiskStore(shutil.copytree(STORED, tmp_path / "cache"))
+    simulation = Simulations(store, LocalQueue(store, limit=1, children=0)).get(expected["id"])
+    assert simulation.model_dump().items() >= expected.items()
