@@ -1,10 +1,8 @@
 """A front end: REST and gRPC in one process."""
 
 import asyncio
-import gc
 import signal
 import socket
-import sys
 import time
 from types import FrameType
 
@@ -17,6 +15,7 @@ from memory_oracle.logs import log
 from memory_oracle.ports import address, listen
 from memory_oracle.rest.app import create_app
 from memory_oracle.settings import Settings
+from memory_oracle.tuning import tune_process
 from memory_oracle.wiring import open_oracle
 
 GRACE_SECONDS = 20
@@ -30,8 +29,6 @@ def serve(settings: Settings) -> None:
     http_socket = listen(host, settings.http_port, "--http-port")
     # gRPC reports a taken port in several lines of its own, so look first.
     listen(host, settings.grpc_port, "--grpc-port").close()
-    # A busy solver thread must hand the interpreter back to the event loop promptly.
-    sys.setswitchinterval(0.0005)
 
     with http_socket, open_oracle(settings) as oracle:
         grpc_server = GrpcServer(oracle, address(host, settings.grpc_port))
@@ -65,11 +62,7 @@ class _FrontEnd(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         self._grpc_server.start()
-        # What exists now lives for good: spare every later collection the walk through it.
-        gc.freeze()
-        # A long game makes many objects and no cycles. At the default threshold, collections
-        # would make its cost grow faster than its length.
-        gc.set_threshold(100_000)
+        tune_process()
         self._announce(self.servers[0].sockets[0].getsockname()[1])
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

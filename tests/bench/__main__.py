@@ -16,6 +16,7 @@ BENCHMARKS = {
         throughput.grpc,
         footprint.idle,
         hardship.walker,
+        hardship.refused,
         hardship.frozen,
         simulator.games,
         simulator.whole_report,

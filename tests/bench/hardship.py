@@ -6,6 +6,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+from memory_oracle.limits import MAX_BODY_BYTES
+
 from tests.bench.measure import best_seconds, peak_mib, report
 from tests.support.clients import Rest
 from tests.support.reference import standard_deck
@@ -66,3 +68,15 @@ def frozen(launch):
     for what, capacity in (("just frozen", 901), ("known to be frozen", 902)):
         seconds = first_answer(capacity)
         report(what, f"{seconds:.2f} s", f"{seconds / healthy:.1f}x healthy; target: 1 s")
+
+
+def refused(launch):
+    """Memory after 200 bodies of the largest size have been refused, on each transport."""
+    server = launch.front_end()
+    before = peak_mib(server)
+    game = {"board": ["x" * (MAX_BODY_BYTES - 100)]}
+    for client in (server.rest, server.grpc):
+        for _ in range(200):
+            client.refusal("validate", game)
+    after = peak_mib(server)
+    report("peak", f"{after:.0f} MiB", f"{after / before:.1f}x before")

@@ -1,5 +1,6 @@
 """Turns whatever went wrong into a Problem, and counts every request."""
 
+import traceback
 from time import perf_counter
 from types import TracebackType
 
@@ -22,13 +23,19 @@ class Counted:
     def __enter__(self) -> None:
         self._started = perf_counter()
 
-    def __exit__(self, kind: object, error: BaseException | None, _: TracebackType | None) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         if error is None:
             self._count("ok")
         elif isinstance(error, Exception):
             problem = as_problem(error)
             self._count(problem.code.label)
-            raise problem from None
+            # A traceback's frames refer to the error in turn. Left to the cycle collector, they
+            # would keep the request's body, which may be megabytes.
+            traceback.clear_frames(trace)
+            try:
+                raise problem from None
+            finally:
+                del problem, error
 
     def _count(self, outcome: str) -> None:
         count_request(self._transport, self._operation, outcome, perf_counter() - self._started)
