@@ -5,6 +5,7 @@ The names listed here are the public interface. The modules behind them may chan
 
 from memory_solver.advice.advisor import Advice, Basis, Passing, advise
 from memory_solver.advice.choices import Reason
+from memory_solver.advice.review import PlayerTotal, Review, ReviewedFlip, review
 from memory_solver.errors import GameFinished, InputError, SetupError
 from memory_solver.pairs.lookup import BestMove, Row, best_move, exact_value, table_rows
 from memory_solver.pairs.moves import Move
@@ -34,7 +35,10 @@ __all__ = [
     "Objective",
     "Passing",
     "Player",
+    "PlayerTotal",
     "Reason",
+    "Review",
+    "ReviewedFlip",
     "Row",
     "Seen",
     "SetupError",
@@ -46,6 +50,7 @@ __all__ = [
     "advise",
     "best_move",
     "exact_value",
+    "review",
     "simulate",
     "table_rows",
     "validate",

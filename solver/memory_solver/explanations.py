@@ -23,6 +23,16 @@ _SECOND_FLIPS = {
     "give nothing more away.",
     Reason.PASS: "Finish the pass with another card that you already know.",
 }
+_BETTER = {
+    Reason.TAKE_PAIR: "A known pair was overlooked.",
+    Reason.NEW_CARD: "A new card was better.",
+    Reason.SAFE_CARD: "A known card was safer.",
+    Reason.PASS: "A pass was better.",
+}
+
+
+def explain_mistake(played: Reason, best: Reason) -> str:
+    return "The right idea, but another known card was better." if played is best else _BETTER[best]
 
 
 def explain_flip(reason: Reason, *, second: bool, knows_pair: bool, stalemate: bool) -> str:

@@ -63,7 +63,7 @@ def advise(
         raise GameFinished(field, "this takes the last pair; ask before the game is over")
 
     best, value, stalemate = _decide(observer, Passing(passing), tables)
-    candidates = _positions(observer, best)
+    candidates = observer.new_cards() if best[0].slot is None else observer.remembered(best)
     if game.start and best[0].reason is Reason.TAKE_PAIR and referee.face_up is None:
         candidates = observer.outlasts_a_snapshot(candidates) or candidates
     # The draw moves on with the game: one fixed draw could turn the same forgotten cards for ever.
@@ -107,11 +107,3 @@ def _decide(
     if spec.objective is Objective.SOLO:
         value = -value
     return situation.with_alike(best), value + 0.0, stalemate
-
-
-def _positions(observer: Observer, best: list[Choice]) -> list[int]:
-    if best[0].slot is None:
-        return observer.new_cards()
-    slots = list(observer.slots().values())
-    positions = set().union(*(slots[choice.slot] for choice in best if choice.slot is not None))
-    return sorted(positions - {observer.referee.face_up})

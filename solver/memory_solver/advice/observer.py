@@ -1,6 +1,6 @@
 """Follows a game as a player with a given memory does."""
 
-from memory_solver.advice.choices import Situation
+from memory_solver.advice.choices import Choice, Situation
 from memory_solver.advice.position import Position, slot_of
 from memory_solver.fours.layout import fours_spec
 from memory_solver.pairs.specs import most_pairs, pair_spec
@@ -49,6 +49,12 @@ class Observer:
         deck = self.referee.deck
         known = deck.taken.union(deck.blanks, *self.slots().values())
         return [position for position in range(deck.cells) if position not in known]
+
+    def remembered(self, choices: list[Choice]) -> list[int]:
+        """The face-down cards in the slots that these choices name."""
+        slots = list(self.slots().values())
+        known = {p for choice in choices if choice.slot is not None for p in slots[choice.slot]}
+        return sorted(known - {self.referee.face_up})
 
     def outlasts_a_snapshot(self, first_cards: list[int]) -> list[int]:
         """Of these cards of known pairs, those whose partner a snapshot would still remember.
