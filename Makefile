@@ -13,7 +13,7 @@ stack: .venv/.run  ## Run Redis, a worker, a front end and Prometheus as local p
 	@exec $(BIN)/python deploy/stack.py $(ARGS)
 
 test: .venv/.dev  ## Run the tests. Flags for pytest go in ARGS.
-	-@scripts/need redis-server
+	-@scripts/need redis-server chromium node
 	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy $(ARGS)
 
 check-deploy: .venv/.dev  ## Check deploy/ as far as is possible without a container engine.

@@ -90,7 +90,7 @@ class _FrontEnd(uvicorn.Server):
         key = "-H 'x-api-key: YOUR_KEY' " if self._oracle.access.restricted else ""
         print(
             "Memory Oracle is serving.",
-            f"  REST  {url}  (reference at /docs)",
+            f"  REST  {url}  (play at /, reference at /docs)",
             f"  gRPC  {address(host, self._grpc_server.port)}",
             f"  Try   curl {key}'{url}/v1/move?n=26&k=5&M=7'",
             sep="\n",

@@ -33,7 +33,7 @@ def scaling(launch):
         assert reply.status == 200
 
     sizes = (200, 2000, 20_000)
-    for operation, options in (("validate", {}), ("advise", {"M": 7})):
+    for operation, options in (("validate", {}), ("advise", {"M": 7}), ("review", {"M": 7})):
         bodies = [json.dumps(long_game(flips) | options).encode() for flips in sizes]
         times = best_seconds(*(partial(post, operation, body) for body in bodies), rounds=7)
         for flips, seconds, before in zip(sizes, times, [None, *times], strict=False):

@@ -28,6 +28,7 @@ def test_json_is_the_rest_answer(launch, front_end):
             {"n": 8, "k": 5, "objective": "win", "lead": -1},
         ),
         ("validate", ["-"], BOARD),
+        ("review", ["-"], BOARD | {"flips": [0, 1, 2, 3]}),
         ("advise", ["-"], BOARD | {"seed": 3}),
     ):
         result = launch.cli(operation, *arguments, "--json", stdin=json.dumps(question))
@@ -45,6 +46,12 @@ def test_a_slow_table_shows_progress_and_is_then_kept(launch):
     assert second.stderr == ""
     assert "Value (margin): +0.0306172511" in first.stdout
     assert "Value (margin): +0.0306172511" in second.stdout
+
+
+def test_a_review_for_people(launch):
+    result = launch.cli("review", "-", stdin=json.dumps(BOARD | {"flips": [0, 1, 2, 3]}))
+    assert "4.0000  A known pair was overlooked." in result.stdout
+    assert "Player 1: cost 4.0000 (margin) over 2 judged flips" in result.stdout
 
 
 def test_a_table_has_no_limit_on_rows(launch):

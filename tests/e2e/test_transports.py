@@ -92,6 +92,7 @@ def test_equal_answers(front_end, operation, question):
         ("move", {"n": 9, "k": 0, "objective": "win", "exact": True}, "invalid_request", "exact:"),
         ("advise", {"board": [1, 1], "flips": [0, 0]}, "illegal_flip", "flips[1]: illegal flip"),
         ("advise", {"board": [1, 1], "flips": [0, 1]}, "game_finished", "flips[1]: this takes"),
+        ("review", {"board": [1, 1], "flips": [0, 0]}, "illegal_flip", "flips[1]: illegal flip"),
         ("validate", {}, "invalid_setup", "board: neither"),
         ("validate", {"board": PACK}, "invalid_setup", '"match": "rank"'),
         ("validate", {"size": 4, "flips": [{}]}, "invalid_request", "flips[0].position"),

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import pytest
+
 from memory_oracle.app.outcomes import Counted
 from memory_oracle.errors import Code, Problem
 from memory_solver import InputError

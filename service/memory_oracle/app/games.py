@@ -1,7 +1,7 @@
 """The operations that take a game document."""
 
-from memory_oracle.app.operation import Context, Operation
-from memory_oracle.schemas.advice import AdviseAnswer, AdviseRequest
+from memory_oracle.app.operation import Context, Effort, Operation
+from memory_oracle.schemas.advice import AdviseAnswer, AdviseRequest, ReviewAnswer, ReviewRequest
 from memory_oracle.schemas.games import (
     Attempt,
     Snapshot,
@@ -10,7 +10,7 @@ from memory_oracle.schemas.games import (
     Violation,
     flips_for_solver,
 )
-from memory_solver import advise, validate
+from memory_solver import advise, review, validate
 
 
 def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
@@ -42,5 +42,11 @@ def _advise(request: AdviseRequest, context: Context) -> AdviseAnswer:
     return AdviseAnswer.model_validate(advice._asdict() | {"memory": memory})
 
 
+def _review(request: ReviewRequest, context: Context) -> ReviewAnswer:
+    found = review(request.for_solver(), request.m, request.objective, tables=context.tables)
+    return ReviewAnswer.model_validate(found, from_attributes=True)
+
+
 VALIDATE = Operation("validate", ValidateRequest, ValidateAnswer, _validate)
 ADVISE = Operation("advise", AdviseRequest, AdviseAnswer, _advise)
+REVIEW = Operation("review", ReviewRequest, ReviewAnswer, _review, lambda _: Effort.HEAVY)

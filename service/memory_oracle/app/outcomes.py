@@ -23,7 +23,9 @@ class Counted:
     def __enter__(self) -> None:
         self._started = perf_counter()
 
-    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
         if error is None:
             self._count("ok")
         elif isinstance(error, Exception):

@@ -20,7 +20,13 @@ app = typer.Typer(
 )
 for command in (servers.serve, servers.worker):
     app.command(rich_help_panel="Run the service")(command)
-for question in (questions.move, questions.table, questions.validate, questions.advise):
+for question in (
+    questions.move,
+    questions.table,
+    questions.validate,
+    questions.advise,
+    questions.review,
+):
     app.command(rich_help_panel="Ask, with no server")(question)
 for experiment in (lab.simulate, lab.report):
     app.command(rich_help_panel="Experiment")(experiment)

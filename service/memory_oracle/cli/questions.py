@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from memory_oracle.app.games import ADVISE, VALIDATE
+from memory_oracle.app.games import ADVISE, REVIEW, VALIDATE
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import AsJson, ask, read_document, show, with_flags
@@ -74,3 +74,11 @@ def advise(
         read_document(file), M=capacity, objective=objective, passing=passing, seed=seed
     )
     show(ask(ADVISE, game), as_json, wording.advice)
+
+
+def review(
+    file: GameFile, capacity: Capacity = None, objective: Objective = None, as_json: AsJson = False
+) -> None:
+    """What each flip cost against best play. Flags replace the file's fields."""
+    game = with_flags(read_document(file), M=capacity, objective=objective)
+    show(ask(REVIEW, game), as_json, wording.review)

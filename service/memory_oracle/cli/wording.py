@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from memory_oracle.schemas.advice import AdviseAnswer
+from memory_oracle.schemas.advice import AdviseAnswer, ReviewAnswer
 from memory_oracle.schemas.games import ValidateAnswer
 from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
 from memory_oracle.schemas.simulations import Player, Simulation
@@ -44,6 +44,21 @@ def advice(answer: AdviseAnswer) -> str:
         lines.append("This is a rule of thumb: no solved model covers this game.")
     else:
         lines.append(f"Value ({answer.objective}): {answer.value:+.10f}")
+    return "\n".join(lines)
+
+
+def review(answer: ReviewAnswer) -> str:
+    lines = [f"flip  player  position  {'played':<10} {'best':<10}    cost"]
+    for index, flip in enumerate(answer.flips):
+        cost = "-" if flip.cost is None else f"{flip.cost:.4f}"
+        row = f"{index:>4}  {flip.player:>6}  {flip.position:>8}  {flip.played:<10} {flip.best:<10}"
+        lines.append(f"{row} {cost:>7}  {flip.comment or ''}".rstrip())
+    lines.append("")
+    lines += [
+        f"Player {total.player}: cost {total.cost:.4f} ({answer.objective}) over "
+        f"{total.flips_judged} judged flips; pairs overlooked: {total.pairs_overlooked}."
+        for total in answer.totals
+    ]
     return "\n".join(lines)
 
 

@@ -11,7 +11,7 @@ from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
-from memory_oracle.app.games import ADVISE, VALIDATE
+from memory_oracle.app.games import ADVISE, REVIEW, VALIDATE
 from memory_oracle.app.kept import KeptAnswers
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.app.operation import Operation
@@ -30,6 +30,7 @@ METHODS: dict[str, Operation[Any, Any]] = {
     "GetTable": TABLE,
     "Validate": VALIDATE,
     "Advise": ADVISE,
+    "Review": REVIEW,
     "CreateSimulation": CREATE_SIMULATION,
     "GetSimulation": GET_SIMULATION,
 }

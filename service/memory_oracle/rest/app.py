@@ -1,4 +1,4 @@
-"""The FastAPI application: operations, health, metrics and the reference."""
+"""The FastAPI application: operations, health, metrics, the reference and the game."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +13,7 @@ from memory_oracle.app.oracle import Oracle
 from memory_oracle.errors import Code, Problem
 from memory_oracle.rest.endpoints import endpoint
 from memory_oracle.rest.openapi import openapi_document
+from memory_oracle.rest.page import add_page
 from memory_oracle.rest.replies import Reply, problem_reply
 from memory_oracle.rest.routes import ROUTES
 from memory_oracle.rest.shortcut import MoveShortcut
@@ -27,6 +28,7 @@ def create_app(oracle: Oracle, cors_origins: Sequence[str]) -> ASGIApp:
     for route in ROUTES:
         app.add_route(route.path, endpoint(oracle, route), methods=[route.method])
     _add_monitoring(app, oracle)
+    add_page(app)
     app.add_exception_handler(404, _not_found)
     app.add_exception_handler(405, _wrong_method)
     return CORSMiddleware(

@@ -19,6 +19,8 @@ from memory_solver.errors import quoted
 
 Endpoint = Callable[[Request], Awaitable[Reply]]
 FORMATS = ("json", "csv")
+MAX_AGE_SECONDS = 6 * 3600
+"""Short enough that a corrected solver reaches clients within a day."""
 
 
 def endpoint(oracle: Oracle, route: Route) -> Endpoint:
@@ -30,7 +32,8 @@ def endpoint(oracle: Oracle, route: Route) -> Endpoint:
         except Problem as problem:
             return problem_reply(problem)
         if route.cacheable:
-            return reply.cacheable(private=oracle.access.restricted)
+            audience = "private" if oracle.access.restricted else "public"
+            return reply.tagged(f"{audience}, max-age={MAX_AGE_SECONDS}")
         return reply.header("cache-control", "no-store")
 
     return handle

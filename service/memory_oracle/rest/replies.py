@@ -11,8 +11,6 @@ from memory_oracle.errors import Code, Problem
 
 JSON = "application/json"
 PROBLEM_JSON = "application/problem+json"
-MAX_AGE_SECONDS = 6 * 3600
-"""Short enough that a corrected solver reaches clients within a day."""
 
 
 class Reply(Response):
@@ -33,14 +31,11 @@ class Reply(Response):
         self.raw_headers.append((name.encode(), value.encode()))
         return self
 
-    def cacheable(self, *, private: bool) -> "Reply":
+    def tagged(self, cache_control: str) -> "Reply":
         """The tag comes from the bytes, so it changes exactly when the answer does."""
         etag = f'"{hashlib.blake2b(self.body, digest_size=12).hexdigest()}"'
         self.etag = etag.encode()
-        audience = "private" if private else "public"
-        return self.header("etag", etag).header(
-            "cache-control", f"{audience}, max-age={MAX_AGE_SECONDS}"
-        )
+        return self.header("etag", etag).header("cache-control", cache_control)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # Middleware edits the list of headers in place, so it gets a copy.

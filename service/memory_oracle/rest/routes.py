@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from memory_oracle.app.games import ADVISE, VALIDATE
+from memory_oracle.app.games import ADVISE, REVIEW, VALIDATE
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.app.operation import Operation
 from memory_oracle.app.simulations import CREATE_SIMULATION, GET_SIMULATION
@@ -67,6 +67,13 @@ ROUTES = (
             "Picture pairs": {"board": list("abcabc"), "flips": [0, 1], "M": 7, "seed": 1},
             "The standard deck": {"match": "rank", "size": 52, "flips": _NINES, "M": 7, "seed": 1},
         },
+    ),
+    Route(
+        "POST",
+        "/v1/review",
+        REVIEW,
+        "What each flip cost against best play",
+        {"An overlooked pair": {"board": list("abcabc"), "flips": [0, 1, 3, 2], "M": 7}},
     ),
     Route(
         "POST",

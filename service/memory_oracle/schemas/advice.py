@@ -1,4 +1,4 @@
-"""Advice on the next flip."""
+"""Advice on the next flip, and the review of those already made."""
 
 from typing import Annotated
 
@@ -38,3 +38,34 @@ class AdviseAnswer(Answer):
     """The last attempt was a pass, and best play would pass back to end the game."""
     memory: list[SeenCard]
     """What the player remembers, oldest key first."""
+
+
+class ReviewRequest(PlayedGame):
+    pass
+
+
+class ReviewedFlip(Answer):
+    player: int
+    position: int
+    played: Reason
+    best: Reason
+    best_position: int | None
+    """A card that would have been best. Null where any new card would."""
+    cost: float | None
+    """The value lost, before the card showed its face. Null where no solved model applies."""
+    overlooked_pair: bool
+    comment: str | None
+
+
+class PlayerTotal(Answer):
+    player: int
+    cost: float
+    flips_judged: int
+    """How many of the player's flips have a cost."""
+    pairs_overlooked: int
+
+
+class ReviewAnswer(Answer):
+    objective: Objective
+    flips: list[ReviewedFlip]
+    totals: list[PlayerTotal]

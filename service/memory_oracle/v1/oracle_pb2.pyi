@@ -756,6 +756,202 @@ class AdviseResponse(_message.Message):
 Global___AdviseResponse: _TypeAlias = AdviseResponse  # noqa: Y015
 
 @_typing.final
+class ReviewRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    PACKS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    EXTRA_TURN_FIELD_NUMBER: _builtins.int
+    REVEAL_MS_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    FLIPS_FIELD_NUMBER: _builtins.int
+    M_FIELD_NUMBER: _builtins.int
+    OBJECTIVE_FIELD_NUMBER: _builtins.int
+    match: _builtins.str
+    size: _builtins.int
+    packs: _builtins.int
+    players: _builtins.int
+    extra_turn: _builtins.bool
+    reveal_ms: _builtins.int
+    m: _builtins.int
+    objective: _builtins.str
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def start(self) -> Global___Snapshot: ...
+    @_builtins.property
+    def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    def __init__(
+        self,
+        *,
+        match: _builtins.str | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
+        size: _builtins.int | None = ...,
+        packs: _builtins.int | None = ...,
+        players: _builtins.int | None = ...,
+        extra_turn: _builtins.bool | None = ...,
+        reveal_ms: _builtins.int | None = ...,
+        start: Global___Snapshot | None = ...,
+        flips: _abc.Iterable[Global___Flip] | None = ...,
+        m: _builtins.int | None = ...,
+        objective: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "extra_turn", b"extra_turn", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "board", b"board", "extra_turn", b"extra_turn", "flips", b"flips", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__extra_turn: _TypeAlias = _typing.Literal["extra_turn"]  # noqa: Y015
+    _WhichOneofArgType__extra_turn: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn"]  # noqa: Y015
+    _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
+    _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
+    _WhichOneofReturnType__match: _TypeAlias = _typing.Literal["match"]  # noqa: Y015
+    _WhichOneofArgType__match: _TypeAlias = _typing.Literal["_match", b"_match"]  # noqa: Y015
+    _WhichOneofReturnType__objective: _TypeAlias = _typing.Literal["objective"]  # noqa: Y015
+    _WhichOneofArgType__objective: _TypeAlias = _typing.Literal["_objective", b"_objective"]  # noqa: Y015
+    _WhichOneofReturnType__packs: _TypeAlias = _typing.Literal["packs"]  # noqa: Y015
+    _WhichOneofArgType__packs: _TypeAlias = _typing.Literal["_packs", b"_packs"]  # noqa: Y015
+    _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
+    _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
+    _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
+    _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
+    _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__extra_turn) -> _WhichOneofReturnType__extra_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__match) -> _WhichOneofReturnType__match | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__objective) -> _WhichOneofReturnType__objective | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__packs) -> _WhichOneofReturnType__packs | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+
+Global___ReviewRequest: _TypeAlias = ReviewRequest  # noqa: Y015
+
+@_typing.final
+class ReviewResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    OBJECTIVE_FIELD_NUMBER: _builtins.int
+    FLIPS_FIELD_NUMBER: _builtins.int
+    TOTALS_FIELD_NUMBER: _builtins.int
+    objective: _builtins.str
+    @_builtins.property
+    def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedFlip]: ...
+    @_builtins.property
+    def totals(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerTotal]: ...
+    def __init__(
+        self,
+        *,
+        objective: _builtins.str = ...,
+        flips: _abc.Iterable[Global___ReviewedFlip] | None = ...,
+        totals: _abc.Iterable[Global___PlayerTotal] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["flips", b"flips", "objective", b"objective", "totals", b"totals"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ReviewResponse: _TypeAlias = ReviewResponse  # noqa: Y015
+
+@_typing.final
+class ReviewedFlip(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    BEST_FIELD_NUMBER: _builtins.int
+    BEST_POSITION_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    OVERLOOKED_PAIR_FIELD_NUMBER: _builtins.int
+    COMMENT_FIELD_NUMBER: _builtins.int
+    player: _builtins.int
+    position: _builtins.int
+    played: _builtins.str
+    """These two are reasons, as in AdviseResponse."""
+    best: _builtins.str
+    best_position: _builtins.int
+    """Unset where any new card would have been best."""
+    cost: _builtins.float
+    """Unset where no solved model applies."""
+    overlooked_pair: _builtins.bool
+    comment: _builtins.str
+    def __init__(
+        self,
+        *,
+        player: _builtins.int = ...,
+        position: _builtins.int = ...,
+        played: _builtins.str = ...,
+        best: _builtins.str = ...,
+        best_position: _builtins.int | None = ...,
+        cost: _builtins.float | None = ...,
+        overlooked_pair: _builtins.bool = ...,
+        comment: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "best_position", b"best_position", "comment", b"comment", "cost", b"cost"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "best", b"best", "best_position", b"best_position", "comment", b"comment", "cost", b"cost", "overlooked_pair", b"overlooked_pair", "played", b"played", "player", b"player", "position", b"position"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__best_position: _TypeAlias = _typing.Literal["best_position"]  # noqa: Y015
+    _WhichOneofArgType__best_position: _TypeAlias = _typing.Literal["_best_position", b"_best_position"]  # noqa: Y015
+    _WhichOneofReturnType__comment: _TypeAlias = _typing.Literal["comment"]  # noqa: Y015
+    _WhichOneofArgType__comment: _TypeAlias = _typing.Literal["_comment", b"_comment"]  # noqa: Y015
+    _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
+    _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__best_position) -> _WhichOneofReturnType__best_position | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__comment) -> _WhichOneofReturnType__comment | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cost) -> _WhichOneofReturnType__cost | None: ...
+
+Global___ReviewedFlip: _TypeAlias = ReviewedFlip  # noqa: Y015
+
+@_typing.final
+class PlayerTotal(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    COST_FIELD_NUMBER: _builtins.int
+    FLIPS_JUDGED_FIELD_NUMBER: _builtins.int
+    PAIRS_OVERLOOKED_FIELD_NUMBER: _builtins.int
+    player: _builtins.int
+    cost: _builtins.float
+    flips_judged: _builtins.int
+    pairs_overlooked: _builtins.int
+    def __init__(
+        self,
+        *,
+        player: _builtins.int = ...,
+        cost: _builtins.float = ...,
+        flips_judged: _builtins.int = ...,
+        pairs_overlooked: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "flips_judged", b"flips_judged", "pairs_overlooked", b"pairs_overlooked", "player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerTotal: _TypeAlias = PlayerTotal  # noqa: Y015
+
+@_typing.final
 class Player(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -55,6 +55,11 @@ class OracleServiceStub:
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.SerializeToString,
                 response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.FromString,
                 _registered_method=True)
+        self.Review = channel.unary_unary(
+                '/memory_oracle.v1.OracleService/Review',
+                request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewRequest.SerializeToString,
+                response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewResponse.FromString,
+                _registered_method=True)
         self.CreateSimulation = channel.unary_unary(
                 '/memory_oracle.v1.OracleService/CreateSimulation',
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.CreateSimulationRequest.SerializeToString,
@@ -99,6 +104,13 @@ class OracleServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Review(self, request, context):
+        """What each flip cost against best play.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateSimulation(self, request, context):
         """Starts many games between two players. Equal requests share one simulation.
         """
@@ -135,6 +147,11 @@ def add_OracleServiceServicer_to_server(servicer, server):
                     servicer.Advise,
                     request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.FromString,
                     response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.SerializeToString,
+            ),
+            'Review': grpc.unary_unary_rpc_method_handler(
+                    servicer.Review,
+                    request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewRequest.FromString,
+                    response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewResponse.SerializeToString,
             ),
             'CreateSimulation': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateSimulation,
@@ -256,6 +273,33 @@ class OracleService:
             '/memory_oracle.v1.OracleService/Advise',
             memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.SerializeToString,
             memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Review(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/memory_oracle.v1.OracleService/Review',
+            memory__oracle_dot_v1_dot_oracle__pb2.ReviewRequest.SerializeToString,
+            memory__oracle_dot_v1_dot_oracle__pb2.ReviewResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -1,0 +1,41 @@
+// The cards, how they look, and a shuffle that a seed repeats.
+
+const PICTURES = {
+  fox: "🦊", owl: "🦉", whale: "🐳", bee: "🐝", cactus: "🌵", lemon: "🍋",
+  cherries: "🍒", rocket: "🚀", balloon: "🎈", guitar: "🎸", mushroom: "🍄", turtle: "🐢",
+  rainbow: "🌈", anchor: "⚓", crown: "👑", grapes: "🍇", octopus: "🐙", bicycle: "🚲",
+};
+const COLUMNS = { 6: 4, 8: 4, 12: 6, 18: 6 };
+const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
+const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], D: ["♦", "diamonds"], C: ["♣", "clubs"] };
+
+export function deal(name, seed) {
+  if (name === "standard") {
+    const cards = RANKS.flatMap((rank) => Object.keys(SUITS).map((suit) => rank + suit));
+    return { name, match: "rank", board: shuffled(cards, seed), columns: 13, look: playingCard };
+  }
+  const keys = Object.keys(PICTURES).slice(0, Number(name));
+  const look = (card) => ({ text: PICTURES[card], label: card });
+  return { name, match: "identical", board: shuffled([...keys, ...keys], seed), columns: COLUMNS[name], look };
+}
+
+function playingCard(card) {
+  const [rank, suit] = [card.slice(0, -1), card.at(-1)];
+  const [symbol, suitName] = SUITS[suit];
+  // The selector keeps phones from drawing the suit as an emoji.
+  const text = `${rank}\n${symbol}\ufe0e`;
+  return { text, label: `${RANK_NAMES[rank] ?? rank} of ${suitName}`, red: "HD".includes(suit) };
+}
+
+function shuffled(cards, seed) {
+  for (let last = cards.length - 1; last > 0; last--) {
+    // Math.random takes no seed, so: a Weyl sequence through MurmurHash3's finaliser.
+    let x = (seed = (seed + 0x9e3779b9) | 0);
+    x = Math.imul(x ^ (x >>> 16), 0x85ebca6b);
+    x = Math.imul(x ^ (x >>> 13), 0xc2b2ae35);
+    const other = ((x ^ (x >>> 16)) >>> 0) % (last + 1);
+    [cards[last], cards[other]] = [cards[other], cards[last]];
+  }
+  return cards;
+}

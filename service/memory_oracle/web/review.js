@@ -1,0 +1,32 @@
+import { byId, element } from "./dom.js";
+
+const MOST_FLIPS = 8;
+const UNITS = { margin: "pairs", win: "in P(win) − P(loss)", solo: "attempts" };
+
+export function showReview({ objective, flips, totals }, names, capacity) {
+  const memory = capacity === "inf" ? "perfect recall" : `a memory of ${capacity}`;
+  byId("review-basis").textContent = `Each flip against the best play with ${memory}, luck set aside.`;
+
+  byId("review-totals").replaceChildren(
+    ...totals.map(({ player, cost, flips_judged: judged, pairs_overlooked: overlooked }) => {
+      const loss = judged ? `gave away ${cost.toFixed(2)} ${UNITS[objective]}, and ` : "";
+      const pairs = `overlooked a known pair ${overlooked === 1 ? "once" : `${overlooked} times`}`;
+      const verdict = judged && !cost && !overlooked ? "played perfectly" : loss + pairs;
+      return element("li", element("b", names[player]), ` ${verdict}.`);
+    }),
+  );
+
+  const costliest = flips
+    .map((flip, index) => ({ ...flip, number: index + 1 }))
+    .filter((flip) => flip.comment)
+    .sort((a, b) => b.cost - a.cost)
+    .slice(0, MOST_FLIPS);
+  byId("review-flips").hidden = !costliest.length;
+  byId("review-flips").tBodies[0].replaceChildren(
+    ...costliest.map(({ number, player, cost, comment }) => {
+      const cells = [String(number), names[player], cost?.toFixed(2) ?? "–", comment];
+      return element("tr", ...cells.map((cell) => element("td", cell)));
+    }),
+  );
+  byId("review").hidden = false;
+}

@@ -1,0 +1,35 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.processes import program
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. It must ask no other host for anything, and log no error unless told so."""
+    context = browser.new_context()
+    context.set_default_timeout(60_000)
+    strays, errors = [], []
+
+    def open_page(server, path, *, errors_expected=False):
+        page = context.new_page()
+        own = (server.url, "data:")
+        page.on("request", lambda sent: sent.url.startswith(own) or strays.append(sent.url))
+        page.on("pageerror", errors.append)
+        if not errors_expected:
+            page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+        page.goto(server.url + path)
+        return page
+
+    yield open_page
+    context.close()
+    assert (strays, errors) == ([], [])
