@@ -31,7 +31,9 @@ _BETTER = {
 }
 
 
-def explain_mistake(played: Reason, best: Reason) -> str:
+def explain_mistake(played: Reason, best: Reason, *, after_pass: bool) -> str:
+    if after_pass and best is Reason.PASS:
+        return "Passing back, to end the game, was better."
     return "The right idea, but another known card was better." if played is best else _BETTER[best]
 
 

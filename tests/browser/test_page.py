@@ -32,7 +32,13 @@ def a_miss(board):
     return 0, next(position for position, face in enumerate(board) if face != board[0])
 
 
+def layout(page):
+    places = "cards => cards.map(card => [card.offsetLeft, card.offsetTop - cards[0].offsetTop])"
+    return page.locator(".card").evaluate_all(places)
+
+
 def play_by_hints(page):
+    at_first = layout(page)
     while True:
         page.wait_for_selector(f"{YOUR_MOVE}, #review:visible, #stalemate:visible")
         if page.is_visible("#review"):
@@ -40,6 +46,7 @@ def play_by_hints(page):
         if page.is_visible("#stalemate"):
             page.click("#play-on")
             continue
+        assert layout(page) == at_first, "a taken card must leave a gap"
         page.click("#hint")
         if page.is_visible(".hinted"):
             page.click(".hinted")
@@ -51,13 +58,10 @@ def test_a_whole_game_against_the_bot(visit, front_end, deck, pairs, columns):
     front_end.rest.ask_patiently("advise", standard_deck(None))
     page = visit(front_end, f"/?deck={deck}&M=inf&reveal=0&seed=1&first=bot")
     expect(page.locator(".card")).to_have_count(2 * pairs)
-    places = "cards => cards.map(card => [card.offsetLeft, card.offsetTop - cards[0].offsetTop])"
-    before = page.locator(".card").evaluate_all(places)
-    assert len({left for left, _ in before}) == columns
+    assert len({left for left, _ in layout(page)}) == columns
 
     play_by_hints(page)
     expect(page.locator(".card[data-state=taken]")).to_have_count(2 * pairs)
-    assert page.locator(".card").evaluate_all(places) == before
     assert sum(map(int, page.locator("#scores b").all_inner_texts())) == pairs
     expect(page.locator("#status")).to_contain_text(re.compile("win"))
     expect(page.locator("#review-totals li")).to_have_count(2)

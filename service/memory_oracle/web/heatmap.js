@@ -24,8 +24,7 @@ export class HeatMap {
     if (!this.picture) return;
     const pen = this.canvas.getContext("2d");
     pen.putImageData(this.picture, 0, 0);
-    [pen.strokeStyle, pen.lineWidth] = ["#111", 2];
-    pen.strokeRect(...this.#cell(row));
+    for ([pen.strokeStyle, pen.lineWidth] of [["white", 4], ["#111", 2]]) pen.strokeRect(...this.#cell(row));
   }
 
   #cell({ n, k }) {

@@ -9,9 +9,10 @@ export function showReview({ objective, flips, totals }, names, capacity) {
 
   byId("review-totals").replaceChildren(
     ...totals.map(({ player, cost, flips_judged: judged, pairs_overlooked: overlooked }) => {
-      const loss = judged ? `gave away ${cost.toFixed(2)} ${UNITS[objective]}, and ` : "";
-      const pairs = `overlooked a known pair ${overlooked === 1 ? "once" : `${overlooked} times`}`;
-      const verdict = judged && !cost && !overlooked ? "played perfectly" : loss + pairs;
+      const faults = [];
+      if (cost) faults.push(`gave away ${cost.toFixed(2)} ${UNITS[objective]}`);
+      if (overlooked) faults.push(`overlooked a known pair ${overlooked === 1 ? "once" : `${overlooked} times`}`);
+      const verdict = faults.join(", and ") || (judged ? "played perfectly" : "overlooked no pair");
       return element("li", element("b", names[player]), ` ${verdict}.`);
     }),
   );

@@ -73,6 +73,7 @@ def review(
         else:
             best = rule_of_thumb(observer)[0]
         overlooked = best.reason is Reason.TAKE_PAIR and played.reason is not Reason.TAKE_PAIR
+        comment = explain_mistake(played.reason, best.reason, after_pass=observer.after_pass)
         flips.append(
             ReviewedFlip(
                 player=referee.player,
@@ -82,7 +83,7 @@ def review(
                 best_position=None if best.slot is None else observer.remembered([best])[0],
                 cost=cost,
                 overlooked_pair=overlooked,
-                comment=explain_mistake(played.reason, best.reason) if cost or overlooked else None,
+                comment=comment if cost or overlooked else None,
             )
         )
         observer.flip(entry)
