@@ -26,16 +26,20 @@ def scaling(launch):
     # The standard library's client adds the least time of its own.
     connection = HTTPConnection(server.url.removeprefix("http://"))
 
-    def post(operation, body):
-        connection.request("POST", f"/v1/{operation}", body)
-        reply = connection.getresponse()
-        reply.read()
-        assert reply.status == 200
+    def post(operation, body, times):
+        for _ in range(times):
+            connection.request("POST", f"/v1/{operation}", body)
+            reply = connection.getresponse()
+            reply.read()
+            assert reply.status == 200
 
     sizes = (200, 2000, 20_000)
     for operation, options in (("validate", {}), ("advise", {"M": 7}), ("review", {"M": 7})):
-        bodies = [json.dumps(long_game(flips) | options).encode() for flips in sizes]
-        times = best_seconds(*(partial(post, operation, body) for body in bodies), rounds=7)
+        # Every round sends the same number of flips, in one long game or in many short ones.
+        repeats = {flips: sizes[-1] // flips for flips in sizes}
+        bodies = {flips: json.dumps(long_game(flips) | options).encode() for flips in sizes}
+        rounds = best_seconds(*(partial(post, operation, bodies[f], repeats[f]) for f in sizes))
+        times = [seconds / repeats[flips] for flips, seconds in zip(sizes, rounds, strict=True)]
         for flips, seconds, before in zip(sizes, times, [None, *times], strict=False):
             growth = f"{seconds / before:.1f}x the line above" if before else ""
             report(f"{operation}, {flips:,} flips", f"{seconds * 1000:.2f} ms", growth)

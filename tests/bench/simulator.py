@@ -1,3 +1,4 @@
+import itertools
 import random
 from functools import partial
 
@@ -53,11 +54,13 @@ def games(launch):
             what, f"{100_000 / seconds:,.0f}/s", f"{100 * plain / seconds:.0f}x; target: 60 to 140x"
         )
 
+    seeds = itertools.count()  # A repeated request would be answered from the cache.
+
     def command(cores):
         flags = ("-n", N, "-p", f"M={M}", "-p", f"zwick,M={M}", "--games", 5_000_000)
-        launch.cli("simulate", *flags, "--seed", cores, "--cores", cores).check_returncode()
+        launch.cli("simulate", *flags, "--seed", next(seeds), "--cores", cores).check_returncode()
 
-    one, two = best_seconds(partial(command, 1), partial(command, 2), rounds=1)
+    one, two = best_seconds(partial(command, 1), partial(command, 2), rounds=3)
     ratio = f"{one / two:.2f}x one core; target: 1.6x"
     report("`simulate` on two cores, start-up included", f"{5_000_000 / two:,.0f}/s", ratio)
 

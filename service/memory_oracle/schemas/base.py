@@ -59,7 +59,11 @@ class Answer(BaseModel):
 
 class Request(BaseModel):
     model_config = ConfigDict(
-        extra="forbid", allow_inf_nan=False, serialize_by_alias=True, use_attribute_docstrings=True
+        extra="forbid",
+        frozen=True,
+        allow_inf_nan=False,
+        serialize_by_alias=True,
+        use_attribute_docstrings=True,
     )
 
     @model_validator(mode="before")

@@ -1,6 +1,7 @@
 """The game document, and the referee's verdict on it."""
 
 import unicodedata
+from functools import cache
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field
@@ -22,7 +23,15 @@ def _face(value: Any) -> Any:
 
 
 def _bare_position(value: Any) -> Any:
+    if type(value) is int and 0 <= value < MAX_CARDS:
+        return _plain_flip(value)
     return value if isinstance(value, dict) else {"position": value}
+
+
+@cache
+def _plain_flip(position: int) -> "Flip":
+    """Most flips are bare positions, and checking each anew is a quarter of a request's cost."""
+    return Flip(position=position)
 
 
 FaceText = Annotated[str, Field(max_length=MAX_KEY_LENGTH)]

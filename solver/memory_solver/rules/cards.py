@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from memory_solver.errors import SetupError, quoted
@@ -74,6 +75,7 @@ def _spellings() -> dict[str, tuple[str, str]]:
 _SPELLINGS = _spellings()
 
 
+@lru_cache(maxsize=1024)
 def playing_card(text: str) -> tuple[str, str] | None:
     """The rank and the suit ("" if none is given), or None if this is no playing card."""
     return _SPELLINGS.get(_FILLER.sub("", text.lower()))

@@ -51,10 +51,7 @@ class Deck:
         else:
             self.cells = game.size or 0
             self._check_size()
-
-    @property
-    def pairs_left(self) -> int:
-        return (self.cells - len(self.blanks) - len(self.taken)) // 2
+        self.pairs_left = (self.cells - len(self.blanks)) // 2
 
     def holds_card(self, position: int) -> bool:
         """Whether a card was dealt here, taken since or not."""
@@ -121,6 +118,7 @@ class Deck:
 
     def take(self, position: int) -> None:
         self.taken.add(position)
+        self.pairs_left = (self.cells - len(self.blanks) - len(self.taken)) // 2
         if card := self.cards.get(position):
             self._count(card.key, lying=-1, gone=1)
 
