@@ -37,7 +37,7 @@ metadata:
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: memory-oracle-front-end}
   minReplicas: 2
-  maxReplicas: 20
+  maxReplicas: 60
   metrics:
     - type: Resource
       resource:

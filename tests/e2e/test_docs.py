@@ -1,0 +1,70 @@
+"""Runs the requests and commands that the docs show. In an answer there, `...` is more fields."""
+
+import json
+import re
+import shlex
+
+import pytest
+
+from memory_oracle.errors import Code
+from memory_oracle.settings import PREFIX, Settings
+from tests.support.processes import eventually
+from tests.support.reference import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCKS = [
+    pytest.param(block, id=f"{page.name}-{number}")
+    for page in PAGES
+    for number, block in enumerate(re.findall(r"```console\n(.*?)```", page.read_text(), re.S))
+]
+
+
+def fits(shown, actual):
+    if isinstance(shown, dict):
+        names = shown.keys() - {"..."}
+        same_names = names <= actual.keys() if "..." in shown else names == actual.keys()
+        return same_names and all(fits(shown[name], actual[name]) for name in names)
+    if isinstance(shown, list):
+        return len(shown) == len(actual) and all(map(fits, shown, actual))
+    if isinstance(shown, float):
+        return actual == pytest.approx(shown, abs=10 ** -min(12, len(str(shown).partition(".")[2])))
+    return shown == actual
+
+
+@pytest.mark.parametrize("block", BLOCKS)
+def test_what_the_docs_show_is_what_happens(block, front_end, launch):
+    for step in re.split(r"^\$ ", block.replace("\\\n", ""), flags=re.M)[1:]:
+        command, _, shown = step.partition("\n")
+        tool, *arguments = shlex.split(command)
+        if tool != "curl":
+            assert launch.cli(*arguments).stdout == shown
+            continue
+        path, body = arguments[0].removeprefix("localhost:8000"), arguments[2:]
+        expected = json.loads(shown.replace("...}", '"...": 0}'))
+
+        def settled(path=path, body=body, expected=expected):
+            reply = front_end.http.post(path, content=body[0]) if body else front_end.http.get(path)
+            running = reply.json().get("status") in ("queued", "running") and "result" in expected
+            return not running and reply.status_code != 503 and reply.json()
+
+        actual = eventually(settled, 180)
+        assert fits(expected, actual), actual
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+
+
+def test_every_setting_metric_and_error_code_is_documented(front_end):
+    text = "".join(page.read_text() for page in PAGES)
+    metrics = re.findall(r"# TYPE memory_oracle_(\w+)", front_end.http.get("/metrics").text)
+    settings = [name.upper() for name in Settings.model_fields]
+    names = [*metrics, *settings, *(code.label for code in Code)]
+    assert PREFIX in text
+    assert [name for name in names if f"`{name}`" not in text] == []
