@@ -2,13 +2,13 @@ groups:
   - name: memory-oracle
     rules:
       - alert: OracleNoFrontEnd
-        expr: absent(up{job="memory-oracle-front-end"} == 1)
+        expr: absent(memory_oracle_process_info{role="front_end"})
         for: 1m
         labels: {severity: page}
         annotations: {summary: No front end is up.}
 
       - alert: OracleNoWorker
-        expr: absent(up{job="memory-oracle-worker"} == 1)
+        expr: absent(memory_oracle_process_info{role="worker"})
         for: 5m
         labels: {severity: ticket}
         annotations: {summary: No worker is up. Missing slow tables will not be solved.}
@@ -27,11 +27,13 @@ groups:
         labels: {severity: page}
         annotations: {summary: More than 2% of requests get a 503.}
 
-      # Not increase(): a series that appears with the first error has no increase.
+      # A series appears with its first error, and then has no increase to show.
       - alert: OracleInternalErrors
         expr: |
-          sum(memory_oracle_requests_total{outcome="internal"})
-            > (sum(memory_oracle_requests_total{outcome="internal"} offset 15m) or vector(0))
+          count(
+            increase(memory_oracle_requests_total{outcome="internal"}[15m]) > 0
+            or (memory_oracle_requests_total{outcome="internal"} unless memory_oracle_requests_total offset 15m)
+          )
         labels: {severity: ticket}
         annotations: {summary: A request met a bug. The log has the traceback.}
 

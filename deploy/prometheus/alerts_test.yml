@@ -4,26 +4,26 @@ rule_files: [alerts.yml]
 tests:
   - interval: 1m
     input_series:
-      - series: up{job="memory-oracle-front-end"}
-        values: 1x19 0x20
+      - series: memory_oracle_process_info{role="front_end"}
+        values: 1x19 stale
     alert_rule_test:
       - {alertname: OracleNoFrontEnd, eval_time: 19m}
       - alertname: OracleNoFrontEnd
         eval_time: 39m
         exp_alerts:
-          - exp_labels: {severity: page}
+          - exp_labels: {severity: page, role: front_end}
             exp_annotations: {summary: No front end is up.}
 
   - interval: 1m
     input_series:
-      - series: up{job="memory-oracle-worker"}
-        values: 1x19 0x20
+      - series: memory_oracle_process_info{role="worker"}
+        values: 1x19 stale
     alert_rule_test:
       - {alertname: OracleNoWorker, eval_time: 19m}
       - alertname: OracleNoWorker
         eval_time: 39m
         exp_alerts:
-          - exp_labels: {severity: ticket}
+          - exp_labels: {severity: ticket, role: worker}
             exp_annotations: {summary: No worker is up. Missing slow tables will not be solved.}
 
   - interval: 1m

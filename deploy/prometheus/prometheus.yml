@@ -4,7 +4,7 @@ global:
 
 rule_files: [alerts.yml]
 
-# By DNS, so that every replica is scraped. The alerts rely on these job names.
+# By DNS, so that every replica is scraped.
 scrape_configs:
   - job_name: memory-oracle-front-end
     dns_sd_configs:

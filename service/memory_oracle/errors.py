@@ -23,6 +23,7 @@ class Code(Enum):
     QUEUE_FULL = "queue_full", 503, "UNAVAILABLE"
     STORE_UNAVAILABLE = "store_unavailable", 503, "UNAVAILABLE"
     SHUTTING_DOWN = "shutting_down", 503, "UNAVAILABLE"
+    CANCELLED = "cancelled", 503, "UNAVAILABLE"
     INTERNAL = "internal", 500, "INTERNAL"
 
     def __init__(self, label: str, http_status: int, grpc_status: str) -> None:

@@ -6,6 +6,7 @@ from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 
+PROCESS = Gauge("memory_oracle_process_info", "1, with what this process is.", ["role"])
 REQUESTS = Counter(
     "memory_oracle_requests_total", "Requests answered.", ["transport", "operation", "outcome"]
 )

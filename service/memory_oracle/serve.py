@@ -12,17 +12,16 @@ from memory_oracle.app.oracle import Oracle
 from memory_oracle.errors import StartupError
 from memory_oracle.grpc_api.server import GrpcServer
 from memory_oracle.logs import log
+from memory_oracle.metrics import PROCESS
 from memory_oracle.ports import address, listen
 from memory_oracle.rest.app import create_app
-from memory_oracle.settings import Settings
+from memory_oracle.settings import GRACE_SECONDS, Settings
 from memory_oracle.tuning import tune_process
 from memory_oracle.wiring import open_oracle
 
-GRACE_SECONDS = 20
-"""How long calls in flight get to finish."""
-
 
 def serve(settings: Settings) -> None:
+    PROCESS.labels("front_end").set(1)
     host = settings.host
     if settings.http_port == settings.grpc_port != 0:
         raise StartupError(f"REST and gRPC cannot share port {settings.http_port}; change one")
@@ -35,7 +34,7 @@ def serve(settings: Settings) -> None:
         try:
             _FrontEnd(settings, oracle, grpc_server).run([http_socket])
         finally:
-            grpc_server.stop(GRACE_SECONDS).wait()
+            grpc_server.stop(GRACE_SECONDS)
     log.info("stopped")
 
 
@@ -80,9 +79,8 @@ class _FrontEnd(uvicorn.Server):
         return await super().on_tick(counter)
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        grpc_stopped = self._grpc_server.stop(GRACE_SECONDS)
-        await super().shutdown(sockets)
-        await asyncio.to_thread(grpc_stopped.wait)
+        grpc_stopping = asyncio.to_thread(self._grpc_server.stop, GRACE_SECONDS)
+        await asyncio.gather(grpc_stopping, super().shutdown(sockets))
 
     def _announce(self, http_port: int) -> None:
         host = self._settings.host

@@ -10,6 +10,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from memory_oracle.errors import StartupError
 
 PREFIX = "MEMORY_ORACLE_"
+GRACE_SECONDS = 20
+"""How long work in hand gets to finish when a process is told to stop."""
 
 
 def _split(value: Any) -> Any:

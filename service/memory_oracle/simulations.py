@@ -11,7 +11,7 @@ from pydantic import BaseModel
 
 from memory_oracle.errors import Code, Problem
 from memory_oracle.jobs.job import VERSION, GamesJob, read_tally
-from memory_oracle.jobs.queue import NO_WORKER, JobFailed, Queue
+from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.schemas.simulations import Simulation, SimulationRequest, SimulationResult
 from memory_oracle.storage.store import KEEP_SECONDS, Store
 from memory_solver import Tally
@@ -42,7 +42,7 @@ class Simulations:
         if known and known.status == "done":
             return known
         simulation = self._advance(id, request)
-        if simulation.status != "done":
+        if simulation.status in ("queued", "running") and (not known or known.status == "failed"):
             self._write(simulation)
         return simulation
 
@@ -66,17 +66,21 @@ class Simulations:
             request=request,
         )
         missing = [batch for batch, found in zip(batches, stored, strict=True) if found is None]
-        if missing:
-            try:
-                self._queue.submit(missing)
-                simulation.detail = None if self._queue.has_worker() else NO_WORKER
-                return simulation
-            except JobFailed as error:
-                simulation.status = "failed"
-                simulation.detail = f"a batch of games could not be played: {error}"
-        else:
+        if not missing:
             simulation.status, simulation.result = "done", SimulationResult.of(tally)
-        self._write(simulation)
+            self._write(simulation)
+            self._store.delete([batch.name for batch in batches])
+            return simulation
+        # Batches are also missing once another front end has added them up.
+        if (known := self._read(id)) and known.status == "done":
+            return known
+        try:
+            self._queue.submit(missing)
+            simulation.detail = self._queue.obstacle()
+        except JobFailed as error:
+            simulation.status = "failed"
+            simulation.detail = f"a batch of games could not be played: {error}"
+            self._write(simulation)
         return simulation
 
     def _read(self, id: str) -> Simulation | None:

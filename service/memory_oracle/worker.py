@@ -3,21 +3,22 @@
 import signal
 import time
 from contextlib import suppress
+from functools import cache
 from threading import Event, Lock, Thread
 
 from prometheus_client import start_http_server
 
 from memory_oracle.errors import StartupError
-from memory_oracle.jobs.job import perform, read_job
+from memory_oracle.jobs.job import Job, perform, read_job
 from memory_oracle.jobs.queue import MAX_TRIES, describe, report_failed_try
 from memory_oracle.jobs.redis_consumer import Claim, RedisConsumer
 from memory_oracle.jobs.redis_queue import RedisQueue
 from memory_oracle.jobs.usual import submit_usual_tables
 from memory_oracle.logs import log
-from memory_oracle.metrics import QUEUE_LENGTH
+from memory_oracle.metrics import PROCESS, QUEUE_LENGTH
 from memory_oracle.ports import address, listen
-from memory_oracle.settings import Settings
-from memory_oracle.storage.redis_link import DOWN, RedisLink
+from memory_oracle.settings import GRACE_SECONDS, Settings
+from memory_oracle.storage.redis_link import PROBE_SECONDS, RedisLink
 from memory_oracle.storage.redis_store import RedisStore
 from memory_oracle.storage.store import StoreUnavailable
 from memory_oracle.wiring import open_redis
@@ -25,12 +26,12 @@ from memory_oracle.wiring import open_redis
 REDIS_TIMEOUT_SECONDS = 5.0
 """Longer than a front end's: nobody is waiting, and a big table takes a while to send."""
 HOUSEKEEPING_SECONDS = 5.0
-GRACE_SECONDS = 20.0
 
 
 def work(settings: Settings) -> None:
     if settings.redis_url is None:
         raise StartupError("a worker needs Redis; give --redis-url or set MEMORY_ORACLE_REDIS_URL")
+    PROCESS.labels("worker").set(1)
     timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
     with open_redis(settings.redis_url.get_secret_value(), timeout) as link:
         worker = Worker(link, settings)
@@ -60,6 +61,7 @@ class Worker:
     """One thread does the jobs, while the main thread tells Redis that it is alive."""
 
     def __init__(self, link: RedisLink, settings: Settings) -> None:
+        self._link = link
         self._store = RedisStore(link)
         self._queue = RedisQueue(link, settings.queue_length)
         self._consumer = RedisConsumer(link, settings.job_lease_seconds)
@@ -117,9 +119,9 @@ class Worker:
         try:
             job = read_job(claim.job)
             log.debug("job started", job=job.name, tries=claim.tries)
-            perform(job, self._store, job.run)
+            self._perform(job)
         except Exception as error:
-            if isinstance(error, StoreUnavailable) and str(error) == DOWN:
+            if isinstance(error, StoreUnavailable) and self._stopping.is_set():
                 raise
             return describe(error)
         finally:
@@ -127,3 +129,17 @@ class Worker:
             with self._claim_lock:
                 self._claim = None
         return None
+
+    def _perform(self, job: Job) -> None:
+        """Keeps the result through an outage. Gives up only if a healthy Redis twice refuses it."""
+        run, refused_while_up = cache(job.run), False
+        while True:
+            try:
+                perform(job, self._store, run)
+                return
+            except StoreUnavailable:
+                if refused_while_up or self._stopping.wait(1.5 * PROBE_SECONDS):
+                    raise
+            refused_while_up = self._link.fault is None
+            while self._link.fault and not self._stopping.wait(self._beat_seconds):
+                pass

@@ -56,7 +56,7 @@ def walker(launch):
 def frozen(launch):
     """The first answer from a large table that is not loaded, when Redis has just frozen."""
     redis = launch.redis()
-    server = launch.front_end(redis_url=redis.url)
+    server = launch.front_end(redis_url=redis.url, redis_timeout_seconds="")  # The default.
 
     def first_answer(capacity):
         ask = partial(server.rest.ask, "move", {"n": 1000, "k": 0, "M": capacity})

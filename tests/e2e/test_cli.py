@@ -75,6 +75,7 @@ def test_validate_exits_with_its_verdict(launch, turn, status, words):
         (["move", "many", 0], "n: 'many'"),
         (["validate", "absent.json"], "cannot read 'absent.json'"),
         (["validate", "-"], "body: it is empty"),
+        (["simulate", "-n", 8, "-p", "margin,7", "-p", "zwick"], "write M=7"),
         (["worker"], "--redis-url"),
         (["serve", "--http-port", 70000], "--http-port"),
     ],

@@ -52,7 +52,7 @@ def test_on_disk(launch):
 def test_a_key_of_the_wrong_type(launch):
     redis = launch.redis()
     redis.client.rpush(f"memory-oracle:{CHEAP}", "not a string")
-    server = launch.front_end(redis_url=redis.url, redis_timeout_seconds=5)
+    server = launch.front_end(redis_url=redis.url)
     assert server.rest.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
     assert (server.metric("corrupt_entries_total"), server.metric("redis_up")) == (1, 1)
 

@@ -35,7 +35,9 @@ def assert_cheap_tables_are_served(server, capacity):
 def test_a_fault_is_survived_reported_once_and_recovered_from(launch, fault):
     cause, mend, report = FAULTS[fault]
     redis = launch.redis()
-    server, worker = launch.front_end_and_worker(redis.url, table_wait_seconds=0.5)
+    server, worker = launch.front_end_and_worker(
+        redis.url, table_wait_seconds=0.5, redis_timeout_seconds=1
+    )
     assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
     eventually(lambda: server.metric("redis_up") == 1)
     reports_before = server.log.count(report)
@@ -70,7 +72,7 @@ def test_redis_down_at_start(launch):
 
 def test_a_flushed_redis_is_noticed_and_filled_again(launch):
     redis = launch.redis()
-    server, _ = launch.front_end_and_worker(redis.url, precompute=True, redis_timeout_seconds=5)
+    server, _ = launch.front_end_and_worker(redis.url, precompute=True)
     eventually(lambda: redis.client.keys("*pairs-margin/n64-M7"))
 
     redis.client.flushall()
@@ -78,3 +80,21 @@ def test_a_flushed_redis_is_noticed_and_filled_again(launch):
     eventually(lambda: server.metric("redis_wipes_total") == 1)
     assert server.log.count("Redis has lost its data") == 1
     eventually(lambda: redis.client.keys("*pairs-margin/n64-M7"), 180)
+
+
+def test_a_worker_keeps_its_result_while_redis_is_full(launch):
+    redis = launch.redis()
+    server, worker = launch.front_end_and_worker(redis.url, table_wait_seconds=0.5)
+    eventually(lambda: redis.client.keys("*:table"))
+    worker.freeze()
+    eventually(
+        lambda: server.rest.refusal("advise", standard_deck(3)) and redis.client.keys("*queued")
+    )
+    fill(redis)
+    worker.thaw()
+    eventually(lambda: worker.metric("solve_seconds_count"))
+    assert "Redis is full" in server.rest.refusal("advise", standard_deck(3)).detail
+
+    empty(redis)
+    assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
+    assert worker.metric("jobs_total", outcome="failed") == 0

@@ -34,7 +34,7 @@ def test_tls_with_a_password(launch):
 
     server, worker = launch.front_end_and_worker(f"{url}?ssl_ca_certs={ca}", log_level="debug")
     assert_a_job_goes_round(server, 3)
-    distrustful = launch.front_end(redis_url=url, redis_timeout_seconds=5)
+    distrustful = launch.front_end(redis_url=url)
     assert "CERTIFICATE_VERIFY_FAILED" in distrustful.log
     assert_no_secret_shows(server, worker, distrustful)
 
@@ -42,7 +42,7 @@ def test_tls_with_a_password(launch):
 def test_a_wrong_password_is_named_but_not_shown(launch):
     redis = launch.redis("--requirepass", "another")
     url = f"redis://{LOGIN}127.0.0.1:{redis.port}"
-    server, worker = launch.front_end_and_worker(url, redis_timeout_seconds=5)
+    server, worker = launch.front_end_and_worker(url)
     assert "AuthenticationError" in server.log
     assert server.rest.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
     assert_no_secret_shows(server, worker)
@@ -55,7 +55,8 @@ def test_a_wrong_password_is_named_but_not_shown(launch):
         "redis://:hunter2#x@127.0.0.1:1",
         "http://:hunter2@127.0.0.1:1",
         "redis+sentinel://:hunter2@127.0.0.1:1",
-        "redis://:hunter2@127.0.0.1:1?colour=red",
+        "redis://:hunter2@127.0.0.1:1?protocol=3",
+        "redis://:1?hunter2@127.0.0.1:1",
     ],
 )
 def test_an_unreadable_url_is_not_quoted(launch, url):
@@ -108,7 +109,9 @@ def test_a_three_node_cluster(launch):
     for node in nodes:
         node.wait_for_log("Cluster state changed: ok")
 
-    server, _ = launch.front_end_and_worker(f"redis+cluster://127.0.0.1:{nodes[0].port}")
+    server, _ = launch.front_end_and_worker(
+        f"redis+cluster://127.0.0.1:{nodes[0].port}", redis_timeout_seconds=1
+    )
     for capacity in range(6):
         assert_a_job_goes_round(server, capacity)
     assert sum(bool(node.client.keys("*:table/*")) for node in nodes) > 1

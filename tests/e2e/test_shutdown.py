@@ -4,7 +4,10 @@ from threading import Event
 
 import httpx
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection_pb2_grpc
 
+from memory_oracle.grpc_api.server import THREADS
+from memory_oracle.v1 import oracle_pb2
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
 
@@ -57,3 +60,28 @@ def test_a_worker_finishes_its_job_before_it_stops(launch):
     worker.wait_for_log('M8", "tries')
     assert worker.terminate() == 0
     assert redis.client.keys("*fours-margin/n13-M8")
+
+
+def test_abandoned_calls_and_open_streams_hold_up_neither_calls_nor_the_exit(launch):
+    server = launch.front_end()
+    channel, test_over = server.grpc.channel, Event()
+
+    def silence():
+        test_over.wait(120)
+        yield from ()
+
+    watch = health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest())
+    reflect = reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo
+    streams = [reflect(silence()) for _ in range(THREADS)]
+    flips = [{"position": position} for position in (0, 1)] * 10_000
+    long_game = oracle_pb2.ReviewRequest(board=list("abab"), flips=flips)
+    reviews = [server.grpc.stub.Review.future(long_game, timeout=1) for _ in range(12)]
+    try:
+        for review in reviews:
+            review.exception()
+        assert server.grpc.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
+        assert server.terminate() == 0
+    finally:
+        test_over.set()
+        for stream in (watch, *streams):
+            stream.cancel()

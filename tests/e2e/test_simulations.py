@@ -38,9 +38,9 @@ def test_rest_grpc_and_the_command_line_give_one_document(launch):
     document = watch(server.grpc, id)
     assert (document["progress"], document["result"]) == (1, result_in_one_go(SMALL))
     assert server.http.get(reply.headers["location"]).json() == document
-    batches = server.metric("jobs_total")
+    assert [file.name for file in launch.cache_dir.iterdir()] == [f"simulation_{id}.oracle"]
     assert server.rest.ask("create_simulation", SMALL) == document
-    assert server.metric("jobs_total") == batches == 3
+    assert server.metric("batch_seconds_count") == 3
 
     flags = ["-n", 36, "--games", 40_000, "--seed", 1, "-p", "M=7", "-p", "zwick,M=7,sigma=1"]
     for cores, arguments in ((1, flags), (2, ["-"])):

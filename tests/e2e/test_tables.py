@@ -110,7 +110,7 @@ def test_others_are_served_while_many_wait_for_a_pending_table(launch):
         ]
         # Only so many gRPC threads may wait. The other calls are told at once to come back.
         eventually(lambda: sum(call.done() for call in waiting) == 100 - MAX_WAITING_THREADS)
-        for client in (server.rest, server.grpc):
+        for client in (server.grpc, server.rest):
             assert client.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
         launch.worker(redis.url)
     assert sum(call.exception() is None for call in waiting) == 50 + MAX_WAITING_THREADS

@@ -92,7 +92,7 @@ def test_with_no_worker_alive_the_refusal_says_so(launch):
 
 
 def test_a_full_queue_is_refused(launch):
-    server = launch.front_end(redis_url=launch.redis().url, queue_length=1, redis_timeout_seconds=5)
+    server = launch.front_end(redis_url=launch.redis().url, queue_length=1)
     assert server.rest.refusal("advise", standard_deck(3)).code == "table_pending"
     for client in (server.rest, server.grpc):
         refusal = client.refusal("advise", standard_deck(4))

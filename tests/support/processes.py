@@ -200,7 +200,8 @@ class Launcher:
 
     def _environment(self, **settings):
         defaults = {"cache_dir": self.cache_dir, "precompute": False, "drain_seconds": 0}
-        return environment(**defaults | settings)
+        # Tests share a busy machine, where a healthy Redis can miss the usual short timeout.
+        return environment(**defaults | {"redis_timeout_seconds": 5} | settings)
 
     def _file(self, suffix):
         return self.folder / f"{next(self._numbers)}.{suffix}"

@@ -2,11 +2,12 @@
 
 import asyncio
 from collections.abc import Callable, Generator
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future
+from contextlib import suppress
 from dataclasses import dataclass
 from threading import BoundedSemaphore
 from time import monotonic
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from memory_oracle.app.access import Access
 from memory_oracle.app.operation import A, Context, Effort, Operation
@@ -18,15 +19,20 @@ from memory_oracle.tables.cache import NotLoaded, TableCache
 from memory_solver.tables import Table, TableSpec
 
 T = TypeVar("T")
-Wait = tuple[Future[Any], float | None]
-"""Something to wait for, and for how many seconds at most."""
 
 QUICK_BYTES = 16 * 1024
 CHEAP_TABLE_WAIT_SECONDS = 15.0
 HEAVY_PLACES = 16
 STORE_PLACES = 64
 MAX_WAITING_THREADS = 32
-MAX_BLOCKED_THREADS = HEAVY_PLACES + STORE_PLACES + MAX_WAITING_THREADS
+MAX_BLOCKED_THREADS = HEAVY_PLACES + STORE_PLACES + 2 * MAX_WAITING_THREADS
+
+
+class Wait(NamedTuple):
+    future: Future[Any]
+    seconds: float | None = None
+    table: TableSpec | None = None
+    """None while the request itself waits in a lane."""
 
 
 @dataclass(frozen=True)
@@ -57,29 +63,34 @@ class Oracle:
             Effort.HEAVY: Lane("large requests", threads=2, places=HEAVY_PLACES),
             Effort.STORE: Lane("simulation requests", threads=4, places=STORE_PLACES),
         }
-        self._waiting_threads = BoundedSemaphore(MAX_WAITING_THREADS)
+        self._waiting_threads = {
+            slow: BoundedSemaphore(MAX_WAITING_THREADS) for slow in (True, False)
+        }
 
     async def answer(self, question: Question[A, T]) -> T:
         """For the event loop, which it never blocks."""
         steps = self._steps(question)
         try:
             while True:
-                future, seconds = next(steps)
+                future, seconds, _ = next(steps)
                 await _until_done(future, seconds)
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
 
-    def answer_blocking(self, question: Question[A, T]) -> T:
+    def answer_blocking(
+        self, question: Question[A, T], on_hang_up: Callable[[Callable[[], Any]], object]
+    ) -> T:
         """For a pool of threads. Only some may wait for a table, so the rest stay free."""
         steps = self._steps(question)
         try:
             while True:
-                future, seconds = next(steps)
-                if seconds is None:
-                    wait([future])
-                elif self._waiting_threads.acquire(blocking=False):
-                    wait([future], seconds)
-                    self._waiting_threads.release()
+                future, seconds, table = next(steps)
+                if table is None:
+                    on_hang_up(future.cancel)
+                    _block_until_done(future, None)
+                elif self._waiting_threads[table.slow].acquire(blocking=False):
+                    _block_until_done(future, seconds)
+                    self._waiting_threads[table.slow].release()
         except StopIteration as end:
             return end.value  # type: ignore[no-any-return]
 
@@ -113,15 +124,21 @@ class Oracle:
                 if effort is Effort.QUICK:
                     return attempt()
                 future = self._lanes[effort].submit(attempt)
-                yield future, None
+                yield Wait(future)
                 return future.result()
             except NotLoaded as missing:
                 spec, table, delay = missing.spec, missing.table, missing.delay
             patience = self._table_wait_seconds if spec.slow else CHEAP_TABLE_WAIT_SECONDS
-            yield table, max(0.0, started + patience - monotonic())
+            yield Wait(table, max(0.0, started + patience - monotonic()), spec)
             if not table.done():
                 raise delay.pending(spec)
             arrived[spec] = table.result()
+
+
+def _block_until_done(future: Future[Any], seconds: float | None) -> None:
+    # Not futures.wait(), which sleeps through the cancelling of work that never started.
+    with suppress(TimeoutError, CancelledError):
+        future.exception(seconds)
 
 
 async def _until_done(future: Future[Any], seconds: float | None) -> None:

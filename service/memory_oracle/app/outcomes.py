@@ -1,6 +1,7 @@
 """Turns whatever went wrong into a Problem, and counts every request."""
 
 import traceback
+from concurrent.futures import CancelledError
 from time import perf_counter
 from types import TracebackType
 
@@ -50,5 +51,7 @@ def as_problem(error: Exception) -> Problem:
         return Problem.of(error)
     if isinstance(error, StoreUnavailable):
         return Problem(Code.STORE_UNAVAILABLE, f"{error}; try again shortly")
+    if isinstance(error, CancelledError):
+        return Problem(Code.CANCELLED, "the caller left or the server is stopping; try again")
     log.error("a request failed unexpectedly", exc_info=error)
     return Problem(Code.INTERNAL, "the service has a bug; its log has the details")

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from threading import Event
 from typing import Any, NoReturn
 
 import grpc
 from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_reflection.v1alpha import reflection, reflection_pb2_grpc
 
 from memory_oracle.app.games import ADVISE, REVIEW, VALIDATE
 from memory_oracle.app.kept import KeptAnswers
@@ -36,8 +35,18 @@ METHODS: dict[str, Operation[Any, Any]] = {
 }
 THREADS = MAX_BLOCKED_THREADS + 16
 """More than can be kept waiting, so that a quick call always finds one."""
+LAST_BYTES_SECONDS = 2
 
 Handler = Callable[[bytes, grpc.ServicerContext], bytes]
+
+
+class _Reflection(reflection.ReflectionServicer):
+    """An open stream holds a thread for as long as its client likes, so it gets its own pool."""
+
+    def ServerReflectionInfo(self, request_iterator: Any, context: Any) -> Any:
+        return super().ServerReflectionInfo(request_iterator, context)
+
+    ServerReflectionInfo.experimental_thread_pool = ThreadPoolExecutor(8, "reflection")  # type: ignore[attr-defined]
 
 
 class GrpcServer:
@@ -49,15 +58,19 @@ class GrpcServer:
             ("grpc.max_receive_message_length", 2 * MAX_BODY_BYTES),
         ]
         self._server = grpc.server(ThreadPoolExecutor(THREADS, "grpc"), options=options)
+        self._calls: set[grpc.ServicerContext] = set()
         handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
-            name: grpc.unary_unary_rpc_method_handler(_handler(oracle, name)) for name in METHODS
+            name: grpc.unary_unary_rpc_method_handler(_handler(oracle, name, self._calls))
+            for name in METHODS
         }
         self._server.add_registered_method_handlers(SERVICE.full_name, handlers)
         self._health = health.HealthServicer()
         self._health.set(SERVICE.full_name, health_pb2.HealthCheckResponse.SERVING)
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         services = (SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME)
-        reflection.enable_server_reflection(services, self._server)
+        reflection_pb2_grpc.add_ServerReflectionServicer_to_server(
+            _Reflection(services), self._server
+        )
         try:
             self.port = self._server.add_insecure_port(address)
         except RuntimeError:
@@ -69,25 +82,32 @@ class GrpcServer:
     def fail_health(self) -> None:
         self._health.enter_graceful_shutdown()
 
-    def stop(self, grace_seconds: float) -> Event:
-        return self._server.stop(grace_seconds)
+    def stop(self, grace_seconds: float) -> None:
+        """Waits for calls to the oracle, but not for health and reflection streams."""
+        stopped = self._server.stop(grace_seconds)
+        while self._calls and not stopped.wait(0.05):
+            pass
+        self._server.stop(LAST_BYTES_SECONDS).wait()
 
 
-def _handler(oracle: Oracle, name: str) -> Handler:
+def _handler(oracle: Oracle, name: str, calls: set[grpc.ServicerContext]) -> Handler:
     """Handlers take and give bytes, so that a message that cannot be read gets a clear status."""
     operation, method = METHODS[name], SERVICE.methods_by_name[name]
     read = partial(decode, GetMessageClass(method.input_type))
     write = partial(encode, GetMessageClass(method.output_type))
 
     def handle(wire: bytes, context: grpc.ServicerContext) -> bytes:
+        calls.add(context)
         try:
             with Counted("grpc", operation.name):
                 oracle.access.check(_metadata(context))
                 check_size(len(wire))
                 question = Question(operation, len(wire), partial(read, wire), write)
-                return oracle.answer_blocking(question)
+                return oracle.answer_blocking(question, context.add_callback)
         except Problem as problem:
             _abort(context, problem)
+        finally:
+            calls.remove(context)
 
     return _keeping(handle, oracle) if operation is MOVE else handle
 

@@ -4,6 +4,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from threading import Condition, Thread, current_thread
 
@@ -45,7 +46,7 @@ class LocalQueue:
                     raise JobFailed(reason)
             fresh = [job for job in jobs if job.name not in self._unfinished[kind]]
             if len(self._unfinished[kind]) + len(fresh) > self._limit:
-                raise queue_full(self._limit)
+                raise queue_full(self._limit, len(jobs))
             self._waiting[kind] += fresh
             self._unfinished[kind].update(job.name for job in fresh)
             wanted = min(self._most_children, sum(map(len, self._unfinished.values())))
@@ -55,8 +56,8 @@ class LocalQueue:
                 runner.start()
             self._changed.notify_all()
 
-    def has_worker(self) -> bool:
-        return True
+    def obstacle(self) -> str | None:
+        return None
 
     def close(self) -> None:
         with self._changed:
@@ -90,7 +91,8 @@ class LocalQueue:
         while not failure:
             tries += 1
             try:
-                with self._store.locked(job.name):
+                # A batch is not worth a lock file: playing one twice costs little.
+                with self._store.locked(job.name) if job.kind == "table" else nullcontext():
                     perform(job, self._store, partial(self._run_in_child, job))
                 break
             except (ChildError, OSError) as error:

@@ -11,7 +11,6 @@ from memory_oracle.metrics import JOBS
 MAX_TRIES = 3
 FAILURE_SECONDS = 300
 """How long a job that gave up is refused, before it may be tried again."""
-NO_WORKER = "no worker is alive (start one with `memory-oracle worker`)"
 
 
 class JobFailed(Exception):
@@ -25,11 +24,13 @@ class Queue(Protocol):
         Adds none, and raises, if they do not all fit or one of them has just given up.
         """
 
-    def has_worker(self) -> bool: ...
+    def obstacle(self) -> str | None:
+        """Why jobs are not being done, if they are not."""
 
 
-def queue_full(limit: int) -> Problem:
-    return Problem(Code.QUEUE_FULL, f"the job queue holds at most {limit} jobs; try again shortly")
+def queue_full(limit: int, wanted: int) -> Problem:
+    cure = "try again shortly" if wanted <= limit else "ask for fewer games"
+    return Problem(Code.QUEUE_FULL, f"the job queue holds at most {limit} jobs; {cure}")
 
 
 def report_failed_try(kind: str, name: str, tries: int, cause: str) -> str | None:

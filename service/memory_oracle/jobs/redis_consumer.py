@@ -4,7 +4,7 @@ import os
 import socket
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from redis.exceptions import ResponseError
@@ -113,8 +113,11 @@ class RedisConsumer:
 
 
 def _create_group(redis: Any, stream: str) -> None:
-    with suppress(ResponseError):  # It exists already, or the next command will say what is wrong.
+    try:
         redis.xgroup_create(stream, GROUP, id="0", mkstream=True)
+    except ResponseError as error:
+        if "BUSYGROUP" not in str(error):
+            raise
 
 
 def _claim(kind: str, entry: tuple[bytes, dict[bytes, bytes]], tries: int) -> Claim:

@@ -13,6 +13,7 @@ _ROOT = f"{PREFIX}{{jobs-{VERSION}}}:"
 QUEUED = f"{_ROOT}queued"
 """A hash from each unfinished job's name to its stream entry."""
 WORKER_ALIVE = f"{_ROOT}worker-alive"
+NO_WORKER = "no worker is alive (start one with `memory-oracle worker`)"
 
 
 def stream_key(kind: str) -> str:
@@ -54,8 +55,9 @@ class RedisQueue:
         if isinstance(reply, bytes):
             raise JobFailed(reply.decode(errors="replace"))
         if reply < 0:
-            raise queue_full(self._limit)
+            raise queue_full(self._limit, len(jobs))
 
-    def has_worker(self) -> bool:
+    def obstacle(self) -> str | None:
         with self._link.client() as redis:
-            return bool(redis.exists(WORKER_ALIVE))
+            # A full Redis refuses heartbeats too, so that is the likelier cause.
+            return self._link.fault or (None if redis.exists(WORKER_ALIVE) else NO_WORKER)

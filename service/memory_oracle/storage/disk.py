@@ -33,6 +33,11 @@ class DiskStore(Store):
             return self._unwritten.get(name) is not None or self._path(name).exists()
         return False
 
+    def delete(self, names: Sequence[str]) -> None:
+        for name in names:
+            with suppress(OSError):
+                self._path(name).unlink()
+
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:
         """Keeps processes that share the folder from solving the same thing at the same time."""
@@ -79,7 +84,3 @@ class DiskStore(Store):
                     folder=str(self._folder),
                     cause=error.strerror,
                 )
-
-    def _delete(self, name: str) -> None:
-        with suppress(OSError):
-            self._path(name).unlink()

@@ -40,6 +40,10 @@ class RedisLink:
     def close(self) -> None:
         self._closed.set()
 
+    @property
+    def fault(self) -> str | None:
+        return None if self._state == UP else self._state
+
     @contextmanager
     def client(self) -> Iterator[Redis]:
         client = self._client

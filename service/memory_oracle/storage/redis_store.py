@@ -18,6 +18,10 @@ class RedisStore(Store):
         with self._link.client() as redis:
             return bool(redis.exists(PREFIX + name))
 
+    def delete(self, names: Sequence[str]) -> None:
+        with self._link.client() as redis:
+            redis.delete(*(PREFIX + name for name in names))
+
     def _get(self, names: Sequence[str]) -> list[bytes | None]:
         # A pipeline, since MGET cannot span a cluster's nodes.
         with self._link.client() as redis, redis.pipeline(transaction=False) as pipeline:
@@ -28,10 +32,6 @@ class RedisStore(Store):
     def _put(self, name: str, entry: bytes) -> None:
         with self._link.client() as redis:
             redis.set(PREFIX + name, entry, ex=KEEP_SECONDS)
-
-    def _delete(self, name: str) -> None:
-        with self._link.client() as redis:
-            redis.delete(PREFIX + name)
 
 
 def _entry(reply: bytes | Exception | None) -> bytes | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from typing import Any, cast
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 from redis import ConnectionPool, Redis, RedisCluster, Sentinel
 from redis.backoff import NoBackoff
@@ -12,6 +12,7 @@ from redis.retry import Retry
 
 from memory_oracle.errors import StartupError
 
+_OPTIONS = ("db", "username", "password", "client_name", "sentinel_", "socket_", "ssl_")
 _DEFAULT_PORTS = {"single": 6379, "sentinel": 26379, "cluster": 6379}
 
 
@@ -34,7 +35,7 @@ class RedisAddress:
             raise StartupError(
                 "the Redis URL cannot be read; write it like redis://:password@host:6379/0 "
                 "(rediss://, redis+sentinel://host,host/service and redis+cluster:// also work), "
-                "and percent-encode the password"
+                "percent-encode the password, and keep options to ssl_*, socket_* and sentinel_*"
             ) from None
         return address
 
@@ -43,9 +44,11 @@ class RedisAddress:
         parts = urlsplit(url)
         scheme, _, topology = parts.scheme.partition("+")
         topology = topology or "single"
+        if not all(name.startswith(_OPTIONS) for name in parse_qs(parts.query)):
+            raise ValueError("such an option may change the form of replies")
         if scheme == "unix":
             return cls("single", [], "", dict(parse_url(url)), {})
-        if "@" in parts.path + parts.fragment:
+        if "@" in parts.path + parts.query + parts.fragment:
             raise ValueError("part of the password was taken for the path")
         login, at, hosts = parts.netloc.rpartition("@")
         nodes = [

@@ -37,7 +37,7 @@ class Store(ABC):
         except CorruptEntry as error:
             CORRUPT_ENTRIES.inc()
             log.warning("dropping a corrupt entry", name=name, tier=self.tier, cause=str(error))
-            self._delete(name)
+            self.delete([name])
             return None
 
     @abstractmethod
@@ -45,10 +45,10 @@ class Store(ABC):
         """Whether something is stored under this name, without fetching or checking it."""
 
     @abstractmethod
+    def delete(self, names: Sequence[str]) -> None: ...
+
+    @abstractmethod
     def _get(self, names: Sequence[str]) -> list[bytes | None]: ...
 
     @abstractmethod
     def _put(self, name: str, entry: bytes) -> None: ...
-
-    @abstractmethod
-    def _delete(self, name: str) -> None: ...

@@ -4,14 +4,17 @@ from concurrent.futures import Future
 from functools import partial
 from threading import Lock
 
+from memory_oracle.jobs.usual import USUAL_TABLES
 from memory_oracle.lanes import Lane
 from memory_oracle.metrics import TABLE_CACHE_BYTES, TABLE_HITS
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import Delay, Loader
 from memory_solver.pairs.specs import SMALL
-from memory_solver.tables import Table, TableSpec
+from memory_solver.tables import Objective, Table, TableSpec
 
 BYTES_PER_FRACTION = 500
+LANES = {"everyday": (2, 256), "large": (1, 32), "win": (1, 32), "exact": (1, 16), "slow": (32, 32)}
+"""Threads and places. A slow table's thread only waits for a worker."""
 
 
 class NotLoaded(Exception):
@@ -30,10 +33,11 @@ class TableCache:
         self._loading: dict[TableSpec, tuple[Future[Table], Delay]] = {}
         self._lock = Lock()
         self._hits = TABLE_HITS.labels("memory")
-        # Someone who walks through the large tables must not hold up the small ones.
-        self._small = Lane("small tables", threads=2, places=256)
-        self._large = Lane("large tables", threads=1, places=32)
-        self._slow = Lane("slow tables", threads=32, places=32)
+        # Someone who walks through one kind of table must not hold up the other kinds.
+        self._lanes = {
+            kind: Lane(f"{kind} tables", threads=threads, places=places)
+            for kind, (threads, places) in LANES.items()
+        }
         TABLE_CACHE_BYTES.set_function(lambda: self._tables.bytes_used)
 
     def get(self, spec: TableSpec) -> Table:
@@ -43,7 +47,7 @@ class TableCache:
             if table is None:
                 if spec not in self._loading:
                     delay = Delay()
-                    future = self._lane(spec).submit(partial(self._load, spec, delay))
+                    future = self._lanes[_kind(spec)].submit(partial(self._load, spec, delay))
                     self._loading[spec] = future, delay
                 raise NotLoaded(spec, *self._loading[spec])
         self._hits.inc()
@@ -51,13 +55,8 @@ class TableCache:
 
     def close(self) -> None:
         self._loader.close()
-        for lane in (self._small, self._large, self._slow):
+        for lane in self._lanes.values():
             lane.close()
-
-    def _lane(self, spec: TableSpec) -> Lane:
-        if spec.slow:
-            return self._slow
-        return self._small if spec.keys <= SMALL and not spec.exact else self._large
 
     def _load(self, spec: TableSpec, delay: Delay) -> Table:
         try:
@@ -67,6 +66,16 @@ class TableCache:
         finally:
             with self._lock:
                 del self._loading[spec]
+
+
+def _kind(spec: TableSpec) -> str:
+    if spec.slow:
+        return "slow"
+    if spec.exact:
+        return "exact"
+    if spec.objective is Objective.WIN:
+        return "win"
+    return "everyday" if spec.keys <= SMALL or spec in USUAL_TABLES else "large"
 
 
 def _size(table: Table) -> int:

@@ -7,7 +7,7 @@ from threading import Event, Lock
 
 from memory_oracle.errors import Code, Problem
 from memory_oracle.jobs.job import TableJob
-from memory_oracle.jobs.queue import NO_WORKER, JobFailed, Queue
+from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.metrics import TABLE_HITS
 from memory_oracle.storage.store import Store, StoreUnavailable
 from memory_oracle.storage.table_format import decode_table, table_name
@@ -67,7 +67,7 @@ class Loader:
                         return table
                 # Ordering again changes nothing, unless the queue has lost the job.
                 self._queue.submit([TableJob(spec=spec)])
-                delay.cause = Delay.cause if self._queue.has_worker() else NO_WORKER
+                delay.cause = self._queue.obstacle() or Delay.cause
             except StoreUnavailable as error:
                 delay.cause = str(error)
             except JobFailed as error:
