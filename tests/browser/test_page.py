@@ -64,7 +64,8 @@ def test_a_whole_game_against_the_bot(visit, front_end, deck, pairs, columns):
     expect(page.locator(".card[data-state=taken]")).to_have_count(2 * pairs)
     assert sum(map(int, page.locator("#scores b").all_inner_texts())) == pairs
     expect(page.locator("#status")).to_contain_text(re.compile("win"))
-    expect(page.locator("#review-totals li")).to_have_count(2)
+    expect(page.locator("#review-totals li")).to_have_text([re.compile("played perfectly")] * 2)
+    expect(page.locator("#review-title")).to_be_focused()
 
 
 def test_alone_against_par_with_an_overlooked_pair_in_the_review(visit, front_end):
@@ -82,6 +83,11 @@ def test_alone_against_par_with_an_overlooked_pair_in_the_review(visit, front_en
 
 def test_two_bots_reach_a_stalemate_and_may_stop(visit, front_end):
     page = visit(front_end, "/?mode=watch&deck=18&M=7&reveal=0&seed=1")
+    top = "board => board.getBoundingClientRect().top + scrollY"
+    page.wait_for_selector("#scores li")
+    board_top = page.locator("#board").evaluate(top)
+    page.wait_for_selector("#stalemate:visible")
+    assert page.locator("#board").evaluate(top) == board_top, "the offer must not move the cards"
     page.click("#stop")
     expect(page.locator("#status")).to_contain_text("Stopped in a stalemate")
     expect(page.locator("#review-totals")).to_contain_text("Bot 2 played perfectly")
@@ -208,8 +214,9 @@ def test_the_strategy_view(visit, front_end):
     }"""
     assert page.locator("#value-map").evaluate(painted) > 20
 
-    refused = visit(front_end, "/?view=strategy&n=1001", errors_expected=True)
-    expect(refused.locator("#problem")).to_contain_text("give 1 to 1000")
+    refused = visit(front_end, "/?view=strategy&n=1000&M=inf", errors_expected=True)
+    expect(refused.locator("#problem")).to_contain_text("lower n or M")
+    expect(refused.locator("#maps")).to_be_hidden()
 
 
 def test_the_reference_loads_nothing_from_outside(visit, front_end):

@@ -78,6 +78,7 @@ def test_the_largest_board():
         ((9, -1), "k"),
         ((9, 8, 7), "k"),
         ((9, 0, -1), "M"),
+        ((9, 0, 7, "fun"), "objective"),
     ],
 )
 def test_a_position_that_cannot_be_names_its_field(position, field):

@@ -15,6 +15,7 @@ from memory_oracle.cli.progress import progress_bar
 from memory_oracle.errors import Code, Problem, StartupError
 from memory_oracle.schemas.parsing import one_value_each, parse
 from memory_oracle.schemas.simulations import Simulation, SimulationRequest
+from memory_solver.simulation.matchup import MAX_GAMES
 
 POLL_SECONDS = 0.05
 PLAYER_HELP = "A strategy and its settings, such as margin,M=7,sigma=2,decay=0.1. Give it twice."
@@ -43,7 +44,7 @@ def simulate(
 
 def report(
     out: Annotated[Path, Option(metavar="DIR", help="Where the pictures and CSV files go.")],
-    games: Annotated[int, Option(help="Games for each point.")] = 100_000,
+    games: Annotated[int, Option(min=1, max=MAX_GAMES, help="Games for each point.")] = 100_000,
     seed: Annotated[int, Option(help="Which games.")] = 1,
     cores: Cores = None,
 ) -> None:
@@ -51,7 +52,7 @@ def report(
     try:
         from memory_oracle.report.writer import write_report
     except ModuleNotFoundError as error:
-        cure = "install the package with its extra: pip install '.[report]'"
+        cure = "run `pip install matplotlib`, or install this package with its extra, [report]"
         raise StartupError(f"the report needs {error.name}; {cure}") from None
 
     def run(points: Sequence[dict[str, Any]]) -> list[Simulation]:
@@ -67,7 +68,13 @@ def report(
 
 def _player(text: str) -> dict[str, Any]:
     parts = (part.rpartition("=") for part in text.split(",") if part.strip())
-    return one_value_each((name.strip() or "strategy", value) for name, _, value in parts)
+    settings = [(name.strip() or "strategy", value) for name, _, value in parts]
+    for name, value in settings:
+        if name == "strategy" and value.strip().isdigit():
+            raise Problem(
+                Code.INVALID_REQUEST, f"a number needs a name; write M={value}", "--player"
+            )
+    return one_value_each(settings)
 
 
 def _finish(requests: Sequence[SimulationRequest], cores: int | None) -> list[Simulation]:

@@ -17,6 +17,7 @@ export class Game {
   #shown = [];
   #hinted = null;
   #playedOnAt = null;
+  #stalemates = new Set();
 
   /** `revealSeconds` is asked each time, so that it can change in mid-game. */
   constructor(options, revealSeconds) {
@@ -31,6 +32,7 @@ export class Game {
     this.board = new Board(this.deck, (position) => this.#tap(position));
     byId("hint").onclick = () => this.#hint();
     byId("hint").hidden = !this.names.includes(YOU);
+    if (this.alone) byId("memory-label").textContent = "Show what par remembers";
     byId("show-memory").onchange = () => this.#draw();
   }
 
@@ -45,7 +47,8 @@ export class Game {
     }
     this.#open = false;
     this.#draw(this.#result());
-    showReview(await api.review({ ...this.document, ...this.mind }), this.names, this.mind.M);
+    const review = await api.review({ ...this.document, ...this.mind });
+    showReview(review, this.names, this.mind.M, this.#stalemates);
   }
 
   async #turn(player, position) {
@@ -83,7 +86,8 @@ export class Game {
 
   async #nextTap() {
     this.#open = true;
-    this.#draw(this.#shown.length ? undefined : "Your turn: choose a card.");
+    const noPar = this.alone && this.par === null ? " This deck has no par." : "";
+    this.#draw(this.#shown.length ? undefined : `Your turn: choose a card.${noPar}`);
     while (!this.#taps.length) await new Promise((tapped) => (this.#onTap = tapped));
     return this.#taps.shift();
   }
@@ -103,7 +107,9 @@ export class Game {
 
   async #stopsAtStalemate() {
     const { pairs_left: pairsLeft, state } = this.verdict;
-    if (!this.advice.stalemate || state.face_up !== null || pairsLeft === this.#playedOnAt) return false;
+    if (!this.advice.stalemate || state.face_up !== null) return false;
+    this.#stalemates.add(this.document.flips.length);
+    if (pairsLeft === this.#playedOnAt) return false;
     this.#playedOnAt = pairsLeft;
     this.#draw("Stop at this score, or play on?");
     const focused = document.activeElement;

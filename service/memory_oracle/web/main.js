@@ -27,7 +27,8 @@ function strategy(form) {
   const { objective, lead } = form.elements;
   objective.onchange = () => (lead.disabled = objective.value !== "win");
   objective.onchange();
-  return showStrategy(options);
+  if (lead.disabled && Number(options.lead)) notify("problem", "The lead counts only when playing to win.");
+  return showStrategy(lead.disabled ? { ...options, lead: "" } : options);
 }
 
 async function main() {

@@ -17,7 +17,8 @@ export function readAddress(form) {
     const control = controls(form).find((each) => each.name.toLowerCase() === name.toLowerCase());
     if (!control) continue;
     const usual = control.value;
-    const value = written.trim().toLowerCase();
+    const lowered = written.trim().toLowerCase();
+    const value = lowered === control.dataset.empty ? "" : lowered;
     control.value = value;
     if (control.value !== value || control.selectedIndex < 0 || !control.validity.valid) {
       control.value = usual;

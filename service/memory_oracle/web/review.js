@@ -3,12 +3,15 @@ import { byId, element } from "./dom.js";
 const MOST_FLIPS = 8;
 const UNITS = { margin: "pairs", win: "in P(win) − P(loss)", solo: "attempts" };
 
-export function showReview({ objective, flips, totals }, names, capacity) {
+/** Playing on at a stalemate was agreed to, so the flips in `stalemates` are not held against anyone. */
+export function showReview({ objective, flips, totals }, names, capacity, stalemates) {
+  const counted = flips.map((flip, index) => ({ ...flip, number: index + 1 })).filter((_, index) => !stalemates.has(index));
   const memory = capacity === "inf" ? "perfect recall" : `a memory of ${capacity}`;
-  byId("review-basis").textContent = `Each flip against the best play with ${memory}, luck set aside.`;
+  byId("review-basis").textContent = `Each flip against the best play with ${memory}, luck set aside.${stalemates.size ? " Playing on at a stalemate is not counted." : ""}`;
 
   byId("review-totals").replaceChildren(
-    ...totals.map(({ player, cost, flips_judged: judged, pairs_overlooked: overlooked }) => {
+    ...totals.map(({ player, flips_judged: judged, pairs_overlooked: overlooked }) => {
+      const cost = counted.reduce((sum, flip) => sum + (flip.player === player ? flip.cost : 0), 0);
       const faults = [];
       if (cost) faults.push(`gave away ${cost.toFixed(2)} ${UNITS[objective]}`);
       if (overlooked) faults.push(`overlooked a known pair ${overlooked === 1 ? "once" : `${overlooked} times`}`);
@@ -17,8 +20,7 @@ export function showReview({ objective, flips, totals }, names, capacity) {
     }),
   );
 
-  const costliest = flips
-    .map((flip, index) => ({ ...flip, number: index + 1 }))
+  const costliest = counted
     .filter((flip) => flip.comment)
     .sort((a, b) => b.cost - a.cost)
     .slice(0, MOST_FLIPS);
@@ -30,4 +32,5 @@ export function showReview({ objective, flips, totals }, names, capacity) {
     }),
   );
   byId("review").hidden = false;
+  if (!document.activeElement.form) byId("review-title").focus();
 }

@@ -14,6 +14,7 @@ const [LOW, MIDDLE, HIGH] = [[184, 69, 46], [238, 231, 216], [23, 96, 82]];
 
 export async function showStrategy(options) {
   const { rows } = await api.table(given(options));
+  byId("maps").hidden = false;
   const colourOfValue = valueScale(rows, options.objective);
   const maps = [
     new HeatMap(byId("move-map"), rows, (row) => MOVES[row.move].colour, point),

@@ -9,7 +9,7 @@ from memory_solver.advice.heuristic import rule_of_thumb
 from memory_solver.advice.observer import Observer
 from memory_solver.advice.outlook import Weighing
 from memory_solver.catalog import solved
-from memory_solver.errors import GameFinished
+from memory_solver.errors import GameFinished, choice
 from memory_solver.explanations import explain_flip
 from memory_solver.rules.game import Game, Seen
 from memory_solver.rules.verdict import open_game
@@ -62,7 +62,7 @@ def advise(
         field = f"flips[{len(entries) - 1}]" if entries else "start.taken"
         raise GameFinished(field, "this takes the last pair; ask before the game is over")
 
-    best, value, stalemate = _decide(observer, Passing(passing), tables)
+    best, value, stalemate = _decide(observer, choice(Passing, passing, "passing"), tables)
     candidates = observer.new_cards() if best[0].slot is None else observer.remembered(best)
     if game.start and best[0].reason is Reason.TAKE_PAIR and referee.face_up is None:
         candidates = observer.outlasts_a_snapshot(candidates) or candidates

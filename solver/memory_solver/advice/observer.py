@@ -2,6 +2,7 @@
 
 from memory_solver.advice.choices import Choice, Situation
 from memory_solver.advice.position import Position, slot_of
+from memory_solver.errors import choice
 from memory_solver.fours.layout import fours_spec
 from memory_solver.pairs.specs import most_pairs, pair_spec
 from memory_solver.rules.memory import Memory
@@ -13,9 +14,8 @@ class Observer:
     def __init__(self, referee: Referee, capacity: int | None, objective: Objective | None) -> None:
         self.referee = referee
         self.alone = referee.game.players == 1
-        self.objective = Objective(
-            objective or (Objective.SOLO if self.alone else Objective.MARGIN)
-        )
+        usual = Objective.SOLO if self.alone else Objective.MARGIN
+        self.objective = choice(Objective, objective or usual, "objective")
         self.memory = Memory(capacity)
         for position, card in referee.seen.items():
             if position not in referee.deck.taken:
@@ -53,7 +53,7 @@ class Observer:
     def remembered(self, choices: list[Choice]) -> list[int]:
         """The face-down cards in the slots that these choices name."""
         slots = list(self.slots().values())
-        known = {p for choice in choices if choice.slot is not None for p in slots[choice.slot]}
+        known = {p for each in choices if each.slot is not None for p in slots[each.slot]}
         return sorted(known - {self.referee.face_up})
 
     def outlasts_a_snapshot(self, first_cards: list[int]) -> list[int]:

@@ -1,6 +1,6 @@
 """Which table answers a question about the pair deck."""
 
-from memory_solver.errors import InputError
+from memory_solver.errors import InputError, choice
 from memory_solver.rules.memory import check_capacity
 from memory_solver.tables import Model, Objective, TableSpec
 
@@ -20,7 +20,7 @@ def pair_spec(
     n: int, capacity: int | None, objective: Objective = Objective.MARGIN, *, exact: bool = False
 ) -> TableSpec:
     """The table that holds boards of n pairs. A capacity of None is perfect recall."""
-    objective = Objective(objective)
+    objective = choice(Objective, objective, "objective")
     if exact and objective is Objective.WIN:
         raise InputError("exact", "there are no fractions for objective win; leave exact out")
     limit = MAX_PAIRS_EXACT if exact else most_pairs(objective)

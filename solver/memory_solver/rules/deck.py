@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from memory_solver.errors import SetupError, quoted
+from memory_solver.errors import SetupError, choice, quoted
 from memory_solver.rules.cards import (
     Card,
     Match,
@@ -32,7 +32,7 @@ class Deck:
             raise SetupError("board", f"{cause}; give the deal as board, or only its size")
         if game.packs < 1:
             raise SetupError("packs", f"{game.packs} packs hold no cards; give 1 or more")
-        self.match = Match(game.match or Match.IDENTICAL)
+        self.match = choice(Match, game.match or Match.IDENTICAL, "match")
         self.dealt = game.board is not None
         self.cards: dict[int, Card] = {}
         self.taken: set[int] = set()

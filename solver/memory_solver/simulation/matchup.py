@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from memory_solver.errors import InputError
+from memory_solver.errors import InputError, choice
 from memory_solver.pairs.specs import MAX_PAIRS, MAX_PAIRS_TO_WIN
 from memory_solver.rules.memory import check_capacity
 
@@ -43,7 +43,9 @@ class Matchup:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        to_win = any(Strategy(player.strategy) is Strategy.WIN for player in self.players)
+        to_win = Strategy.WIN in [
+            choice(Strategy, each.strategy, "strategy") for each in self.players
+        ]
         limit = MAX_PAIRS_TO_WIN if to_win else MAX_PAIRS
         if not 1 <= self.n <= limit:
             scope = " for strategy win" if to_win else ""

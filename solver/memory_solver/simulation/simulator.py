@@ -62,7 +62,7 @@ def _minds(matchup: Matchup) -> Any:
 
 def _moves(player: Player, n: int) -> Any:
     """By [n, k, lead, after a pass], with axes of length 1 for what the strategy ignores."""
-    strategy = Strategy(player.strategy)
+    strategy = Strategy(player.strategy.lower())
     if strategy in (Strategy.ONE_NEW, Strategy.TWO_NEW):
         return np.full((n + 1, 1, 1, 1), Move[strategy.name], np.int8)
     capacity = None if strategy is Strategy.ZWICK else player.capacity
