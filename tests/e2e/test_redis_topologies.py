@@ -116,6 +116,12 @@ def test_a_three_node_cluster(launch):
         assert_a_job_goes_round(server, capacity)
     assert sum(bool(node.client.keys("*:table/*")) for node in nodes) > 1
 
+    request = {"n": 36, "games": 60_000, "players": [{"M": 7}, {"M": 5}]}
+    result = eventually(
+        lambda: server.rest.ask_patiently("create_simulation", request)["result"], 180
+    )
+    assert result["games"] == request["games"]
+
     nodes[1].freeze()
     assert server.rest.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
     eventually(lambda: server.metric("redis_up") == 0)
