@@ -35,7 +35,7 @@ class Simulations:
 
     def create(self, request: SimulationRequest) -> Simulation:
         """Equal requests have one id, and so one result. A run that failed is tried again."""
-        request.for_solver()
+        request.for_solver()  # A run past the limits is refused even while the store is away.
         identity = f"{VERSION} {request.model_dump_json()}"
         id = hashlib.sha256(identity.encode()).hexdigest()[:32]
         known = self._read(id)
@@ -84,15 +84,15 @@ class Simulations:
         return simulation
 
     def _read(self, id: str) -> Simulation | None:
-        payload = self._store.read(record_name(id))
+        payload = self._store.read(_record_name(id))
         return None if payload is None else Record.model_validate_json(payload).simulation
 
     def _write(self, simulation: Simulation) -> None:
         payload = Record(simulation=simulation).model_dump_json().encode()
-        self._store.write(record_name(simulation.id), payload)
+        self._store.write(_record_name(simulation.id), payload)
 
 
-def record_name(id: str) -> str:
+def _record_name(id: str) -> str:
     return f"simulation/{id}"
 
 

@@ -3,11 +3,9 @@
 from memory_oracle.app.operation import Context, Effort, Operation
 from memory_oracle.schemas.advice import AdviseAnswer, AdviseRequest, ReviewAnswer, ReviewRequest
 from memory_oracle.schemas.games import (
-    Attempt,
     Snapshot,
     ValidateAnswer,
     ValidateRequest,
-    Violation,
     flips_for_solver,
 )
 from memory_solver import advise, review, validate
@@ -15,18 +13,8 @@ from memory_solver import advise, review, validate
 
 def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
     verdict = validate(request.for_solver(), flips_for_solver(request.turn))
-    return ValidateAnswer(
-        legal=verdict.legal,
-        violation=Violation(**verdict.violation._asdict()) if verdict.violation else None,
-        attempts=[
-            Attempt(player=player, positions=list(positions), matched=matched)
-            for player, positions, matched in verdict.attempts
-        ],
-        state=Snapshot.of(verdict.state),
-        pairs_left=verdict.pairs_left,
-        finished=verdict.finished,
-        winners=verdict.winners,
-    )
+    fields = verdict._asdict() | {"legal": verdict.legal, "state": Snapshot.of(verdict.state)}
+    return ValidateAnswer.model_validate(fields, from_attributes=True)
 
 
 def _advise(request: AdviseRequest, context: Context) -> AdviseAnswer:
@@ -38,8 +26,7 @@ def _advise(request: AdviseRequest, context: Context) -> AdviseAnswer:
         seed=request.seed,
         tables=context.tables,
     )
-    memory = [card._asdict() for card in advice.memory]
-    return AdviseAnswer.model_validate(advice._asdict() | {"memory": memory})
+    return AdviseAnswer.model_validate(advice, from_attributes=True)
 
 
 def _review(request: ReviewRequest, context: Context) -> ReviewAnswer:

@@ -8,7 +8,6 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from memory_oracle.app.simulations import CREATE_SIMULATION
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import AsJson, local_context, read_document, show, with_flags
 from memory_oracle.cli.progress import progress_bar
@@ -81,7 +80,7 @@ def _finish(requests: Sequence[SimulationRequest], cores: int | None) -> list[Si
     """Queues them all, so that no core waits, and then watches each in turn."""
     done, total = [], sum(request.games for request in requests)
     with local_context(cores) as context:
-        started = [CREATE_SIMULATION.run(request, context) for request in requests]
+        started = [context.simulations.create(request) for request in requests]
         with progress_bar(f"Playing {total:,} games") as progress:
             played = 0
             for simulation in started:

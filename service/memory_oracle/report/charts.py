@@ -1,6 +1,7 @@
 """A picture for each experiment, drawn from its rows. A function has its experiment's name."""
 
 from collections.abc import Callable, Iterable
+from itertools import cycle
 from operator import itemgetter
 from typing import Any
 
@@ -35,7 +36,7 @@ def _panels(figure: Figure, title: str, rows: int = 1, columns: int = 1) -> list
 
 def _lines(axes: Axes, rows: list[Row], label: str, x: str, y: Callable[[Row], float]) -> None:
     # Lines often lie on one another, so each has its own marker.
-    for marker, (name, group) in zip("os^xv", _groups(rows, label).items(), strict=False):
+    for marker, (name, group) in zip(cycle("os^xv"), _groups(rows, label).items(), strict=False):
         across = [row[x] for row in group]
         if PERFECT in across:
             across = ["∞" if value == PERFECT else str(value) for value in across]

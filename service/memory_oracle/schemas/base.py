@@ -53,7 +53,6 @@ class Answer(BaseModel):
     model_config = ConfigDict(
         serialize_by_alias=True,
         use_attribute_docstrings=True,
-        json_schema_serialization_defaults_required=False,
     )
 
 

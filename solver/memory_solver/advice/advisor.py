@@ -97,13 +97,12 @@ def _decide(
         return rule_of_thumb(observer), None, False
     situation, spec = covered
     weighing = Weighing(situation, spec, tables)
-    best = weighing.best(list(weighing.values))
-    value = max(weighing.values.values())
+    best, value = weighing.best(), weighing.best_value
 
     passes = best[0].reason is Reason.PASS
     stalemate = passes and situation.after_pass
     if (passes and passing is Passing.NEVER) or (stalemate and passing is Passing.ONCE):
-        best = weighing.best([each for each in weighing.values if each.reason is not Reason.PASS])
+        best = weighing.best(may_pass=False)
     if spec.objective is Objective.SOLO:
         value = -value
     return situation.with_alike(best), value + 0.0, stalemate

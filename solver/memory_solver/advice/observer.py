@@ -21,9 +21,8 @@ class Observer:
             if position not in referee.deck.taken:
                 self.memory.see(position, card.key)
         # A snapshot cannot tell what was remembered, only what had been seen.
-        start = referee.snapshot()
-        self.face_up_was_remembered = start.face_up_seen_before
-        self.after_pass = start.last_miss_seen_before
+        self.face_up_was_remembered = referee.face_up_seen_before
+        self.after_pass = referee.last_miss_seen_before
 
     def flip(self, entry: Entry) -> Attempt | None:
         attempt = self.referee.flip(entry)

@@ -1,6 +1,6 @@
 """Values single flips: looks ahead to the end of the attempt, then reads a solved table."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 
 from memory_solver.advice.choices import Choice, Reason, Situation, choices
@@ -95,13 +95,15 @@ class Weighing:
             choice: self.outlook.worth(situation, choice)
             for choice in self.outlook.choices(situation)
         }
+        self.best_value = max(self.values.values())
         self._criteria: list[Callable[[Choice], float]] = [self.values.__getitem__]
         if spec.objective is Objective.WIN:
             # A decided game is still played well.
             margin = spec._replace(objective=Objective.MARGIN)
             self._criteria.append(cache(lambda c: Outlook(tables(margin)).worth(situation, c)))
 
-    def best(self, among: Sequence[Choice]) -> list[Choice]:
+    def best(self, *, may_pass: bool = True) -> list[Choice]:
         """The equally good choices that share the preferred reason."""
+        among = [each for each in self.values if may_pass or each.reason is not Reason.PASS]
         tied = best_of(among, *self._criteria)
         return [choice for choice in tied if choice.reason is tied[0].reason]

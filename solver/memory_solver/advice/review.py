@@ -66,8 +66,8 @@ def review(
         played = _choice(observer, position)
         if covered := observer.solved_situation():
             weighing = weigh(*covered)
-            best = weighing.best(list(weighing.values))[0]
-            loss = max(weighing.values.values()) - _worth(weighing, covered[0], played)
+            best = weighing.best()[0]
+            loss = weighing.best_value - _worth(weighing, covered[0], played)
             # A flip outside the solved class of play may even gain a little.
             cost = loss if loss > NOISE else 0.0
         else:

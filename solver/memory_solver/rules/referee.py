@@ -68,8 +68,8 @@ class Referee:
         self.face_up = start.face_up
         self.flips_made = start.flips_made
         self.turns_ended = 0
-        self._face_up_seen_before = start.face_up is not None and start.face_up_seen_before
-        self._last_miss_seen_before = start.last_miss_seen_before
+        self.face_up_seen_before = start.face_up is not None and start.face_up_seen_before
+        self.last_miss_seen_before = start.last_miss_seen_before
         self._last_miss_at_ms = start.last_miss_at_ms
 
     @property
@@ -88,8 +88,8 @@ class Referee:
             taken=sorted(self.deck.taken),
             face_up=self.face_up,
             seen=[Seen(position, card.face) for position, card in self.seen.items()],
-            face_up_seen_before=self._face_up_seen_before,
-            last_miss_seen_before=self._last_miss_seen_before,
+            face_up_seen_before=self.face_up_seen_before,
+            last_miss_seen_before=self.last_miss_seen_before,
             last_miss_at_ms=self._last_miss_at_ms,
             flips_made=self.flips_made,
         )
@@ -157,13 +157,13 @@ class Referee:
         self.flips_made += 1
         self._last_miss_at_ms = None
         if first is None:
-            self.face_up, self._face_up_seen_before = position, seen_before
+            self.face_up, self.face_up_seen_before = position, seen_before
             return None
 
         attempt = Attempt(self.player, (first, position), self.seen[first].key == card.key)
-        both_seen_before = self._face_up_seen_before and seen_before
-        self._last_miss_seen_before = both_seen_before and not attempt.matched
-        self.face_up, self._face_up_seen_before = None, False
+        both_seen_before = self.face_up_seen_before and seen_before
+        self.last_miss_seen_before = both_seen_before and not attempt.matched
+        self.face_up, self.face_up_seen_before = None, False
         if attempt.matched:
             self.deck.take(first)
             self.deck.take(position)
