@@ -1,8 +1,11 @@
 import io
 import os
+from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
+from structlog.testing import capture_logs
 
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.storage.disk import DiskStore
@@ -63,3 +66,17 @@ def test_old_entries_leave_the_cache_folder_and_other_files_stay(tmp_path):
         os.utime(file, (0, 0))
     DiskStore(tmp_path).write("new", b"payload")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["new.oracle", "notes.txt"]
+
+
+def test_a_corrupt_file_that_cannot_be_deleted_is_reported_once(tmp_path, monkeypatch):
+    (tmp_path / "table.oracle").write_bytes(b"cut short")
+    # File modes do not stop root, who may be running the tests.
+    monkeypatch.setattr(Path, "unlink", Mock(side_effect=PermissionError))
+    store = DiskStore(tmp_path)
+    with capture_logs() as lines:
+        assert [store.read("table"), store.read("table")] == [None, None]
+    assert [line["event"] for line in lines] == ["dropping a corrupt entry"]
+    assert not store.has("table")
+
+    store.write("table", b"payload")
+    assert store.read("table") == b"payload"

@@ -25,18 +25,20 @@ class DiskStore(Store):
     def __init__(self, folder: Path) -> None:
         self._folder = folder.expanduser()
         self._unwritten: BoundedCache[str, bytes] = BoundedCache(UNWRITTEN_BYTES, len)
+        self._undeletable: set[str] = set()
         self._warned = False
         self._next_sweep = time.monotonic()
 
     def has(self, name: str) -> bool:
-        with suppress(OSError):
-            return self._unwritten.get(name) is not None or self._path(name).exists()
-        return False
+        return self._unwritten.get(name) is not None or self._has_file(name)
 
     def delete(self, names: Sequence[str]) -> None:
         for name in names:
             with suppress(OSError):
                 self._path(name).unlink()
+            if self._has_file(name):
+                # Or a corrupt file would be read, and reported, on every poll.
+                self._undeletable.add(name)
 
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:
@@ -59,9 +61,14 @@ class DiskStore(Store):
     def _get(self, names: Sequence[str]) -> list[bytes | None]:
         return [self._unwritten.get(name) or self._file(name) for name in names]
 
+    def _has_file(self, name: str) -> bool:
+        with suppress(OSError):
+            return name not in self._undeletable and self._path(name).exists()
+        return False
+
     def _file(self, name: str) -> bytes | None:
         with suppress(OSError):
-            return self._path(name).read_bytes()
+            return self._path(name).read_bytes() if self._has_file(name) else None
         return None
 
     def _put(self, name: str, entry: bytes) -> None:
@@ -72,6 +79,7 @@ class DiskStore(Store):
             self._folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(entry)
             draft.replace(self._path(name))
+            self._undeletable.discard(name)
         except OSError as error:
             with suppress(OSError):
                 draft.unlink()
