@@ -132,7 +132,13 @@ class Worker:
 
     def _perform(self, job: Job) -> None:
         """Keeps the result through an outage. Gives up only if a healthy Redis twice refuses it."""
-        run, refused_while_up = cache(job.run), False
+
+        @cache
+        def run() -> bytes:
+            with job.timed():
+                return job.run()
+
+        refused_while_up = False
         while True:
             try:
                 perform(job, self._store, run)

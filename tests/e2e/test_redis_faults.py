@@ -98,3 +98,4 @@ def test_a_worker_keeps_its_result_while_redis_is_full(launch):
     empty(redis)
     assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
     assert worker.metric("jobs_total", outcome="failed") == 0
+    assert worker.metric("solve_seconds_count") == 1

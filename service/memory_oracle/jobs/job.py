@@ -76,8 +76,7 @@ def perform(job: Job, store: Store, run: Callable[[], bytes]) -> bytes:
     if payload is not None:
         JOBS.labels(job.kind, "skipped").inc()
         return payload
-    with job.timed():
-        payload = run()
+    payload = run()
     store.write(job.name, payload)
     JOBS.labels(job.kind, "done").inc()
     report = log.info if job.kind == "table" else log.debug

@@ -109,7 +109,8 @@ class LocalQueue:
             if self._closed:
                 raise ChildError("the server is stopping")
             child = self._runners[runner] = self._runners[runner] or Child()
-        return child.run(job)
+        with job.timed():
+            return child.run(job)
 
     def _end_child(self, runner: Thread) -> None:
         if child := self._runners[runner]:
