@@ -16,6 +16,7 @@ from memory_solver import (
     validate,
 )
 from memory_solver.simulation.simulator import Simulator
+from tests.support import duel
 from tests.support.reference import COMPUTED
 
 GAMES = 40_000
@@ -58,6 +59,15 @@ def test_two_win_players_win_as_often_as_the_solver_says(n, capacity):
 def test_margin_against_zwick(n, value):
     players = Player(Strategy.MARGIN, 7), Player(Strategy.ZWICK, 7)
     assert_agrees(simulate(Matchup(int(n), players), 100_000).margin, value)
+
+
+@pytest.mark.parametrize("starter", [duel.WIN, duel.MARGIN])
+def test_win_against_margin_agrees_with_the_exact_result(starter):
+    games, seats = 400_000, -1 if starter == duel.MARGIN else 1
+    players = (Player(Strategy.WIN, 7), Player(Strategy.MARGIN, 7))[::seats]
+    tally = simulate(Matchup(26, players), games)
+    edge = seats * (tally.first_wins - tally.second_wins) / games
+    assert edge == pytest.approx(duel.win_players_edge(26, 7, starter), abs=3 / games**0.5)
 
 
 def test_any_split_of_the_games_gives_the_same_total_and_another_seed_does_not():
