@@ -5,6 +5,7 @@ from memory_solver.catalog import solve
 from memory_solver.fours.layout import fours_spec
 from memory_solver.pairs.specs import pair_spec
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
+from tests.support.reference import standard_deck
 
 
 def pairs(_):
@@ -35,8 +36,10 @@ def fours(launch):
 
     redis = launch.redis()
     worker, server = launch.worker(redis.url), launch.front_end(redis_url=redis.url)
-    for game in ({"M": 7, "objective": "win"}, {"M": 10}, {"M": 11}, {"M": 12}):
-        ask = partial(server.rest.ask_patiently, "advise", {"match": "rank", "size": 52, **game})
+    for capacity, objective in ((7, "win"), (10, "margin"), (11, "margin"), (12, "margin")):
+        ask = partial(
+            server.rest.ask_patiently, "advise", standard_deck(capacity, objective=objective)
+        )
         (seconds,) = best_seconds(ask, rounds=1)
-        report(f"first answer for {game}", f"{seconds:.1f} s")
+        report(f"first answer for {objective}, M = {capacity}", f"{seconds:.1f} s")
     report("the worker's peak", f"{peak_mib(worker):.0f} MiB", "target: 1 GiB")

@@ -133,8 +133,8 @@ def test_bots_score_on_average_what_was_predicted(deck, capacity, objective, ope
         advice = advise(game, capacity, objective)
         choose = bot(capacity, objective, passing=Passing.ALWAYS, seed=seed, stop_at_stalemate=True)
         _, verdict = play(game, cards, choose)
-        lead = 2 * verdict.state.scores[advice.player] - sum(verdict.state.scores)
-        results = {"margin": lead - _lead(game, advice.player), "win": (lead > 0) - (lead < 0)}
+        lead, lead_before = (_lead(each, advice.player) for each in (verdict, validate(game)))
+        results = {"margin": lead - lead_before, "win": (lead > 0) - (lead < 0)}
         scores.append(results.get(objective, len(verdict.attempts)))
         predictions.append(advice.value)
 
@@ -146,6 +146,6 @@ def test_bots_score_on_average_what_was_predicted(deck, capacity, objective, ope
         assert abs(statistics.mean(errors)) < 3 * statistics.stdev(errors) / len(errors) ** 0.5
 
 
-def _lead(game, player):
-    scores = validate(game).state.scores
+def _lead(verdict, player):
+    scores = verdict.state.scores
     return 2 * scores[player] - sum(scores)

@@ -68,7 +68,7 @@ class DiskStore(Store):
 
     def _file(self, name: str) -> bytes | None:
         with suppress(OSError):
-            return self._path(name).read_bytes() if self._has_file(name) else None
+            return None if name in self._undeletable else self._path(name).read_bytes()
         return None
 
     def _put(self, name: str, entry: bytes) -> None:

@@ -106,7 +106,7 @@ class Referee:
 
     def _cannot_turn(self, flip: Flip, turn_over: bool) -> tuple[Code, str] | None:
         position = flip.position
-        if not self.deck.pairs_left:
+        if self.finished:
             return Code.GAME_OVER, "the last pair has been taken"
         if turn_over:
             return Code.TURN_OVER, f"the turn has ended, and player {self.player} starts the next"

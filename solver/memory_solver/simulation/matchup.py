@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memory_solver.errors import InputError, choice
-from memory_solver.pairs.specs import MAX_PAIRS, MAX_PAIRS_TO_WIN
+from memory_solver.pairs.specs import most_pairs
 from memory_solver.rules.memory import check_capacity
+from memory_solver.tables import Objective
 
 SIMULATOR_VERSION = 1
 """Raise this whenever a seed would give other games than before."""
@@ -46,7 +47,7 @@ class Matchup:
         to_win = Strategy.WIN in [
             choice(Strategy, each.strategy, "strategy") for each in self.players
         ]
-        limit = MAX_PAIRS_TO_WIN if to_win else MAX_PAIRS
+        limit = most_pairs(Objective.WIN if to_win else Objective.MARGIN)
         if not 1 <= self.n <= limit:
             scope = " for strategy win" if to_win else ""
             raise InputError("n", f"{self.n} pairs is out of range{scope}; give 1 to {limit}")
