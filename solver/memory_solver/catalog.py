@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from memory_solver.fours.layout import blocks
 from memory_solver.pairs.solver import solve_pairs
 from memory_solver.pairs.win import solve_pairs_to_win
 from memory_solver.tables import Model, Objective, Progress, Table, TableSpec, no_progress
@@ -21,3 +22,17 @@ def solve(spec: TableSpec, progress: Progress = no_progress) -> Table:
 def solved(spec: TableSpec) -> Table:
     """The default source of tables: solve, and keep the last few."""
     return solve(spec)
+
+
+def well_formed(table: Table) -> bool:
+    """Whether a table from outside has the arrays that its spec calls for."""
+    spec = table.spec
+    values: tuple[int, ...] = (spec.keys + 1, spec.capacity + 1)
+    moves = values
+    if spec.model is Model.FOURS:
+        rows = max(span.stop for span in blocks(spec.capacity).values())
+        values, moves = (rows, len(spec.leads)), (0,)
+    elif spec.objective is Objective.WIN:
+        values, moves = (*values, len(spec.leads)), (*values, len(spec.leads), 2)
+    found = (table.values.shape, str(table.values.dtype), table.moves.shape, str(table.moves.dtype))
+    return found == (values, "float64", moves, "int8")

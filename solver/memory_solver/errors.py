@@ -1,7 +1,9 @@
 """What the library raises."""
 
+import math
 from enum import StrEnum
-from typing import TypeVar
+from numbers import Real
+from typing import Any, TypeVar
 
 C = TypeVar("C", bound=StrEnum)
 
@@ -35,3 +37,23 @@ def choice(choices: type[C], given: str, field: str) -> C:
     except ValueError:
         message = f"{quoted(str(given))} is not a choice; give one of {', '.join(choices)}"
         raise InputError(field, message) from None
+
+
+def number(given: Any, field: str, least: float = -math.inf) -> float:
+    """A caller's number, refused unless it is finite and at least `least`."""
+    if not isinstance(given, int) and not (isinstance(given, Real) and math.isfinite(given)):
+        raise InputError(field, f"{_shown(given)} does not fit; give a finite number")
+    if given < least:
+        raise InputError(field, f"{given} is too small; give {least} or more")
+    return given  # type: ignore[return-value]
+
+
+def whole(given: Any, field: str, least: float = -math.inf) -> int:
+    """A caller's whole number, as an int: 7.0 and numpy's 7 will do, but not 7.5."""
+    if type(given) is not int and not (isinstance(given, Real) and float(given).is_integer()):
+        raise InputError(field, f"{_shown(given)} does not fit; give a whole number")
+    return int(number(given, field, least))
+
+
+def _shown(given: object) -> str:
+    return quoted(given) if isinstance(given, str) else repr(given)[:40]

@@ -1,5 +1,6 @@
 """What each flip of a game cost against best play, luck set aside."""
 
+from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -51,6 +52,7 @@ def review(
     objective: Objective | None = None,
     *,
     tables: Tables = solved,
+    checkpoint: Callable[[], None] = lambda: None,
 ) -> Review:
     """Judges every flip by what a memory of `capacity` keys held when it was made."""
     # First, so that an illegal game never waits for a table.
@@ -62,6 +64,7 @@ def review(
 
     flips = []
     for entry in entries:
+        checkpoint()
         position, cost = entry.flip.position, None
         played = _choice(observer, position)
         if covered := observer.solved_situation():

@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from memory_solver.catalog import solved
-from memory_solver.errors import InputError
+from memory_solver.errors import InputError, whole
 from memory_solver.explanations import MOVES
 from memory_solver.pairs.moves import PREFERENCE, Many, Move, allowed
 from memory_solver.pairs.specs import pair_spec
@@ -41,6 +41,7 @@ def best_move(
     tables: Tables = solved,
 ) -> BestMove:
     """The best move with n pairs on the table and k single cards in a memory of this capacity."""
+    n, k, lead = whole(n, "n"), whole(k, "k"), whole(lead, "lead")
     spec = _spec_at(n, k, capacity, objective)
     _check_lead(spec, lead)
     table = tables(spec)
@@ -68,6 +69,7 @@ def exact_value(
     tables: Tables = solved,
 ) -> Fraction:
     """The position's value as a fraction."""
+    n, k = whole(n, "n"), whole(k, "k")
     return Fraction(tables(_spec_at(n, k, capacity, objective, exact=True)).values[n, k])
 
 
@@ -80,6 +82,7 @@ def table_rows(
     tables: Tables = solved,
 ) -> Iterator[Row]:
     """Every position from 1 to n pairs."""
+    n, lead = whole(n, "n"), whole(lead, "lead")
     spec = pair_spec(n, capacity, objective)
     _check_lead(spec, lead)
     moves, values = _at_lead(tables(spec), lead)

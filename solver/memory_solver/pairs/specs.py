@@ -1,7 +1,7 @@
 """Which table answers a question about the pair deck."""
 
 from memory_solver.errors import InputError, choice
-from memory_solver.rules.memory import check_capacity
+from memory_solver.rules.memory import read_capacity
 from memory_solver.tables import Model, Objective, TableSpec
 
 MAX_PAIRS = 1000
@@ -27,7 +27,7 @@ def pair_spec(
     if not 1 <= n <= limit:
         scope = "exact fractions" if exact else f"objective {objective}"
         raise InputError("n", f"{n} pairs is out of range for {scope}; give 1 to {limit}")
-    check_capacity(capacity)
+    capacity = read_capacity(capacity)
     keys = SMALL if n <= SMALL else limit
     # A memory that holds every pair never overflows. Below 2 it also bars the 1-move.
     if capacity is None or capacity >= max(n, 2):

@@ -1,21 +1,25 @@
 """What a player remembers: the most recently turned keys, and where each was seen."""
 
+import math
 from collections.abc import Iterable
 
-from memory_solver.errors import InputError
+from memory_solver.errors import InputError, whole
 
 
-def check_capacity(capacity: int | None) -> None:
-    if capacity is not None and capacity < 0:
-        raise InputError("M", f"{capacity} is negative; give 0 or more, or none for perfect recall")
+def read_capacity(capacity: float | None) -> int | None:
+    """A caller's M. None, like infinity, is perfect recall."""
+    if capacity is None or capacity == math.inf:
+        return None
+    if (keys := whole(capacity, "M")) < 0:
+        raise InputError("M", f"{keys} is negative; give 0 or more, or none for perfect recall")
+    return keys
 
 
 class Memory:
     """Holds at most `capacity` keys. None is perfect recall."""
 
     def __init__(self, capacity: int | None) -> None:
-        check_capacity(capacity)
-        self.capacity = capacity
+        self.capacity = read_capacity(capacity)
         self.slots: dict[str, set[int]] = {}
         """The positions of each key, oldest key first."""
 

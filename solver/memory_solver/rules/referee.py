@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from memory_solver.errors import SetupError, quoted
+from memory_solver.errors import SetupError, number, quoted, whole
 from memory_solver.rules.cards import Card
 from memory_solver.rules.deck import Deck
 from memory_solver.rules.game import MAX_PLAYERS, Flip, Game, Seen, Snapshot
@@ -58,7 +58,8 @@ class Referee:
     """Starts at the game's snapshot. An illegal flip leaves the state as it was."""
 
     def __init__(self, game: Game) -> None:
-        if not 1 <= game.players <= MAX_PLAYERS:
+        number(game.reveal_ms, "reveal_ms", least=0)
+        if not 1 <= whole(game.players, "players") <= MAX_PLAYERS:
             raise SetupError("players", f"{game.players} cannot play; give 1 to {MAX_PLAYERS}")
         start = game.start or Snapshot()
         self.game = game

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_solver.errors import SetupError
+from memory_solver.errors import SetupError, whole
 from memory_solver.rules.cards import Match, playing_card
 from memory_solver.rules.deck import RANK_HINT
 from memory_solver.rules.game import Flip, Game, Snapshot
@@ -49,6 +49,7 @@ def open_game(game: Game, turn: Sequence[Flip | int] = ()) -> tuple[Referee, lis
     for field, flips in (("flips", game.flips), ("turn", turn)):
         for index, given in enumerate(flips):
             flip = given if isinstance(given, Flip) else Flip(given)
+            flip = flip._replace(position=whole(flip.position, f"{field}[{index}].position"))
             card = None
             if flip.card is not None:
                 card = referee.deck.read(flip.card, f"{field}[{index}].card")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from memory_solver.errors import InputError, choice
+from memory_solver.errors import InputError, choice, number, whole
 from memory_solver.pairs.specs import most_pairs
-from memory_solver.rules.memory import check_capacity
+from memory_solver.rules.memory import read_capacity
 from memory_solver.tables import Objective
 
 SIMULATOR_VERSION = 1
@@ -44,19 +44,17 @@ class Matchup:
     seed: int = 0
 
     def __post_init__(self) -> None:
-        to_win = Strategy.WIN in [
-            choice(Strategy, each.strategy, "strategy") for each in self.players
-        ]
+        if len(self.players) != 2:
+            raise InputError("players", f"{len(self.players)} cannot play here; give two")
+        players = tuple(_checked(player, seat) for seat, player in enumerate(self.players))
+        checked = {"n": whole(self.n, "n"), "seed": whole(self.seed, "seed"), "players": players}
+        for name, value in checked.items():
+            object.__setattr__(self, name, value)
+        to_win = any(player.strategy is Strategy.WIN for player in players)
         limit = most_pairs(Objective.WIN if to_win else Objective.MARGIN)
         if not 1 <= self.n <= limit:
             scope = " for strategy win" if to_win else ""
             raise InputError("n", f"{self.n} pairs is out of range{scope}; give 1 to {limit}")
-        for seat, player in enumerate(self.players):
-            check_capacity(player.capacity)
-            if player.sigma < 0 or not 0 <= player.decay <= 1:
-                raise InputError(
-                    f"players[{seat}]", "give a sigma of 0 or more, and a decay of 0 to 1"
-                )
 
     @property
     def most_attempts(self) -> int:
@@ -68,3 +66,14 @@ class Matchup:
         if not 1 <= games <= most:
             message = f"{games} games of {self.n} pairs is out of range; give 1 to {most}"
             raise InputError("games", message)
+
+
+def _checked(player: Player, seat: int) -> Player:
+    field = f"players[{seat}]"
+    if not isinstance(player, Player):
+        raise InputError(field, "this is no Player; give one, such as Player(capacity=7)")
+    sigma, decay = whole(player.sigma, f"{field}.sigma"), number(player.decay, f"{field}.decay")
+    if sigma < 0 or not 0 <= decay <= 1:
+        raise InputError(field, "give a sigma of 0 or more, and a decay of 0 to 1")
+    strategy = choice(Strategy, player.strategy, "strategy")
+    return Player(strategy, read_capacity(player.capacity), sigma, decay)

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from memory_solver.catalog import solved
-from memory_solver.errors import choice
 from memory_solver.pairs.moves import Move
 from memory_solver.pairs.specs import pair_spec
 from memory_solver.rules.game import Game
@@ -63,7 +62,7 @@ def _minds(matchup: Matchup) -> Any:
 
 def _moves(player: Player, n: int) -> Any:
     """By [n, k, lead, after a pass], with axes of length 1 for what the strategy ignores."""
-    strategy = choice(Strategy, player.strategy, "strategy")
+    strategy = player.strategy
     if strategy in (Strategy.ONE_NEW, Strategy.TWO_NEW):
         return np.full((n + 1, 1, 1, 1), Move[strategy.name], np.int8)
     capacity = None if strategy is Strategy.ZWICK else player.capacity
