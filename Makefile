@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
-.PHONY: run stack test check-deploy lint stubs bench pins clean
+.PHONY: run stack test test-lowest check-deploy lint stubs bench pins clean
 
 run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
 	@exec $(BIN)/memory-oracle serve $(ARGS)
@@ -15,6 +15,13 @@ stack: .venv/.run  ## Run Redis, a worker, a front end and Prometheus as local p
 test: .venv/.dev  ## Run the tests. Flags for pytest go in ARGS.
 	-@scripts/need redis-server chromium node
 	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy $(ARGS)
+
+test-lowest:  ## Run the tests on the lowest versions that pyproject.toml allows.
+	-@scripts/need redis-server chromium node
+	$(PYTHON) -m venv --clear .tools/lowest
+	$(PYTHON) scripts/lowest_versions.py > .tools/lowest/constraints.txt
+	.tools/lowest/bin/pip install --quiet --constraint .tools/lowest/constraints.txt --editable '.[dev]'
+	.tools/lowest/bin/pytest -n 3 --dist worksteal --ignore tests/deploy $(ARGS)
 
 check-deploy: .venv/.dev  ## Check deploy/ as far as is possible without a container engine.
 	@scripts/need redis-server prometheus promtool docker-compose kustomize buf

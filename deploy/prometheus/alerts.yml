@@ -61,3 +61,13 @@ groups:
         expr: sum(increase(memory_oracle_corrupt_entries_total[15m])) > 0
         labels: {severity: ticket}
         annotations: {summary: A stored entry failed its check and was dropped.}
+
+      - alert: OracleRedisEvicting
+        expr: max(delta(memory_oracle_redis_evicted_keys[15m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: Redis is evicting keys and may drop simulations early. Give it more memory.}
+
+      - alert: OracleRedisWiped
+        expr: sum(increase(memory_oracle_redis_wipes_total[15m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: Redis lost its data. Tables come back but simulations do not.}

@@ -119,3 +119,27 @@ tests:
         exp_alerts:
           - exp_labels: {severity: ticket}
             exp_annotations: {summary: A stored entry failed its check and was dropped.}
+
+  - interval: 1m
+    input_series:
+      - series: memory_oracle_redis_evicted_keys
+        values: 3x29 4x10
+    alert_rule_test:
+      - {alertname: OracleRedisEvicting, eval_time: 19m}
+      - alertname: OracleRedisEvicting
+        eval_time: 39m
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: Redis is evicting keys and may drop simulations early. Give it more memory.}
+
+  - interval: 1m
+    input_series:
+      - series: memory_oracle_redis_wipes_total
+        values: 3x29 4x10
+    alert_rule_test:
+      - {alertname: OracleRedisWiped, eval_time: 19m}
+      - alertname: OracleRedisWiped
+        eval_time: 39m
+        exp_alerts:
+          - exp_labels: {severity: ticket}
+            exp_annotations: {summary: Redis lost its data. Tables come back but simulations do not.}

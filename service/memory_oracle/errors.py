@@ -17,6 +17,7 @@ class Code(Enum):
     TOO_LARGE = "too_large", 413, "RESOURCE_EXHAUSTED"
     UNAUTHORIZED = "unauthorized", 401, "UNAUTHENTICATED"
     NOT_FOUND = "not_found", 404, "NOT_FOUND"
+    NEWER_FORMAT = "newer_format", 409, "FAILED_PRECONDITION"
     METHOD_NOT_ALLOWED = "method_not_allowed", 405, "UNIMPLEMENTED"
     TABLE_PENDING = "table_pending", 503, "UNAVAILABLE"
     TABLE_FAILED = "table_failed", 503, "UNAVAILABLE"
@@ -60,3 +61,10 @@ class Problem(Exception):
 
 class StartupError(Exception):
     """The process cannot start as configured. The message is one line for the operator."""
+
+
+class OutputError(Exception):
+    """A command's result could not be written in full.
+
+    It is no OSError, since the command-line libraries turn some of those into exit code 1.
+    """

@@ -19,7 +19,10 @@ class Lane:
     def submit(self, work: Callable[[], T]) -> Future[T]:
         if not self._places.acquire(blocking=False):
             raise Problem(Code.QUEUE_FULL, f"too many {self._name} are waiting; try again shortly")
-        future = self._threads.submit(work)
+        # Cancelled work stays in the executor's queue for a while. Its request must not.
+        held = [work]
+        future = self._threads.submit(lambda: held[0]())
+        future.add_done_callback(lambda _: held.clear())
         future.add_done_callback(lambda _: self._places.release())
         return future
 

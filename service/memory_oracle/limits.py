@@ -1,8 +1,19 @@
 """What one request may ask for. All are far above any real game."""
 
+MAX_HEADER_BYTES = 64 * 2**10
 MAX_BODY_BYTES = 4 * 2**20
 MAX_CARDS = 4_000
 MAX_FLIPS = 25_000
 MAX_KEY_LENGTH = 256
 MAX_PACKS = 100
 MAX_TABLE_ROWS = 100_000
+
+_LONG_LISTS = {"flips": MAX_FLIPS, "turn": MAX_FLIPS}
+
+MAX_JSON_CONTAINERS = 2 * MAX_FLIPS + 4 * MAX_CARDS
+"""More lists and objects than any request within the other limits has."""
+
+
+def most_items(field: str) -> int:
+    """The limit of the list with this name. Every list in every request has one."""
+    return _LONG_LISTS.get(field, MAX_CARDS)

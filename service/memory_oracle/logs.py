@@ -2,13 +2,21 @@
 
 import logging
 import sys
+from contextlib import suppress
 
 import structlog
 from structlog.typing import Processor
 
+from memory_oracle.errors import OutputError
 from memory_oracle.settings import Settings
 
 log = structlog.stdlib.get_logger("memory_oracle")
+
+
+def announce(*lines: str) -> None:
+    """A server says where it listens. It serves even if nobody can read that."""
+    with suppress(OutputError):
+        print(*lines, sep="\n", flush=True)
 
 
 def configure_logging(settings: Settings, *, for_people: bool = False) -> None:

@@ -44,6 +44,10 @@ CORRUPT_ENTRIES = Counter(
 )
 REDIS_ERRORS = Counter("memory_oracle_redis_errors_total", "Redis commands that failed.")
 REDIS_WIPES = Counter("memory_oracle_redis_wipes_total", "Times Redis was found emptied.")
+REDIS_EVICTED = Gauge(
+    "memory_oracle_redis_evicted_keys",
+    "Keys that Redis has evicted for lack of memory, by its own count.",
+)
 REDIS_UP = Gauge(
     "memory_oracle_redis_up", "1 while Redis takes reads and writes, else 0.", ["topology"]
 )

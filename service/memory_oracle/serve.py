@@ -11,10 +11,11 @@ import uvicorn
 from memory_oracle.app.oracle import Oracle
 from memory_oracle.errors import StartupError
 from memory_oracle.grpc_api.server import GrpcServer
-from memory_oracle.logs import log
+from memory_oracle.logs import announce, log
 from memory_oracle.metrics import PROCESS
 from memory_oracle.ports import address, listen
 from memory_oracle.rest.app import create_app
+from memory_oracle.rest.protocol import HttpProtocol
 from memory_oracle.settings import GRACE_SECONDS, Settings
 from memory_oracle.tuning import tune_process
 from memory_oracle.wiring import open_oracle
@@ -43,7 +44,9 @@ class _FrontEnd(uvicorn.Server):
 
     def __init__(self, settings: Settings, oracle: Oracle, grpc_server: GrpcServer) -> None:
         config = uvicorn.Config(
-            create_app(oracle, settings.cors_origins),
+            create_app(oracle, settings.cors_origins, settings.root_path),
+            http=HttpProtocol,
+            timeout_keep_alive=settings.keep_alive_seconds,
             log_config=None,
             access_log=False,
             server_header=False,
@@ -60,7 +63,7 @@ class _FrontEnd(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        self._grpc_server.start()
+        self._grpc_server.start(asyncio.get_running_loop())
         tune_process()
         self._announce(self.servers[0].sockets[0].getsockname()[1])
 
@@ -86,11 +89,9 @@ class _FrontEnd(uvicorn.Server):
         host = self._settings.host
         url = f"http://{address(host, http_port)}"
         key = "-H 'x-api-key: YOUR_KEY' " if self._oracle.access.restricted else ""
-        print(
+        announce(
             "Memory Oracle is serving.",
             f"  REST  {url}  (play at /, reference at /docs)",
             f"  gRPC  {address(host, self._grpc_server.port)}",
             f"  Try   curl {key}'{url}/v1/move?n=26&k=5&M=7'",
-            sep="\n",
-            flush=True,
         )

@@ -1,10 +1,11 @@
 """Settings of `serve` and `worker`. Each is also a MEMORY_ORACLE_* environment variable."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from memory_oracle.errors import StartupError
@@ -29,6 +30,14 @@ def _lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value
 
 
+def _path_prefix(value: str) -> str:
+    path = value.strip().strip("/")
+    segments = path.split("/") if path else []
+    if not all(re.fullmatch(r"(?!\.+$)[\w.~@+-]+", part, re.ASCII) for part in segments):
+        raise ValueError("give only the path, such as /oracle, in letters, digits and - _ . ~")
+    return "".join(f"/{segment}" for segment in segments)
+
+
 Port = Annotated[int, Field(ge=0, le=65535)]
 Seconds = Annotated[float, Field(gt=0, le=3600)]
 Commas = BeforeValidator(_split)
@@ -42,6 +51,8 @@ class Settings(BaseSettings):
     http_port: Port = 8000
     grpc_port: Port = 50051
     metrics_port: Port = 9108
+    root_path: Annotated[str, AfterValidator(_path_prefix)] = ""
+    keep_alive_seconds: int = Field(default=75, ge=1, le=86400)
     redis_url: SecretStr | None = None
     redis_timeout_seconds: Seconds = 0.25
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("memory-oracle"))
@@ -50,6 +61,7 @@ class Settings(BaseSettings):
     table_wait_seconds: Seconds = 2.0
     queue_length: int = Field(default=50_000, ge=1)
     job_lease_seconds: Seconds = 15.0
+    job_deadline_seconds: Seconds = 300.0
     drain_seconds: float = Field(default=1.0, ge=0, le=3600)
     api_keys: Annotated[list[SecretStr], NoDecode, Commas] = []
     cors_origins: Annotated[list[str], NoDecode, Commas] = ["*"]

@@ -10,9 +10,10 @@ from typing import Literal
 from pydantic import BaseModel
 
 from memory_oracle.errors import Code, Problem
-from memory_oracle.jobs.job import VERSION, GamesJob, read_tally
+from memory_oracle.jobs.job import VERSION, GamesJob
 from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.schemas.simulations import Simulation, SimulationRequest, SimulationResult
+from memory_oracle.storage.envelope import OtherFormat
 from memory_oracle.storage.store import KEEP_SECONDS, Store
 from memory_solver import Tally
 
@@ -36,9 +37,7 @@ class Simulations:
     def create(self, request: SimulationRequest) -> Simulation:
         """Equal requests have one id, and so one result. A run that failed is tried again."""
         request.for_solver()  # A run past the limits is refused even while the store is away.
-        identity = f"{VERSION} {request.model_dump_json()}"
-        id = hashlib.sha256(identity.encode()).hexdigest()[:32]
-        known = self._read(id)
+        id, known = self._find(f"{VERSION} {request.model_dump_json()}")
         if known and known.status == "done":
             return known
         simulation = self._advance(id, request)
@@ -47,18 +46,30 @@ class Simulations:
         return simulation
 
     def get(self, id: str) -> Simulation:
-        known = self._read(id) if re.fullmatch("[0-9a-f]{32}", id) else None
+        try:
+            known = self._read(id) if re.fullmatch("[0-9a-f]{32}", id) else None
+        except OtherFormat:
+            message = "a newer release wrote this simulation; ask that release, or create it again"
+            raise Problem(Code.NEWER_FORMAT, message, "id") from None
         if known is None:
-            days = KEEP_SECONDS // 86400
-            message = f"there is no such simulation (they are kept {days} days); create it again"
+            kept = f"they are kept {KEEP_SECONDS // 86400} days{self._store.caveat}"
+            message = f"there is no such simulation ({kept}); create it again"
             raise Problem(Code.NOT_FOUND, message, "id")
         return known if known.status in ("done", "failed") else self._advance(id, known.request)
+
+    def _find(self, identity: str) -> tuple[str, Simulation | None]:
+        """The id of this request, and its record. One that a newer release wrote is left alone."""
+        id = hashlib.sha256(identity.encode()).hexdigest()[:32]
+        try:
+            return id, self._read(id)
+        except OtherFormat:
+            return self._find(id)
 
     def _advance(self, id: str, request: SimulationRequest) -> Simulation:
         """Adds up the batches that are in, and makes sure that the others are queued."""
         batches = _batches(id, request)
-        stored = self._store.read_many([batch.name for batch in batches])
-        tally = Tally.total(map(read_tally, filter(None, stored)))
+        stored = self._store.read_many({batch.name: batch.decode for batch in batches})
+        tally = Tally.total(filter(None, stored))
         simulation = Simulation(
             id=id,
             status="running" if tally.games else "queued",
@@ -84,8 +95,8 @@ class Simulations:
         return simulation
 
     def _read(self, id: str) -> Simulation | None:
-        payload = self._store.read(_record_name(id))
-        return None if payload is None else Record.model_validate_json(payload).simulation
+        record = self._store.read_record(_record_name(id), Record.model_validate_json)
+        return record.simulation if record else None
 
     def _write(self, simulation: Simulation) -> None:
         payload = Record(simulation=simulation).model_dump_json().encode()

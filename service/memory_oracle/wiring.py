@@ -5,7 +5,9 @@ from contextlib import ExitStack, closing, contextmanager
 
 from memory_oracle.app.access import Access
 from memory_oracle.app.oracle import Oracle
-from memory_oracle.jobs.local_queue import LocalQueue, usable_cores
+from memory_oracle.jobs.child import TimeLimits
+from memory_oracle.jobs.cores import usable_cores
+from memory_oracle.jobs.local_queue import LocalQueue
 from memory_oracle.jobs.queue import Queue
 from memory_oracle.jobs.redis_queue import RedisQueue
 from memory_oracle.jobs.usual import submit_usual_tables
@@ -20,6 +22,10 @@ from memory_oracle.tables.cache import TableCache
 from memory_oracle.tables.loader import Loader
 
 MAX_CHILDREN = 4
+
+
+def time_limits(settings: Settings) -> TimeLimits:
+    return TimeLimits(settings.job_deadline_seconds, settings.job_lease_seconds)
 
 
 @contextmanager
@@ -47,7 +53,8 @@ def _open_backend(settings: Settings, stack: ExitStack) -> tuple[Store, Queue]:
         return RedisStore(link), RedisQueue(link, settings.queue_length)
     store = DiskStore(settings.cache_dir)
     children = min(usable_cores(), MAX_CHILDREN)
-    queue = stack.enter_context(closing(LocalQueue(store, settings.queue_length, children)))
+    queue = LocalQueue(store, settings.queue_length, children, time_limits(settings))
+    stack.callback(queue.close)
     if settings.precompute:
         submit_usual_tables(store, queue)
     return store, queue

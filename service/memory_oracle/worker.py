@@ -2,26 +2,27 @@
 
 import signal
 import time
-from contextlib import suppress
-from functools import cache
+from contextlib import closing, suppress
+from functools import cache, partial
 from threading import Event, Lock, Thread
 
 from prometheus_client import start_http_server
 
 from memory_oracle.errors import StartupError
+from memory_oracle.jobs.child import Child, ChildError
 from memory_oracle.jobs.job import Job, perform, read_job
 from memory_oracle.jobs.queue import MAX_TRIES, describe, report_failed_try
 from memory_oracle.jobs.redis_consumer import Claim, RedisConsumer
 from memory_oracle.jobs.redis_queue import RedisQueue
 from memory_oracle.jobs.usual import submit_usual_tables
-from memory_oracle.logs import log
+from memory_oracle.logs import announce, log
 from memory_oracle.metrics import PROCESS, QUEUE_LENGTH
 from memory_oracle.ports import address, listen
 from memory_oracle.settings import GRACE_SECONDS, Settings
 from memory_oracle.storage.redis_link import PROBE_SECONDS, RedisLink
 from memory_oracle.storage.redis_store import RedisStore
 from memory_oracle.storage.store import StoreUnavailable
-from memory_oracle.wiring import open_redis
+from memory_oracle.wiring import open_redis, time_limits
 
 REDIS_TIMEOUT_SECONDS = 5.0
 """Longer than a front end's: nobody is waiting, and a big table takes a while to send."""
@@ -33,12 +34,13 @@ def work(settings: Settings) -> None:
         raise StartupError("a worker needs Redis; give --redis-url or set MEMORY_ORACLE_REDIS_URL")
     PROCESS.labels("worker").set(1)
     timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
-    with open_redis(settings.redis_url.get_secret_value(), timeout) as link:
-        worker = Worker(link, settings)
+    url, child = settings.redis_url.get_secret_value(), Child(time_limits(settings))
+    with open_redis(url, timeout) as link, closing(child):
+        worker = Worker(link, child, settings)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop_signal, lambda *_: worker.stop())
         metrics_address = _serve_metrics(settings)
-        print(f"Memory Oracle is working.\n  Metrics  http://{metrics_address}/metrics", flush=True)
+        announce("Memory Oracle is working.", f"  Metrics  http://{metrics_address}/metrics")
         worker.run()
     log.info("stopped")
 
@@ -58,9 +60,10 @@ def _serve_metrics(settings: Settings) -> str:
 
 
 class Worker:
-    """One thread does the jobs, while the main thread tells Redis that it is alive."""
+    """One thread hands jobs to the child, while the main thread tells Redis that it is alive."""
 
-    def __init__(self, link: RedisLink, settings: Settings) -> None:
+    def __init__(self, link: RedisLink, child: Child, settings: Settings) -> None:
+        self._child = child
         self._link = link
         self._store = RedisStore(link)
         self._queue = RedisQueue(link, settings.queue_length)
@@ -123,7 +126,7 @@ class Worker:
         except Exception as error:
             if isinstance(error, StoreUnavailable) and self._stopping.is_set():
                 raise
-            return describe(error)
+            return str(error) if isinstance(error, ChildError) else describe(error)
         finally:
             # No late heartbeat may renew a claim that is about to be released.
             with self._claim_lock:
@@ -132,12 +135,7 @@ class Worker:
 
     def _perform(self, job: Job) -> None:
         """Keeps the result through an outage. Gives up only if a healthy Redis twice refuses it."""
-
-        @cache
-        def run() -> bytes:
-            with job.timed():
-                return job.run()
-
+        run = cache(partial(self._child.run, job))
         refused_while_up = False
         while True:
             try:

@@ -17,6 +17,7 @@ BENCHMARKS = {
         footprint.idle,
         hardship.walker,
         hardship.refused,
+        hardship.flood,
         hardship.frozen,
         simulator.games,
         simulator.whole_report,

@@ -1,14 +1,16 @@
 """What a well-behaved client sees while Redis, or another client, misbehaves."""
 
 import itertools
+import json
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from memory_oracle.limits import MAX_BODY_BYTES
-from tests.bench.measure import best_seconds, peak_mib, report
+from tests.bench.measure import best_seconds, cpu_seconds, peak_mib, report
 from tests.support.clients import Rest
+from tests.support.processes import program
 from tests.support.reference import standard_deck
 
 WALK_SECONDS = 90
@@ -69,13 +71,58 @@ def frozen(launch):
         report(what, f"{seconds:.2f} s", f"{seconds / healthy:.1f}x healthy; target: 1 s")
 
 
+def _past_the_limits():
+    """Each with its name, and a function that sends it to a server."""
+
+    def rest(path, body):
+        return lambda server: (
+            server.http.post(f"/v1/{path}", content=body).status_code in (413, 422)
+        )
+
+    def over_grpc(method, wire):
+        path = f"/memory_oracle.v1.OracleService/{method}"
+        return lambda server: server.grpc.channel.unary_unary(path).future(wire).exception()
+
+    def filled(template, item):
+        return template % ",".join([item] * ((MAX_BODY_BYTES - 100) // (len(item) + 1)))
+
+    tangled = "a" + "\u0301" * 40_000 + "\u0316" * 40_000
+    return {
+        "a key of 80,000 accents": rest("validate", f'{{"board": ["{tangled}"]}}'),
+        "a key of 4 MiB": rest("validate", filled('{"board": ["%s"]}', "x")),
+        "4 MiB of players": rest("simulations", filled('{"n": 8, "players": [%s]}', "{}")),
+        "4 MiB of flips": rest("advise", filled('{"size": 8, "flips": [%s]}', "0")),
+        "4 MiB of cards": rest("advise", filled('{"board": [%s]}', '"ab"')),
+        "4 MiB of fields": rest("advise", filled("{%s}", '"ab":0')),
+        "two million gRPC flips": over_grpc("Validate", b"\x4a\x00" * 2 * 10**6),
+    }
+
+
 def refused(launch):
-    """Memory after 200 bodies of the largest size have been refused, on each transport."""
+    """The server's CPU time to refuse a request, and its memory when eight clients send them."""
     server = launch.front_end()
     before = peak_mib(server)
-    game = {"board": ["x" * (MAX_BODY_BYTES - 100)]}
-    for client in (server.rest, server.grpc):
-        for _ in range(200):
-            client.refusal("validate", game)
+    for what, send in _past_the_limits().items():
+        started = cpu_seconds(server)
+        with ThreadPoolExecutor(8) as pool:
+            assert all(pool.map(send, [server] * 40))
+        report(what, f"{(cpu_seconds(server) - started) / 40:.3f} s", "target: 0.5 s")
     after = peak_mib(server)
-    report("peak", f"{after:.0f} MiB", f"{after / before:.1f}x before")
+    report("peak", f"{after:.0f} MiB", f"{after / before:.1f}x before; target: 330 MiB")
+
+
+def flood(launch):
+    """Twelve connections send 7,800 flips to advise, in a body under 16 KiB or padded past it."""
+    server = launch.front_end()
+    dense = json.dumps({"board": list("abcabc"), "flips": [0, 1] * 3900}, separators=(",", ":"))
+    medians = []
+    for body in (dense, dense + " " * 1000):
+        script = launch.folder / "flood.lua"
+        script.write_text(f'wrk.method = "POST"\nwrk.body = [==[{body}]==]')
+        load = launch.process(
+            program("wrk"), "-t1", "-c12", "-d6s", "-s", script, f"{server.url}/v1/advise"
+        )
+        medians.append(_latencies(server.rest, 5)[0])
+        load.popen.wait()
+    ratio = f"{medians[0] / medians[1]:.2f}x beside the padded bodies; target: at most 3x"
+    report("another client's median", f"{medians[0]:.1f} ms", ratio)

@@ -35,9 +35,14 @@ def resident_mib(process):
     return psutil.Process(process.popen.pid).memory_info().rss / 2**20
 
 
-def peak_mib(process):
-    with Path(f"/proc/{process.popen.pid}/status").open() as status:
-        return next(int(line.split()[1]) for line in status if line.startswith("VmHWM")) / 1024
+def cpu_seconds(process):
+    return sum(psutil.Process(process.popen.pid).cpu_times()[:2])
+
+
+def peak_mib(process, *, with_children=False):
+    pids = [process.popen.pid, *(child.pid for child in process.children if with_children)]
+    lines = (line for pid in pids for line in Path(f"/proc/{pid}/status").read_text().splitlines())
+    return sum(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) / 1024
 
 
 def report(what, figure, comparison=""):

@@ -69,7 +69,10 @@ def games(launch):
     for count in (10_000, 1_000_000):
         request = {"n": N, "games": count, "players": SAME}
         eventually(lambda request=request: server.rest.ask("create_simulation", request)["result"])
-        report(f"a worker's peak after {count:,} games", f"{peak_mib(worker):.0f} MiB")
+        report(
+            f"a worker's peak after {count:,} games",
+            f"{peak_mib(worker, with_children=True):.0f} MiB",
+        )
 
 
 def whole_report(launch):

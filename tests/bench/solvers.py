@@ -42,4 +42,4 @@ def fours(launch):
         )
         (seconds,) = best_seconds(ask, rounds=1)
         report(f"first answer for {objective}, M = {capacity}", f"{seconds:.1f} s")
-    report("the worker's peak", f"{peak_mib(worker):.0f} MiB", "target: 1 GiB")
+    report("the worker's peak", f"{peak_mib(worker, with_children=True):.0f} MiB", "target: 1 GiB")

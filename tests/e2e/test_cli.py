@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.processes import environment
+from tests.support.processes import COMMAND, environment
 from tests.support.reference import ROOT
 
 BOARD = {"board": ["a", "b", "a", "b"]}
@@ -121,3 +121,28 @@ def test_the_wheel_serves_outside_the_checkout(launch):
     server = launch.front_end(command=[*python, site / "bin" / "memory-oracle"])
     assert server.grpc.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
     assert server.http.get("/docs").is_success
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "$0 validate game.json > /dev/full",
+        "$0 validate game.json >&-",
+        "$0 --help > /dev/full",
+        "exec > >(true); wait $!; $0 validate game.json",
+        "ulimit -f 1; PYTHONUNBUFFERED=1 $0 table 100 --csv > table.csv",
+    ],
+)
+def test_output_that_cannot_be_written_has_its_own_exit_code(launch, script):
+    (launch.folder / "game.json").write_text(json.dumps(BOARD))
+    result = subprocess.run(
+        ["bash", "-c", script, COMMAND], cwd=launch.folder, capture_output=True, text=True
+    )
+    assert result.returncode == 3
+    (line,) = result.stderr.splitlines()
+    assert "cannot write the output" in line
+
+
+@pytest.mark.parametrize("script", ["$0 move 3 4 2> /dev/full", "$0 validate - <&-"])
+def test_bad_input_is_never_taken_for_an_illegal_game(script):
+    assert subprocess.run(["bash", "-c", script, COMMAND], capture_output=True).returncode == 2

@@ -1,8 +1,9 @@
 import pytest
 
 from memory_oracle.storage.envelope import seal, unseal
-from memory_oracle.storage.table_format import table_name
+from memory_oracle.storage.table_format import encode_table, table_name
 from memory_solver import Objective
+from memory_solver.catalog import solve
 from memory_solver.fours.layout import fours_spec
 from memory_solver.pairs.specs import pair_spec
 from tests.support.reference import standard_deck
@@ -14,6 +15,8 @@ DAMAGE = {
     "truncated": lambda entry: entry[: len(entry) // 2],
     "corrupt": lambda entry: entry[:-200] + bytes([entry[-200] ^ 64]) + entry[-199:],
     "other version": lambda entry: seal(SLOW.replace("/v", "/v9"), unseal(SLOW, entry)),
+    "sealed, but no table": lambda _: seal(SLOW, b"a later layout"),
+    "sealed, but another table": lambda _: seal(SLOW, encode_table(solve(pair_spec(8, 3)))),
 }
 
 

@@ -1,5 +1,7 @@
 """Redis misbehaves in every way. How fast answers still come is in `make bench`."""
 
+import uuid
+
 import pytest
 
 from memory_solver import best_move
@@ -88,7 +90,7 @@ def test_a_worker_keeps_its_result_while_redis_is_full(launch):
     eventually(lambda: redis.client.keys("*:table"))
     worker.freeze()
     eventually(
-        lambda: server.rest.refusal("advise", standard_deck(3)) and redis.client.keys("*queued")
+        lambda: server.rest.refusal("advise", standard_deck(3)) and redis.client.keys("*:line")
     )
     fill(redis)
     worker.thaw()
@@ -99,3 +101,20 @@ def test_a_worker_keeps_its_result_while_redis_is_full(launch):
     assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
     assert worker.metric("jobs_total", outcome="failed") == 0
     assert worker.metric("solve_seconds_count") == 1
+
+
+def test_a_restart_is_a_wipe_and_eviction_is_not(launch):
+    redis = launch.redis("--maxmemory", "4mb", "--maxmemory-policy", "volatile-lru")
+    server = launch.front_end(redis_url=redis.url)
+    id = server.rest.ask_patiently("create_simulation", {"n": 8, "players": [{}, {}]})["id"]
+    while redis.client.keys(f"*simulation/{id}"):
+        redis.client.set(uuid.uuid4().hex, bytes(100_000), ex=3600)
+    redis.client.config_set("maxmemory", 0)
+    eventually(lambda: server.metric("redis_evicted_keys") and server.metric("redis_up"))
+    assert "unless Redis evicts" in server.rest.refusal("get_simulation", {"id": id}).detail
+    assert server.metric("redis_wipes_total") == 0
+
+    redis.kill()
+    eventually(lambda: server.metric("redis_up") == 0)
+    redis.start()
+    eventually(lambda: server.metric("redis_wipes_total") == 1)

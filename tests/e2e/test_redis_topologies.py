@@ -82,11 +82,13 @@ def test_a_sentinel_failover(launch):
     sentinels = [launch.redis("--sentinel", config=config) for _ in range(3)]
     for sentinel in sentinels:
         sentinel.wait_for_log(r"(?s)\+sentinel sentinel.*\+sentinel sentinel")
-    hosts = ",".join(f"127.0.0.1:{sentinel.port}" for sentinel in sentinels)
+    hosts = ",".join(f"127.0.0.1:{port}" for port in (sentinels[0].port, free_port()))
     url = f"redis+sentinel://{LOGIN}{hosts}/oracle?sentinel_password=hunter2-sentinel"
     server, worker = launch.front_end_and_worker(url, job_lease_seconds=3)
     assert_a_job_goes_round(server, 3)
 
+    # The other sentinels were learned, not listed.
+    sentinels[0].kill()
     master.kill()
     assert_a_job_goes_round(server, 4)
     assert replica_client.info()["role"] == "master"
@@ -94,21 +96,57 @@ def test_a_sentinel_failover(launch):
     assert_no_secret_shows(server, worker)
 
 
-def test_a_three_node_cluster(launch):
-    bus_ports = [free_port() for _ in range(3)]
+def start_cluster(launch, *options, spares=0):
+    """Three nodes that share the slots, and then the spare ones."""
+    bus_ports = [free_port() for _ in range(3 + spares)]
     nodes = [
         launch.redis(
             *("--cluster-enabled", "yes", "--cluster-config-file", f"nodes-{bus}.conf"),
-            *("--cluster-port", bus),
+            *("--cluster-port", bus, *options),
         )
         for bus in bus_ports
     ]
-    for node, slots in zip(nodes, [(0, 5460), (5461, 10922), (10923, 16383)], strict=True):
+    for node, slots in zip(nodes, [(0, 5460), (5461, 10922), (10923, 16383)], strict=False):
         node.client.execute_command("CLUSTER ADDSLOTSRANGE", *slots)
+    for node in nodes:
         node.client.execute_command("CLUSTER MEET", "127.0.0.1", nodes[0].port, bus_ports[0])
     for node in nodes:
         node.wait_for_log("Cluster state changed: ok")
+    return nodes
 
+
+def test_the_only_node_in_the_url_may_die(launch):
+    options = ("--cluster-node-timeout", 2000, "--repl-diskless-sync-delay", 0)
+    named, *others, replica = start_cluster(launch, *options, spares=1)
+    replica.client.execute_command(
+        "CLUSTER REPLICATE", named.client.execute_command("CLUSTER MYID")
+    )
+    eventually(lambda: replica.client.info().get("master_link_status") == "up")
+    for node in others:
+        eventually(lambda node=node: "slave" in str(node.client.execute_command("CLUSTER NODES")))
+    server, worker = launch.front_end_and_worker(f"redis+cluster://127.0.0.1:{named.port}")
+    assert_a_job_goes_round(server, 3)
+
+    named.kill()
+    eventually(lambda: replica.client.info()["role"] == "master")
+    assert_a_job_goes_round(server, 4)
+    eventually(lambda: server.metric("redis_up") == worker.metric("redis_up") == 1)
+
+
+def test_a_url_that_does_not_fit_its_redis_names_the_cure(launch):
+    node, single = start_cluster(launch)[0], launch.redis()
+    for url, cure in (
+        (node.url, "redis+cluster://"),
+        (f"{node.url}/2", "redis+cluster://"),
+        (f"redis+cluster://127.0.0.1:{single.port}", "redis://"),
+    ):
+        assert f"start the URL with {cure}" in launch.front_end(redis_url=url).log
+    result = launch.cli("worker", "--redis-url", f"redis+cluster://127.0.0.1:{node.port}/3")
+    assert (result.returncode, "only database 0" in result.stderr) == (2, True)
+
+
+def test_a_three_node_cluster(launch):
+    nodes = start_cluster(launch)
     server, _ = launch.front_end_and_worker(
         f"redis+cluster://127.0.0.1:{nodes[0].port}", redis_timeout_seconds=1
     )

@@ -5,6 +5,7 @@ import grpc
 import pytest
 
 from memory_oracle.schemas.simulations import SimulationRequest, SimulationResult
+from memory_oracle.storage.envelope import seal
 from memory_solver import simulate
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
@@ -77,14 +78,32 @@ def test_a_big_run_is_shared_and_survives_a_killed_worker(launch):
 
 
 @pytest.mark.parametrize("with_redis", [True, False])
-def test_a_table_does_not_wait_behind_a_simulation(launch, with_redis):
+def test_neither_a_table_nor_a_small_run_waits_behind_a_large_run(launch, with_redis):
     server = (
         launch.front_end_and_worker(launch.redis().url)[0] if with_redis else launch.front_end()
     )
     id = server.rest.ask_patiently("create_simulation", SMALL | {"games": 10**7})["id"]
     watch(server.rest, id, until=lambda simulation: simulation["progress"])
     assert server.rest.ask_patiently("advise", standard_deck(3))["basis"] == "solved"
-    assert server.rest.ask_patiently("get_simulation", {"id": id})["status"] == "running"
+    watch(server.rest, server.rest.ask("create_simulation", SMALL | {"games": 100})["id"])
+    assert server.rest.ask_patiently("get_simulation", {"id": id})["progress"] < 0.9
+
+
+@pytest.mark.parametrize(
+    "newer", [lambda name: seal(name, b'{"format": 99}'), lambda _: b"memory-oracle/2\nwhatever"]
+)
+def test_a_record_from_a_newer_release_is_named_and_left_alone(launch, newer):
+    redis, request = launch.redis(), SMALL | {"games": 10}
+    server, _ = launch.front_end_and_worker(redis.url)
+    first = watch(server.rest, server.rest.ask_patiently("create_simulation", request)["id"])
+    name = f"simulation/{first['id']}"
+    redis.client.set(f"memory-oracle:{name}", newer(name))
+
+    for client in (server.rest, server.grpc):
+        assert client.refusal("get_simulation", {"id": first["id"]}).code == "newer_format"
+    again = watch(server.rest, server.rest.ask("create_simulation", request)["id"])
+    assert again["result"] == first["result"]
+    assert redis.client.get(f"memory-oracle:{name}") == newer(name)
 
 
 def test_a_run_goes_on_after_a_restart(launch):

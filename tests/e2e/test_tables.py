@@ -8,7 +8,7 @@ import pytest
 
 from memory_oracle.app.oracle import MAX_WAITING_THREADS
 from memory_oracle.jobs.job import TableJob
-from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, stream_key
+from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, line_key, stream_key
 from memory_oracle.jobs.usual import USUAL_TABLES
 from memory_oracle.wiring import open_redis
 from memory_solver import best_move
@@ -53,10 +53,10 @@ def test_a_job_queued_twice_is_done_once(launch):
     with open_redis(redis.url, 5) as link:
         for _ in range(2):
             RedisQueue(link, 10).submit([job])
-    assert redis.client.xlen(stream_key("table")) == 1
+    assert redis.client.zcard(line_key("table")) == 1
 
     worker = launch.worker(redis.url)
-    eventually(lambda: not redis.client.exists(QUEUED))
+    eventually(lambda: not redis.client.exists(QUEUED, line_key("table")))
     assert worker.metric("jobs_total") == 1
     assert redis.client.exists(f"memory-oracle:{job.name}")
 

@@ -1,11 +1,13 @@
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import MAX_TRIES
 from memory_oracle.jobs.redis_consumer import GROUP
 from memory_oracle.jobs.redis_queue import QUEUED, stream_key
+from memory_oracle.storage.redis_link import MARKER
 from memory_solver import Objective
 from memory_solver.fours.layout import fours_spec
 from tests.support.clients import Refusal
@@ -38,7 +40,7 @@ def test_another_worker_finishes_a_killed_workers_job_and_nothing_is_left_over(l
     eventually(lambda: len(redis.client.xinfo_consumers(STREAM, GROUP)) <= 1)
     eventually(lambda: not redis.client.exists(QUEUED))
     assert redis.client.xlen(STREAM) == redis.client.xpending(STREAM, GROUP)["pending"] == 0
-    for key in redis.client.scan_iter():
+    for key in set(redis.client.scan_iter()) - {MARKER.encode()}:
         assert redis.client.type(key) == b"stream" or redis.client.pttl(key) != -1, key
 
 
@@ -97,3 +99,24 @@ def test_a_full_queue_is_refused(launch):
     for client in (server.rest, server.grpc):
         refusal = client.refusal("advise", standard_deck(4))
         assert (refusal.code, refusal.retry_after) == ("queue_full", "2")
+
+
+@pytest.mark.parametrize("with_redis", [True, False])
+def test_a_job_whose_child_is_frozen_is_tried_again(launch, with_redis):
+    settings = {"job_lease_seconds": 2, "table_wait_seconds": 0.01}
+    if with_redis:
+        server, parent = launch.front_end_and_worker(launch.redis().url, **settings)
+    else:
+        server = parent = launch.front_end(**settings)
+    server.rest.refusal("advise", standard_deck(6))
+    (frozen,) = eventually(lambda: parent.children)
+    frozen.suspend()
+    assert server.rest.ask_patiently("advise", standard_deck(6))["basis"] == "solved"
+    assert "was silent for" in parent.log
+    assert not frozen.is_running()
+
+
+def test_a_job_that_never_ends_misses_its_deadline(launch):
+    server, _ = launch.front_end_and_worker(launch.redis().url, job_deadline_seconds=0.5)
+    refusal = eventually(lambda: final_refusal(server, standard_deck(12)))
+    assert "missed its deadline of 0.5 s" in refusal.detail

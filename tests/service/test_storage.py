@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -74,9 +75,30 @@ def test_a_corrupt_file_that_cannot_be_deleted_is_reported_once(tmp_path, monkey
     monkeypatch.setattr(Path, "unlink", Mock(side_effect=PermissionError))
     store = DiskStore(tmp_path)
     with capture_logs() as lines:
-        assert [store.read("table"), store.read("table")] == [None, None]
+        assert [store.read("table", bytes), store.read("table", bytes)] == [None, None]
     assert [line["event"] for line in lines] == ["dropping a corrupt entry"]
     assert not store.has("table")
 
     store.write("table", b"payload")
-    assert store.read("table") == b"payload"
+    assert store.read("table", bytes) == b"payload"
+
+
+def test_a_copy_in_memory_gives_way_to_a_later_file(tmp_path):
+    blocker = tmp_path / "cache"
+    for writer in ("the same process", "another"):
+        shutil.rmtree(blocker, ignore_errors=True)
+        blocker.touch()
+        store = DiskStore(blocker)
+        store.write("record", b"queued")
+        assert store.read("record", bytes) == b"queued"
+        blocker.unlink()
+        (DiskStore(blocker) if writer == "another" else store).write("record", b"done")
+        assert store.read("record", bytes) == b"done"
+
+
+def test_a_copy_in_memory_can_be_deleted(tmp_path):
+    (tmp_path / "file").touch()
+    store = DiskStore(tmp_path / "file")
+    store.write("batch", b"tally")
+    store.delete(["batch"])
+    assert (store.has("batch"), store.read("batch", bytes)) == (False, None)

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+from memory_oracle.jobs.child import TimeLimits
 from memory_oracle.jobs.local_queue import LocalQueue
 from memory_oracle.schemas.games import Game, Snapshot
 from memory_oracle.simulations import Simulations
@@ -24,5 +25,5 @@ def test_a_game_document_and_its_snapshot():
 def test_a_simulation_result(tmp_path):
     expected = json.loads((STORED / "simulation-1.json").read_text())
     store = DiskStore(shutil.copytree(STORED, tmp_path / "cache"))
-    simulation = Simulations(store, LocalQueue(store, limit=1, children=0)).get(expected["id"])
+    simulation = Simulations(store, LocalQueue(store, 1, 0, TimeLimits(1, 1))).get(expected["id"])
     assert simulation.model_dump().items() >= expected.items()

@@ -3,12 +3,19 @@
 from memory_oracle.app.operation import Context, Effort, Operation
 from memory_oracle.schemas.advice import AdviseAnswer, AdviseRequest, ReviewAnswer, ReviewRequest
 from memory_oracle.schemas.games import (
+    Game,
     Snapshot,
     ValidateAnswer,
     ValidateRequest,
     flips_for_solver,
 )
 from memory_solver import advise, review, validate
+
+QUICK_STEPS = 800
+
+
+def _effort(game: Game) -> Effort:
+    return Effort.QUICK if game.steps <= QUICK_STEPS else Effort.HEAVY
 
 
 def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
@@ -30,10 +37,16 @@ def _advise(request: AdviseRequest, context: Context) -> AdviseAnswer:
 
 
 def _review(request: ReviewRequest, context: Context) -> ReviewAnswer:
-    found = review(request.for_solver(), request.m, request.objective, tables=context.tables)
+    found = review(
+        request.for_solver(),
+        request.m,
+        request.objective,
+        tables=context.tables,
+        checkpoint=context.checkpoint,
+    )
     return ReviewAnswer.model_validate(found, from_attributes=True)
 
 
-VALIDATE = Operation("validate", ValidateRequest, ValidateAnswer, _validate)
-ADVISE = Operation("advise", AdviseRequest, AdviseAnswer, _advise)
+VALIDATE = Operation("validate", ValidateRequest, ValidateAnswer, _validate, _effort)
+ADVISE = Operation("advise", AdviseRequest, AdviseAnswer, _advise, _effort)
 REVIEW = Operation("review", ReviewRequest, ReviewAnswer, _review, lambda _: Effort.HEAVY)

@@ -13,7 +13,7 @@ from memory_oracle.schemas.moves import (
 from memory_solver import Objective, best_move, exact_value, table_rows
 from memory_solver.pairs.lookup import count_rows
 
-QUICK_ROWS = 2500
+QUICK_ROWS = 1000
 
 
 def _move(request: MoveRequest, context: Context) -> MoveAnswer:

@@ -26,6 +26,8 @@ class Context:
     tables: Tables
     simulations: Simulations
     max_rows: int | None = None
+    checkpoint: Callable[[], None] = lambda: None
+    """Raises if the work should stop."""
 
 
 def _quick(_: Any) -> Effort:

@@ -1,51 +1,75 @@
-"""Sees a request through: reads it, finds a thread for it, and waits for its tables."""
+"""Answers a call: at once if that is quick, or else on a thread pool and when its tables are in."""
 
 import asyncio
-from collections.abc import Callable, Generator
-from concurrent.futures import CancelledError, Future
-from contextlib import suppress
-from dataclasses import dataclass
-from threading import BoundedSemaphore
+import traceback
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from dataclasses import dataclass, field
+from functools import partial
 from time import monotonic
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, TypeVar
 
 from memory_oracle.app.access import Access
-from memory_oracle.app.operation import A, Context, Effort, Operation
+from memory_oracle.app.operation import Context, Effort, Operation
 from memory_oracle.lanes import Lane
 from memory_oracle.limits import MAX_TABLE_ROWS
 from memory_oracle.schemas.parsing import parse
 from memory_oracle.simulations import Simulations
 from memory_oracle.tables.cache import NotLoaded, TableCache
+from memory_oracle.tables.loader import TableLoad
 from memory_solver.tables import Table, TableSpec
 
 T = TypeVar("T")
 
-QUICK_BYTES = 16 * 1024
 CHEAP_TABLE_WAIT_SECONDS = 15.0
+QUICK_DECISIONS = 24
+"""A call that turns out to weigh more flips than this starts again on a thread pool."""
 HEAVY_PLACES = 16
 STORE_PLACES = 64
 MAX_WAITING_THREADS = 32
+"""For slow tables, and as many again for cheap ones."""
 MAX_BLOCKED_THREADS = HEAVY_PLACES + STORE_PLACES + 2 * MAX_WAITING_THREADS
 
 
-class Wait(NamedTuple):
-    future: Future[Any]
-    seconds: float | None = None
-    table: TableSpec | None = None
-    """None while the request itself waits in a lane."""
+class _NotQuick(Exception):
+    pass
 
 
-@dataclass(frozen=True)
-class Question(Generic[A, T]):
-    """A request in a transport's own encoding. Decoding and encoding are part of its cost."""
+@dataclass(slots=True)
+class Call(Generic[T]):
+    """One request in its transport's encoding, and how far its answer has got."""
 
-    operation: Operation[Any, A]
-    size: int
+    operation: Operation[Any, Any]
     decode: Callable[[], Any]
-    encode: Callable[[A], T]
+    encode: Callable[[Any], T]
+    small: bool = True
+    """Whether decoding it is quick."""
+    blocks_a_thread: bool = False
+
+    request: Any = None
+    effort: Effort = Effort.HEAVY
+    decisions: int = 0
+    abandoned: bool = False
+    missing: TableLoad | None = None
+    arrived: dict[TableSpec, Table] = field(default_factory=dict)
+    """Held here, since a small cache may drop a table before the next try reaches it."""
+
+    def read(self) -> Any:
+        return parse(self.operation.request, self.decode())
+
+    def checkpoint(self) -> None:
+        """Long operations call this before each flip that they weigh."""
+        if self.abandoned:
+            raise CancelledError
+        self.decisions += 1
+        if self.effort is Effort.QUICK and self.decisions > QUICK_DECISIONS:
+            raise _NotQuick
 
 
 class Oracle:
+    """A transport calls `answer_now`, and if that gives None, `answer_later`."""
+
     def __init__(
         self,
         tables: TableCache,
@@ -59,90 +83,68 @@ class Oracle:
         self._tables = tables
         self._simulations = simulations
         self._table_wait_seconds = table_wait_seconds
-        self._lanes = {
+        self._pools = {
             Effort.HEAVY: Lane("large requests", threads=2, places=HEAVY_PLACES),
             Effort.STORE: Lane("simulation requests", threads=4, places=STORE_PLACES),
         }
-        self._waiting_threads = {
-            slow: BoundedSemaphore(MAX_WAITING_THREADS) for slow in (True, False)
-        }
+        self._waiting_threads: Counter[bool] = Counter()
 
-    async def answer(self, question: Question[A, T]) -> T:
-        """For the event loop, which it never blocks."""
-        steps = self._steps(question)
-        try:
-            while True:
-                future, seconds, _ = next(steps)
-                await _until_done(future, seconds)
-        except StopIteration as end:
-            return end.value  # type: ignore[no-any-return]
+    def answer_now(self, call: Call[T]) -> T | None:
+        """Takes a millisecond or two at most, so it may run on the event loop."""
+        if call.small:
+            call.request = call.read()
+            call.effort = call.operation.effort(call.request)
+        return self._try(call) if call.effort is Effort.QUICK else None
 
-    def answer_blocking(
-        self, question: Question[A, T], on_hang_up: Callable[[Callable[[], Any]], object]
-    ) -> T:
-        """For a pool of threads. Only some may wait for a table, so the rest stay free."""
-        steps = self._steps(question)
+    async def answer_later(self, call: Call[T]) -> T:
+        """Cancel it when the client hangs up: its work then stops, or never starts."""
+        started, answer = monotonic(), None
         try:
-            while True:
-                future, seconds, table = next(steps)
-                if table is None:
-                    on_hang_up(future.cancel)
-                    _block_until_done(future, None)
-                elif self._waiting_threads[table.slow].acquire(blocking=False):
-                    _block_until_done(future, seconds)
-                    self._waiting_threads[table.slow].release()
-        except StopIteration as end:
-            return end.value  # type: ignore[no-any-return]
+            while answer is None:
+                if call.missing:
+                    await self._wait_for_table(call, call.missing, started)
+                if call.effort is Effort.QUICK:
+                    answer = self._try(call)
+                else:
+                    work = self._pools[call.effort].submit(partial(self._try, call))
+                    answer = await asyncio.wrap_future(work)
+            return answer
+        finally:
+            call.abandoned = True
 
     def close(self) -> None:
-        for lane in self._lanes.values():
-            lane.close()
+        for pool in self._pools.values():
+            pool.close()
 
-    def _steps(self, question: Question[A, T]) -> Generator[Wait, None, T]:
-        """Tries the operation, and again each time that a table it missed has arrived."""
-        operation = question.operation
-        # Held here, since a small cache may drop a table before the next try reaches it.
-        arrived: dict[TableSpec, Table] = {}
-        context = Context(
-            lambda spec: arrived.get(spec) or self._tables.get(spec),
-            self._simulations,
-            MAX_TABLE_ROWS,
-        )
+    def _try(self, call: Call[T]) -> T | None:
+        """Runs the operation. If that gives None, the call says what the next try needs."""
 
-        def read() -> Any:
-            return parse(operation.request, question.decode())
+        def tables(spec: TableSpec) -> Table:
+            return call.arrived.get(spec) or self._tables.get(spec)
 
-        request = read() if question.size <= QUICK_BYTES else None
-        effort = Effort.HEAVY if request is None else operation.effort(request)
+        call.missing = None
+        context = Context(tables, self._simulations, MAX_TABLE_ROWS, call.checkpoint)
+        try:
+            return call.encode(call.operation.run(call.request or call.read(), context))
+        except NotLoaded as missing:
+            call.missing = missing.load
+        except _NotQuick:
+            call.effort = Effort.HEAVY
+        except Exception as error:
+            # Refusals can queue for the event loop. Their frames hold the parsed request.
+            traceback.clear_frames(error.__traceback__)
+            raise
+        return None
 
-        def attempt() -> T:
-            return question.encode(operation.run(request or read(), context))
-
-        started = monotonic()
-        while True:
-            try:
-                if effort is Effort.QUICK:
-                    return attempt()
-                future = self._lanes[effort].submit(attempt)
-                yield Wait(future)
-                return future.result()
-            except NotLoaded as missing:
-                spec, table, delay = missing.spec, missing.table, missing.delay
-            patience = self._table_wait_seconds if spec.slow else CHEAP_TABLE_WAIT_SECONDS
-            yield Wait(table, max(0.0, started + patience - monotonic()), spec)
-            if not table.done():
-                raise delay.pending(spec)
-            arrived[spec] = table.result()
-
-
-def _block_until_done(future: Future[Any], seconds: float | None) -> None:
-    # Not futures.wait(), which sleeps through the cancelling of work that never started.
-    with suppress(TimeoutError, CancelledError):
-        future.exception(seconds)
-
-
-async def _until_done(future: Future[Any], seconds: float | None) -> None:
-    waiter = asyncio.wrap_future(future)
-    # The outcome is read from `future`; this keeps asyncio from logging it as overlooked.
-    waiter.add_done_callback(lambda done: done.cancelled() or done.exception())
-    await asyncio.wait([waiter], timeout=seconds)
+    async def _wait_for_table(self, call: Call[T], load: TableLoad, started: float) -> None:
+        slow = load.spec.slow
+        patience = self._table_wait_seconds if slow else CHEAP_TABLE_WAIT_SECONDS
+        # Only some of gRPC's threads may wait, so that the rest stay free.
+        if call.blocks_a_thread and self._waiting_threads[slow] >= MAX_WAITING_THREADS:
+            patience = 0
+        self._waiting_threads[slow] += call.blocks_a_thread
+        try:
+            if table := await load.wait(started + patience - monotonic()):
+                call.arrived[load.spec] = table
+        finally:
+            self._waiting_threads[slow] -= call.blocks_a_thread

@@ -1,16 +1,16 @@
 """The `memory-oracle` command."""
 
-import sys
 from importlib.metadata import version
-from io import TextIOWrapper
 from typing import Annotated
 
 import typer
 
 from memory_oracle.cli import lab, questions, servers
-from memory_oracle.errors import Problem, StartupError
+from memory_oracle.cli.output import guard_output
+from memory_oracle.errors import OutputError, Problem, StartupError
 
 BAD_INPUT = 2
+CANNOT_WRITE = 3
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -48,11 +48,9 @@ def _root(
 
 
 def main() -> None:
-    if isinstance(sys.stdout, TextIOWrapper):
-        # A card may have a name that the console's encoding lacks.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    guard_output()
     try:
         app(prog_name="memory-oracle")
-    except (Problem, StartupError) as error:
+    except (Problem, StartupError, OutputError) as error:
         typer.echo(f"memory-oracle: {error}", err=True)
-        raise SystemExit(BAD_INPUT) from None
+        raise SystemExit(CANNOT_WRITE if isinstance(error, OutputError) else BAD_INPUT) from None

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -12,10 +11,13 @@ from memory_oracle.app.operation import A, Context, Operation
 from memory_oracle.app.outcomes import as_problem
 from memory_oracle.cli.progress import progress_bar
 from memory_oracle.errors import Code, Problem
-from memory_oracle.jobs.local_queue import LocalQueue, usable_cores
+from memory_oracle.jobs.child import TimeLimits
+from memory_oracle.jobs.cores import usable_cores
+from memory_oracle.jobs.local_queue import LocalQueue
 from memory_oracle.limits import MAX_BODY_BYTES
 from memory_oracle.logs import configure_logging
-from memory_oracle.schemas.parsing import check_size, parse, read_json
+from memory_oracle.schemas.parsing import parse, read_json
+from memory_oracle.schemas.sizes import check_size
 from memory_oracle.settings import load_settings
 from memory_oracle.simulations import Simulations
 from memory_oracle.storage.disk import DiskStore
@@ -30,7 +32,8 @@ def local_context(cores: int | None = None) -> Iterator[Context]:
     settings = load_settings(log_level="warning")
     configure_logging(settings, for_people=True)
     store = DiskStore(settings.cache_dir)
-    with closing(LocalQueue(store, sys.maxsize, cores or usable_cores())) as queue:
+    times = TimeLimits(settings.job_deadline_seconds, settings.job_lease_seconds)
+    with closing(LocalQueue(store, sys.maxsize, cores or usable_cores(), times)) as queue:
         try:
             yield Context(direct_tables(store, progress_bar), Simulations(store, queue))
         except Exception as error:
@@ -48,7 +51,7 @@ def show(answer: A, as_json: bool, for_people: Callable[[A], str]) -> None:
 
 def read_document(file: str) -> Any:
     try:
-        with sys.stdin.buffer if file == "-" else Path(file).open("rb") as stream:
+        with open(0 if file == "-" else file, "rb") as stream:  # noqa: PTH123
             body = stream.read(MAX_BODY_BYTES + 1)
     except OSError as error:
         message = f"cannot read {file!r}: {error.strerror}; give a JSON file, or - for stdin"

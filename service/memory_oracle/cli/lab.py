@@ -1,5 +1,6 @@
 """The commands that play many games, on all cores."""
 
+import errno
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +12,7 @@ from typer import Argument, Option
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import AsJson, local_context, read_document, show, with_flags
 from memory_oracle.cli.progress import progress_bar
-from memory_oracle.errors import Code, Problem, StartupError
+from memory_oracle.errors import Code, OutputError, Problem, StartupError
 from memory_oracle.schemas.parsing import one_value_each, parse
 from memory_oracle.schemas.simulations import Simulation, SimulationRequest
 from memory_solver.simulation.matchup import MAX_GAMES
@@ -62,7 +63,10 @@ def report(
         for path in write_report(out, run):
             typer.echo(path)
     except OSError as error:
-        raise StartupError(f"--out: cannot write to {str(out)!r}: {error.strerror}") from None
+        # A full disk is no fault of the flag's.
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+        message = f"--out: cannot write to {str(out)!r}: {error.strerror}"
+        raise (OutputError if full else StartupError)(message) from None
 
 
 def _player(text: str) -> dict[str, Any]:

@@ -6,11 +6,15 @@ from google.protobuf.message import DecodeError, Message
 from google.protobuf.unknown_fields import UnknownFieldSet
 
 from memory_oracle.errors import Code, Problem
+from memory_oracle.grpc_api.wire import check_lists, unknown_field
+from memory_oracle.limits import most_items
 from memory_oracle.schemas.base import Answer
+from memory_oracle.schemas.sizes import too_many_items
 
 
 def decode(message_type: type[Message], wire: bytes) -> dict[str, Any]:
     try:
+        check_lists(message_type.DESCRIPTOR, wire)  # type: ignore[arg-type]
         return _fields(message_type.FromString(wire))
     except DecodeError:
         message = f"it is not a {message_type.DESCRIPTOR.name}; send that message"
@@ -21,19 +25,17 @@ def encode(message_type: type[Message], answer: Answer) -> bytes:
     return message_type(**answer.model_dump(by_alias=False)).SerializeToString()
 
 
-def _fields(message: Message) -> dict[str, Any]:
-    # Dropping a newer client's field would answer a different question.
+def _fields(message: Message, path: str = "") -> dict[str, Any]:
     if unknown := UnknownFieldSet(message):
-        raise Problem(
-            Code.INVALID_REQUEST,
-            f"this server knows no field number {unknown[0].field_number}; leave it unset",
-            message.DESCRIPTOR.name,
-        )
+        raise unknown_field(message.DESCRIPTOR, unknown[0].field_number)  # type: ignore[arg-type]
     fields = {}
     for field, value in message.ListFields():
         if field.is_repeated:
+            # A packed list of numbers is a single field on the wire, so it was not counted there.
+            if len(value) > most_items(field.name):
+                raise too_many_items(path + field.name)
             value = [_fields(item) for item in value] if field.message_type else list(value)
         elif field.message_type:
-            value = _fields(value)
+            value = _fields(value, f"{path}{field.name}.")
         fields[field.name] = value
     return fields

@@ -1,5 +1,6 @@
 """The gRPC server, with health and reflection."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -14,13 +15,13 @@ from memory_oracle.app.games import ADVISE, REVIEW, VALIDATE
 from memory_oracle.app.kept import KeptAnswers
 from memory_oracle.app.moves import MOVE, TABLE
 from memory_oracle.app.operation import Operation
-from memory_oracle.app.oracle import MAX_BLOCKED_THREADS, Oracle, Question
+from memory_oracle.app.oracle import MAX_BLOCKED_THREADS, Call, Oracle
 from memory_oracle.app.outcomes import Counted
 from memory_oracle.app.simulations import CREATE_SIMULATION, GET_SIMULATION
 from memory_oracle.errors import Problem, StartupError
 from memory_oracle.grpc_api.codec import decode, encode
 from memory_oracle.limits import MAX_BODY_BYTES
-from memory_oracle.schemas.parsing import check_size
+from memory_oracle.schemas.sizes import check_size
 from memory_oracle.v1 import oracle_pb2
 
 SERVICE = oracle_pb2.DESCRIPTOR.services_by_name["OracleService"]
@@ -36,6 +37,8 @@ METHODS: dict[str, Operation[Any, Any]] = {
 THREADS = MAX_BLOCKED_THREADS + 16
 """More than can be kept waiting, so that a quick call always finds one."""
 LAST_BYTES_SECONDS = 2
+SMALL_MESSAGE_BYTES = 6000
+"""A flip may take just four bytes, so this can be as much work as a small JSON body."""
 
 Handler = Callable[[bytes, grpc.ServicerContext], bytes]
 
@@ -56,12 +59,15 @@ class GrpcServer:
             ("grpc.so_reuseport", 0),
             # With room to spare, so that a message just too large gets REST's words.
             ("grpc.max_receive_message_length", 2 * MAX_BODY_BYTES),
+            # Mobile clients ping to keep a connection open. By default they are cut off for it.
+            ("grpc.keepalive_permit_without_calls", 1),
+            ("grpc.http2.min_ping_interval_without_data_ms", 5000),
         ]
+        self._oracle = oracle
         self._server = grpc.server(ThreadPoolExecutor(THREADS, "grpc"), options=options)
         self._calls: set[grpc.ServicerContext] = set()
         handlers: dict[str, grpc.RpcMethodHandler[bytes, bytes]] = {
-            name: grpc.unary_unary_rpc_method_handler(_handler(oracle, name, self._calls))
-            for name in METHODS
+            name: grpc.unary_unary_rpc_method_handler(self._handler(name)) for name in METHODS
         }
         self._server.add_registered_method_handlers(SERVICE.full_name, handlers)
         self._health = health.HealthServicer()
@@ -76,7 +82,9 @@ class GrpcServer:
         except RuntimeError:
             raise StartupError(f"cannot listen on {address}; change --grpc-port") from None
 
-    def start(self) -> None:
+    def start(self, loop: asyncio.AbstractEventLoop) -> None:
+        """Calls that have to wait do so on this event loop."""
+        self._loop = loop
         self._server.start()
 
     def fail_health(self) -> None:
@@ -89,27 +97,35 @@ class GrpcServer:
             pass
         self._server.stop(LAST_BYTES_SECONDS).wait()
 
+    def _handler(self, name: str) -> Handler:
+        """It takes and gives bytes, so that a message that cannot be read gets a clear status."""
+        oracle, operation, method = self._oracle, METHODS[name], SERVICE.methods_by_name[name]
+        read = partial(decode, GetMessageClass(method.input_type))
+        write = partial(encode, GetMessageClass(method.output_type))
 
-def _handler(oracle: Oracle, name: str, calls: set[grpc.ServicerContext]) -> Handler:
-    """Handlers take and give bytes, so that a message that cannot be read gets a clear status."""
-    operation, method = METHODS[name], SERVICE.methods_by_name[name]
-    read = partial(decode, GetMessageClass(method.input_type))
-    write = partial(encode, GetMessageClass(method.output_type))
+        def handle(wire: bytes, context: grpc.ServicerContext) -> bytes:
+            self._calls.add(context)
+            try:
+                with Counted("grpc", operation.name):
+                    oracle.access.check(_metadata(context))
+                    check_size(len(wire))
+                    small = len(wire) <= SMALL_MESSAGE_BYTES
+                    call = Call(operation, partial(read, wire), write, small, blocks_a_thread=True)
+                    answer = oracle.answer_now(call)
+                    return self._answer_later(call, context) if answer is None else answer
+            except Problem as problem:
+                _abort(context, problem)
+            finally:
+                self._calls.remove(context)
 
-    def handle(wire: bytes, context: grpc.ServicerContext) -> bytes:
-        calls.add(context)
-        try:
-            with Counted("grpc", operation.name):
-                oracle.access.check(_metadata(context))
-                check_size(len(wire))
-                question = Question(operation, len(wire), partial(read, wire), write)
-                return oracle.answer_blocking(question, context.add_callback)
-        except Problem as problem:
-            _abort(context, problem)
-        finally:
-            calls.remove(context)
+        return _keeping(handle, oracle) if operation is MOVE else handle
 
-    return _keeping(handle, oracle) if operation is MOVE else handle
+    def _answer_later(self, call: Call[bytes], context: grpc.ServicerContext) -> bytes:
+        answering = asyncio.run_coroutine_threadsafe(self._oracle.answer_later(call), self._loop)
+        hang_up: Callable[[], Any] = answering.cancel
+        if not context.add_callback(hang_up):
+            hang_up()
+        return answering.result()
 
 
 def _keeping(handle: Handler, oracle: Oracle) -> Handler:

@@ -1,64 +1,142 @@
-"""A child process that runs jobs, so that their time and memory stay out of the front end.
+"""A child process that runs jobs, so that a job can be ended and its memory comes back.
 
-A job goes down the pipe as a line of JSON. Back comes a line with `ok` or `error` and a length,
-then that many bytes.
+A job goes down the pipe as a line of JSON. Back come messages: a line with `alive`, `ok` or `error`
+and a length, then that many bytes.
 """
 
+import os
 import subprocess
 import sys
+import time
 from contextlib import suppress
+from threading import Event, Lock, Thread
+from typing import NamedTuple
 
 from memory_oracle.jobs.job import Job, read_job
 from memory_oracle.jobs.queue import describe
+
+HEARTBEAT_SECONDS = 0.5
+LEAST_SILENCE_SECONDS = 10.0
+"""A new interpreter on a busy machine may take this long to start its heartbeat."""
 
 
 class ChildError(Exception):
     pass
 
 
+class TimeLimits(NamedTuple):
+    deadline_seconds: float
+    """For one try of one job."""
+    silence_seconds: float
+    """A child that is silent for this long is frozen."""
+
+
 class Child:
-    def __init__(self) -> None:
-        self._process = subprocess.Popen(
-            # -P: the folder that the user happens to be in must not shadow a module.
-            [sys.executable, "-P", "-m", __name__],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            # Ctrl-C is for the parent, which then ends its children.
-            start_new_session=True,
-        )
+    """The process starts with the first job, and again after it has been ended."""
+
+    def __init__(self, limits: TimeLimits) -> None:
+        self._deadline_seconds = limits.deadline_seconds
+        self._silence_seconds = max(limits.silence_seconds, LEAST_SILENCE_SECONDS)
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lock = Lock()
+        self._closed = False
+        self._heard_at = 0.0
+        self._ended_because: str | None = None
 
     def run(self, job: Job) -> bytes:
-        jobs, replies = self._process.stdin, self._process.stdout
+        process, finished = self._running(), Event()
+        self._heard_at, self._ended_because = time.monotonic(), None
+        Thread(target=self._watch, args=(process, finished), name="watchdog", daemon=True).start()
+        try:
+            with job.timed():
+                return self._exchange(process, job)
+        finally:
+            finished.set()
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._process:
+                _end(self._process)
+
+    def _running(self) -> subprocess.Popen[bytes]:
+        with self._lock:
+            if self._closed:
+                raise ChildError("the server is stopping")
+            if self._process is None or self._process.poll() is not None:
+                self._process = subprocess.Popen(
+                    # -P: the folder that the user happens to be in must not shadow a module.
+                    [sys.executable, "-P", "-m", __name__],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    # Ctrl-C is for the parent, which then ends its children.
+                    start_new_session=True,
+                )
+            return self._process
+
+    def _exchange(self, process: subprocess.Popen[bytes], job: Job) -> bytes:
+        jobs, messages = process.stdin, process.stdout
         assert jobs is not None
-        assert replies is not None
+        assert messages is not None
         with suppress(OSError, ValueError):
             jobs.write(job.model_dump_json().encode() + b"\n")
             jobs.flush()
-            status, length = replies.readline().split()
-            payload = replies.read(int(length))
+            status = b"alive"
+            while status == b"alive":
+                status, length = messages.readline().split()
+                self._heard_at = time.monotonic()
+            payload = messages.read(int(length))
             if status != b"ok":
                 raise ChildError(payload.decode())
             if len(payload) == int(length):
                 return payload
-        self.kill()
-        raise ChildError(f"the solver process died with exit status {self._process.returncode}")
+        _end(process)
+        died = f"died with exit status {process.returncode}"
+        raise ChildError(f"the solver process {self._ended_because or died}")
 
-    def kill(self) -> None:
-        self._process.kill()
-        self._process.wait()
+    def _watch(self, process: subprocess.Popen[bytes], finished: Event) -> None:
+        started = time.monotonic()
+        while not finished.wait(HEARTBEAT_SECONDS):
+            if time.monotonic() - started > self._deadline_seconds:
+                self._ended_because = f"missed its deadline of {self._deadline_seconds:g} s"
+            elif time.monotonic() - self._heard_at > self._silence_seconds:
+                self._ended_because = f"was silent for {self._silence_seconds:g} s"
+            else:
+                continue
+            process.kill()
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
 
 
 def _serve() -> None:
-    replies, sys.stdout = sys.stdout.buffer, sys.stderr
-    for line in sys.stdin.buffer:
+    messages, sys.stdout = sys.stdout.buffer, sys.stderr
+    one_at_a_time, working = Lock(), Event()
+
+    def send(status: bytes, payload: bytes = b"") -> None:
         try:
-            status, payload = b"ok", read_job(line).run()
+            with one_at_a_time:
+                messages.writelines((b"%b %d\n" % (status, len(payload)), payload))
+                messages.flush()
+        except OSError:
+            os._exit(0)  # The parent is gone, so nobody wants the result.
+
+    def beat() -> None:
+        while working.wait():
+            send(b"alive")
+            time.sleep(HEARTBEAT_SECONDS)
+
+    Thread(target=beat, daemon=True).start()
+    for line in sys.stdin.buffer:
+        working.set()
+        try:
+            send(b"ok", read_job(line).run())
         except Exception as error:
-            status, payload = b"error", describe(error).encode()
-        replies.writelines((b"%b %d\n" % (status, len(payload)), payload))
-        replies.flush()
+            send(b"error", describe(error).encode())
+        working.clear()
 
 
 if __name__ == "__main__":
-    with suppress(BrokenPipeError):
-        _serve()
+    _serve()

@@ -3,18 +3,18 @@
 import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter
 
 from memory_oracle.logs import log
 from memory_oracle.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
 from memory_oracle.storage.store import Store
-from memory_oracle.storage.table_format import encode_table, table_name
+from memory_oracle.storage.table_format import decode_table, encode_table, table_name
 from memory_solver import Matchup, Tally, simulate
 from memory_solver.catalog import solve
 from memory_solver.simulation.matchup import SIMULATOR_VERSION
-from memory_solver.tables import SOLVER_VERSION, Progress, TableSpec, no_progress
+from memory_solver.tables import SOLVER_VERSION, Progress, Table, TableSpec, no_progress
 
 KINDS = ("table", "games")
 """In order of urgency."""
@@ -38,6 +38,9 @@ class TableJob(BaseModel, frozen=True):
     def run(self, progress: Progress = no_progress) -> bytes:
         return encode_table(solve(self.spec, progress))
 
+    def decode(self, payload: bytes) -> Table:
+        return decode_table(self.spec, payload)
+
     def timed(self) -> AbstractContextManager[object]:
         return SOLVE_SECONDS.labels(self.spec.model, self.spec.objective).time()
 
@@ -58,27 +61,30 @@ class GamesJob(BaseModel, frozen=True):
     def run(self) -> bytes:
         return json.dumps(simulate(self.matchup, self.games, self.first)).encode()
 
+    def decode(self, payload: bytes) -> Tally:
+        counts = _read_counts(payload, strict=True)
+        if len(counts) != len(Tally._fields) or counts[0] != self.games:
+            raise ValueError("it is not this batch's tally")
+        return Tally(*counts)
+
     def timed(self) -> AbstractContextManager[object]:
         return BATCH_SECONDS.time()
 
 
-def read_tally(payload: bytes) -> Tally:
-    return Tally(*json.loads(payload))
-
+_read_counts = TypeAdapter(list[int]).validate_json
 
 Job = TableJob | GamesJob
 read_job: Callable[[bytes], Job] = TypeAdapter(Job).validate_json
 
 
-def perform(job: Job, store: Store, run: Callable[[], bytes]) -> bytes:
+def perform(job: Job, store: Store, run: Callable[[], bytes]) -> None:
     """Stores what `run` gives for this job, unless someone else already has."""
-    payload = store.read(job.name)
-    if payload is not None:
+    decode: Callable[[bytes], Any] = job.decode
+    if store.read(job.name, decode) is not None:
         JOBS.labels(job.kind, "skipped").inc()
-        return payload
+        return
     payload = run()
     store.write(job.name, payload)
     JOBS.labels(job.kind, "done").inc()
     report = log.info if job.kind == "table" else log.debug
     report("job done", job=job.name, bytes=len(payload))
-    return payload

@@ -1,18 +1,22 @@
 """The queue without Redis: jobs wait in this process and run in its children."""
 
-import os
-import sys
-from collections import deque
+import heapq
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
-from threading import Condition, Thread, current_thread
+from threading import Condition, Thread
 
 from cachetools import TTLCache
 
-from memory_oracle.jobs.child import Child, ChildError
+from memory_oracle.jobs.child import Child, ChildError, TimeLimits
 from memory_oracle.jobs.job import KINDS, Job, perform
-from memory_oracle.jobs.queue import FAILURE_SECONDS, JobFailed, queue_full, report_failed_try
+from memory_oracle.jobs.queue import (
+    FAILURE_SECONDS,
+    JobFailed,
+    places_behind_first,
+    queue_full,
+    report_failed_try,
+)
 from memory_oracle.metrics import QUEUE_LENGTH
 from memory_oracle.storage.disk import DiskStore
 
@@ -20,40 +24,63 @@ IDLE_SECONDS = 5.0
 """A child with nothing to do for this long exits, and gives its memory back."""
 
 
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+class _Line:
+    """The unfinished jobs of one kind. The waiting job with the lowest place goes next."""
+
+    def __init__(self) -> None:
+        self.unfinished: dict[str, Job] = {}
+        self.waiting: list[tuple[int, str]] = []
+        self._places: dict[str, int] = {}
+        self._now = 0
+
+    def add(self, job: Job, places_behind: int) -> None:
+        """A job that is waiting already can only move forward."""
+        place = self._now + places_behind
+        if job.name in self.unfinished:
+            if self._places.get(job.name, place) <= place:
+                return
+            self.waiting.remove((self._places[job.name], job.name))
+            heapq.heapify(self.waiting)
+        self.unfinished[job.name], self._places[job.name] = job, place
+        heapq.heappush(self.waiting, (place, job.name))
+
+    def take(self) -> Job:
+        place, name = heapq.heappop(self.waiting)
+        del self._places[name]
+        self._now = min(place, self._now + 1)
+        return self.unfinished[name]
 
 
 class LocalQueue:
-    def __init__(self, store: DiskStore, limit: int, children: int) -> None:
+    def __init__(self, store: DiskStore, limit: int, children: int, times: TimeLimits) -> None:
         self._store = store
-        self._most_children = children
         self._limit = limit
+        self._most_children = children
+        self._times = times
         self._changed = Condition()
-        self._waiting: dict[str, deque[Job]] = {kind: deque() for kind in KINDS}
-        self._unfinished: dict[str, set[str]] = {kind: set() for kind in KINDS}
+        self._lines = {kind: _Line() for kind in KINDS}
         self._failures: TTLCache[str, str] = TTLCache(limit, FAILURE_SECONDS)
-        self._runners: dict[Thread, Child | None] = {}
+        self._children: set[Child] = set()
         self._closed = False
-        for kind, names in self._unfinished.items():
-            QUEUE_LENGTH.labels(kind).set_function(names.__len__)
+        for kind, line in self._lines.items():
+            QUEUE_LENGTH.labels(kind).set_function(line.unfinished.__len__)
 
-    def submit(self, jobs: Sequence[Job]) -> None:
-        kind = jobs[0].kind
+    def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
+        line = self._lines[jobs[0].kind]
         with self._changed:
             for job in jobs:
                 if reason := self._failures.get(job.name):
                     raise JobFailed(reason)
-            fresh = [job for job in jobs if job.name not in self._unfinished[kind]]
-            if len(self._unfinished[kind]) + len(fresh) > self._limit:
+            fresh = [job for job in jobs if job.name not in line.unfinished]
+            if len(line.unfinished) + len(fresh) > self._limit:
                 raise queue_full(self._limit, len(jobs))
-            self._waiting[kind] += fresh
-            self._unfinished[kind].update(job.name for job in fresh)
-            wanted = min(self._most_children, sum(map(len, self._unfinished.values())))
-            while len(self._runners) < wanted and not self._closed:
-                runner = Thread(target=self._work, name="job-runner", daemon=True)
-                self._runners[runner] = None
-                runner.start()
+            for job, places in zip(jobs, places_behind_first(jobs, urgent=urgent), strict=True):
+                line.add(job, places)
+            unfinished = sum(len(each.unfinished) for each in self._lines.values())
+            while len(self._children) < min(self._most_children, unfinished) and not self._closed:
+                child = Child(self._times)
+                self._children.add(child)
+                Thread(target=self._work, args=(child,), name="job-runner", daemon=True).start()
             self._changed.notify_all()
 
     def obstacle(self) -> str | None:
@@ -62,30 +89,33 @@ class LocalQueue:
     def close(self) -> None:
         with self._changed:
             self._closed = True
-            for runner in self._runners:
-                self._end_child(runner)
+            for child in self._children:
+                child.close()
             self._changed.notify_all()
 
-    def _work(self) -> None:
-        while job := self._next():
-            failure = self._try(job)
-            with self._changed:
-                self._unfinished[job.kind].discard(job.name)
-                if failure:
-                    self._failures[job.name] = failure
+    def _work(self, child: Child) -> None:
+        with closing(child):
+            while job := self._next(child):
+                failure = self._try(job, child)
+                with self._changed:
+                    del self._lines[job.kind].unfinished[job.name]
+                    if failure:
+                        self._failures[job.name] = failure
 
-    def _next(self) -> Job | None:
-        """The most urgent job. With none, this runner retires."""
+    def _next(self, child: Child) -> Job | None:
+        """The most urgent job. With none, this child retires."""
+
+        def busy_lines() -> list[_Line]:
+            return [line for line in self._lines.values() if line.waiting]
+
         with self._changed:
-            queues = self._waiting.values()
-            self._changed.wait_for(lambda: self._closed or any(queues), IDLE_SECONDS)
-            if any(queues) and not self._closed:
-                return next(filter(None, queues)).popleft()
-            self._end_child(current_thread())
-            del self._runners[current_thread()]
+            self._changed.wait_for(lambda: self._closed or busy_lines(), IDLE_SECONDS)
+            if busy_lines() and not self._closed:
+                return busy_lines()[0].take()
+            self._children.remove(child)
             return None
 
-    def _try(self, job: Job) -> str | None:
+    def _try(self, job: Job, child: Child) -> str | None:
         """Returns why the job gave up, if it did."""
         tries, failure = 0, None
         while not failure:
@@ -93,26 +123,10 @@ class LocalQueue:
             try:
                 # A batch is not worth a lock file: playing one twice costs little.
                 with self._store.locked(job.name) if job.kind == "table" else nullcontext():
-                    perform(job, self._store, partial(self._run_in_child, job))
+                    perform(job, self._store, partial(child.run, job))
                 break
             except (ChildError, OSError) as error:
-                with self._changed:
-                    if self._closed:
-                        break
-                    self._end_child(current_thread())
+                if self._closed:
+                    break
                 failure = report_failed_try(job.kind, job.name, tries, str(error))
         return failure
-
-    def _run_in_child(self, job: Job) -> bytes:
-        runner = current_thread()
-        with self._changed:
-            if self._closed:
-                raise ChildError("the server is stopping")
-            child = self._runners[runner] = self._runners[runner] or Child()
-        with job.timed():
-            return child.run(job)
-
-    def _end_child(self, runner: Thread) -> None:
-        if child := self._runners[runner]:
-            child.kill()
-        self._runners[runner] = None

@@ -11,6 +11,7 @@ from memory_oracle.metrics import JOBS
 MAX_TRIES = 3
 FAILURE_SECONDS = 300
 """How long a job that gave up is refused, before it may be tried again."""
+PLACES_FOR_URGENT_JOBS = 1000
 
 
 class JobFailed(Exception):
@@ -18,7 +19,7 @@ class JobFailed(Exception):
 
 
 class Queue(Protocol):
-    def submit(self, jobs: Sequence[Job]) -> None:
+    def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
         """Adds those of these jobs, all of one kind, that are not yet waiting or running.
 
         Adds none, and raises, if they do not all fit or one of them has just given up.
@@ -26,6 +27,16 @@ class Queue(Protocol):
 
     def obstacle(self) -> str | None:
         """Why jobs are not being done, if they are not."""
+
+
+def places_behind_first(jobs: Sequence[Job], *, urgent: bool) -> range:
+    """Where these jobs join their line, counted from its front, not from its end.
+
+    Several jobs can share a place. So a simulation's first batch goes beside the next batch of
+    every other simulation, and they take turns. Tables that nobody has asked for go far behind.
+    """
+    first = 1 if urgent else PLACES_FOR_URGENT_JOBS
+    return range(first, first + len(jobs))
 
 
 def queue_full(limit: int, wanted: int) -> Problem:

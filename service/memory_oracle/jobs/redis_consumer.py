@@ -11,11 +11,31 @@ from redis.exceptions import ResponseError
 
 from memory_oracle.jobs.job import KINDS
 from memory_oracle.jobs.queue import FAILURE_SECONDS
-from memory_oracle.jobs.redis_queue import QUEUED, WORKER_ALIVE, failure_key, stream_key
+from memory_oracle.jobs.redis_queue import (
+    QUEUED,
+    WORKER_ALIVE,
+    failure_key,
+    line_key,
+    script_keys,
+    stream_key,
+)
 from memory_oracle.storage.redis_link import RedisLink
 
 GROUP = "workers"
-IDLE_WAIT_MS = 200
+IDLE_WAIT_MS = 100
+
+# KEYS: script_keys. Moves the job whose turn it is from the line to the stream.
+_START_NEXT = """
+local name, place = unpack(redis.call('ZPOPMIN', KEYS[3]))
+if not name then return 0 end
+local job, front = unpack(redis.call('HMGET', KEYS[4], name, 'front'))
+redis.call('HDEL', KEYS[4], name)
+redis.call('HSET', KEYS[4], 'front', math.min(place, (front or 0) + 1))
+if redis.call('EXISTS', KEYS[3]) == 0 then redis.call('DEL', KEYS[4]) end
+if not job then return 0 end
+redis.call('HSET', KEYS[2], name, redis.call('XADD', KEYS[1], '*', 'name', name, 'job', job))
+return 1
+"""
 
 # KEYS: the stream, QUEUED, the failure key. ARGV: group, id, name, reason or "", seconds.
 # A full Redis lets a script go on once it has written, so the deletions come first.
@@ -50,6 +70,9 @@ class RedisConsumer:
             for kind in KINDS:
                 if claim := self._abandoned(redis, kind) or self._new(redis, kind):
                     return claim
+                keys = script_keys(kind)
+                if redis.eval(_START_NEXT, len(keys), *keys):
+                    return self._new(redis, kind)
             return self._new(redis, KINDS[0], IDLE_WAIT_MS)
         return None
 
@@ -71,7 +94,9 @@ class RedisConsumer:
 
     def lengths(self) -> dict[str, int]:
         with self._link.client() as redis:
-            return {kind: redis.xlen(stream_key(kind)) for kind in KINDS}
+            return {
+                kind: redis.xlen(stream_key(kind)) + redis.zcard(line_key(kind)) for kind in KINDS
+            }
 
     def forget_dead_workers(self) -> None:
         with self._groups() as redis:

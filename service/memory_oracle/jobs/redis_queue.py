@@ -1,17 +1,20 @@
-"""The shared queue: one Redis stream for each kind of job, read by one consumer group."""
+"""The shared queue. Each kind of job has a sorted set to wait in, and a stream to run in.
+
+The set decides whose turn it is. The stream's consumer group tracks who holds a job.
+"""
 
 from collections.abc import Sequence
 from typing import cast
 
 from memory_oracle.jobs.job import VERSION, Job
-from memory_oracle.jobs.queue import JobFailed, queue_full
+from memory_oracle.jobs.queue import JobFailed, places_behind_first, queue_full
 from memory_oracle.storage.redis_link import PREFIX, RedisLink
 
 # The braces keep every key on one cluster node, where a script can reach them all.
 # Each version has its own queue, so an old worker never takes a new front end's job.
 _ROOT = f"{PREFIX}{{jobs-{VERSION}}}:"
 QUEUED = f"{_ROOT}queued"
-"""A hash from each unfinished job's name to its stream entry."""
+"""A hash from the name of each job in a stream to its entry there."""
 WORKER_ALIVE = f"{_ROOT}worker-alive"
 NO_WORKER = "no worker is alive (start one with `memory-oracle worker`)"
 
@@ -20,25 +23,41 @@ def stream_key(kind: str) -> str:
     return f"{_ROOT}{kind}"
 
 
+def line_key(kind: str) -> str:
+    """A sorted set of the waiting jobs' names, by their place in the line."""
+    return f"{_ROOT}{kind}:line"
+
+
+def script_keys(kind: str) -> list[str]:
+    """The stream, QUEUED, the line, and a hash of the waiting jobs and of the line's front."""
+    return [stream_key(kind), QUEUED, line_key(kind), f"{_ROOT}{kind}:waiting"]
+
+
 def failure_key(name: str) -> str:
     return f"{_ROOT}failed:{name}"
 
 
-# KEYS: the stream, QUEUED, then each job's failure key. ARGV: the limit, then name and job pairs.
+# KEYS: script_keys, then each job's failure key. ARGV: the limit, then name, job and place triples.
 _SUBMIT = """
-local fresh = {}
-for i = 1, #KEYS - 2 do
-    local reason = redis.call('GET', KEYS[i + 2])
+local to_place, fresh = {}, 0
+for i = 1, #KEYS - 4 do
+    local reason = redis.call('GET', KEYS[i + 4])
     if reason then return reason end
-    local id = redis.call('HGET', KEYS[2], ARGV[2 * i])
-    if not id or #redis.call('XRANGE', KEYS[1], id, id) == 0 then table.insert(fresh, 2 * i) end
+    local name = ARGV[3 * i - 1]
+    local id = redis.call('HGET', KEYS[2], name)
+    if not id or #redis.call('XRANGE', KEYS[1], id, id) == 0 then
+        table.insert(to_place, 3 * i - 1)
+        if not redis.call('ZSCORE', KEYS[3], name) then fresh = fresh + 1 end
+    end
 end
-if #fresh > 0 and redis.call('XLEN', KEYS[1]) + #fresh > tonumber(ARGV[1]) then return -1 end
-for _, i in ipairs(fresh) do
-    local id = redis.call('XADD', KEYS[1], '*', 'name', ARGV[i], 'job', ARGV[i + 1])
-    redis.call('HSET', KEYS[2], ARGV[i], id)
+local unfinished = redis.call('XLEN', KEYS[1]) + redis.call('ZCARD', KEYS[3])
+if fresh > 0 and unfinished + fresh > tonumber(ARGV[1]) then return -1 end
+local front = redis.call('HGET', KEYS[4], 'front') or 0
+for _, i in ipairs(to_place) do
+    redis.call('HSETNX', KEYS[4], ARGV[i], ARGV[i + 1])
+    redis.call('ZADD', KEYS[3], 'LT', front + ARGV[i + 2], ARGV[i])
 end
-return #fresh
+return fresh
 """
 
 
@@ -47,9 +66,13 @@ class RedisQueue:
         self._link = link
         self._limit = limit
 
-    def submit(self, jobs: Sequence[Job]) -> None:
-        keys = [stream_key(jobs[0].kind), QUEUED, *(failure_key(job.name) for job in jobs)]
-        entries = [part for job in jobs for part in (job.name, job.model_dump_json())]
+    def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
+        keys = [*script_keys(jobs[0].kind), *(failure_key(job.name) for job in jobs)]
+        entries = [
+            part
+            for job, places in zip(jobs, places_behind_first(jobs, urgent=urgent), strict=True)
+            for part in (job.name, job.model_dump_json(), str(places))
+        ]
         with self._link.client() as redis:
             reply = cast(int | bytes, redis.eval(_SUBMIT, len(keys), *keys, self._limit, *entries))
         if isinstance(reply, bytes):

@@ -23,4 +23,4 @@ def submit_usual_tables(store: Store, queue: Queue) -> None:
     for job in (TableJob(spec=spec) for spec in USUAL_TABLES):
         if not store.has(job.name):
             with suppress(JobFailed, Problem):
-                queue.submit([job])
+                queue.submit([job], urgent=False)

@@ -7,6 +7,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from starlette.routing import Mount, Route
 from starlette.types import ASGIApp
 
 from memory_oracle.app.oracle import Oracle
@@ -14,31 +15,35 @@ from memory_oracle.errors import Code, Problem
 from memory_oracle.rest.endpoints import endpoint
 from memory_oracle.rest.openapi import openapi_document
 from memory_oracle.rest.page import add_page
+from memory_oracle.rest.prefix import UnderPrefix
 from memory_oracle.rest.replies import Reply, problem_reply
 from memory_oracle.rest.routes import ROUTES
 from memory_oracle.rest.shortcut import MoveShortcut
 
 
-def create_app(oracle: Oracle, cors_origins: Sequence[str]) -> ASGIApp:
+def create_app(oracle: Oracle, cors_origins: Sequence[str], prefix: str) -> ASGIApp:
     # The offline flavour serves Swagger UI's files itself, so /docs loads nothing from outside.
-    app: FastAPI = FastAPIOffline(title="Memory Oracle", redoc_url=None)
-    document = openapi_document(needs_key=oracle.access.restricted)
+    # A redirect would name the host that the proxy called, which the client cannot reach.
+    app: FastAPI = FastAPIOffline(title="Memory Oracle", redoc_url=None, redirect_slashes=False)
+    document = openapi_document(needs_key=oracle.access.restricted, prefix=prefix)
     app.openapi = lambda: document  # type: ignore[method-assign]
     # Plain routes: the application layer reads the requests, the same way for every transport.
     for route in ROUTES:
         app.add_route(route.path, endpoint(oracle, route), methods=[route.method])
     _add_monitoring(app, oracle)
-    add_page(app)
+    add_page(app, prefix)
     app.add_exception_handler(404, _not_found)
     app.add_exception_handler(405, _wrong_method)
-    return CORSMiddleware(
-        MoveShortcut(app, oracle),
+    served = CORSMiddleware(
+        MoveShortcut(app, oracle, prefix),
         allow_origins=[origin.rstrip("/") for origin in cors_origins],
-        allow_methods=["GET", "POST"],
+        allow_methods=["GET", "HEAD", "POST"],
         allow_headers=["*"],
         expose_headers=["ETag", "Retry-After", "Location"],
         max_age=7200,
     )
+    paths = [route.path for route in app.routes if isinstance(route, Route | Mount)]
+    return UnderPrefix(served, prefix, paths) if prefix else served
 
 
 def _add_monitoring(app: FastAPI, oracle: Oracle) -> None:
@@ -58,8 +63,8 @@ def _add_monitoring(app: FastAPI, oracle: Oracle) -> None:
     app.add_route("/metrics", metrics)
 
 
-async def _not_found(*_: Any) -> Response:
-    paths = ", ".join(route.path for route in ROUTES)
+async def _not_found(request: Request, _: Any) -> Response:
+    paths = ", ".join(request.scope["root_path"] + route.path for route in ROUTES)
     return problem_reply(Problem(Code.NOT_FOUND, f"there is nothing here; use {paths}", "path"))
 
 

@@ -1,20 +1,23 @@
-"""From an HTTP request to a question for the oracle, and from its answer to a reply."""
+"""From an HTTP request to a call to the oracle, and from its answer to a reply."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
+from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
 
 from starlette.requests import ClientDisconnect, Request
 
-from memory_oracle.app.oracle import Oracle, Question
+from memory_oracle.app.oracle import Call, Oracle
 from memory_oracle.app.outcomes import Counted
 from memory_oracle.errors import Code, Problem
 from memory_oracle.rest.replies import Reply, problem_reply
 from memory_oracle.rest.routes import Route
 from memory_oracle.schemas.base import Answer
 from memory_oracle.schemas.moves import TableAnswer
-from memory_oracle.schemas.parsing import check_size, one_value_each, read_json
+from memory_oracle.schemas.parsing import one_value_each, read_json
+from memory_oracle.schemas.sizes import check_size, is_small_json
 from memory_solver.errors import quoted
 
 Endpoint = Callable[[Request], Awaitable[Reply]]
@@ -28,7 +31,10 @@ def endpoint(oracle: Oracle, route: Route) -> Endpoint:
         try:
             with Counted("rest", route.operation.name):
                 oracle.access.check(request.scope["headers"])
-                reply = await oracle.answer(await _question(route, request))
+                call = await _call(route, request)
+                reply = oracle.answer_now(call) or await _while_connected(
+                    request, oracle.answer_later(call)
+                )
         except Problem as problem:
             return problem_reply(problem)
         if route.cacheable:
@@ -39,17 +45,33 @@ def endpoint(oracle: Oracle, route: Route) -> Endpoint:
     return handle
 
 
-async def _question(route: Route, request: Request) -> Question[Any, Reply]:
+async def _while_connected(request: Request, work: Awaitable[Reply]) -> Reply:
+    async def hang_up() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    answering, watching = asyncio.ensure_future(work), asyncio.ensure_future(hang_up())
+    try:
+        await asyncio.wait([answering, watching], return_when=asyncio.FIRST_COMPLETED)
+        if not answering.done():
+            raise CancelledError
+        return answering.result()
+    finally:
+        answering.cancel()
+        watching.cancel()
+
+
+async def _call(route: Route, request: Request) -> Call[Reply]:
     parameters = _parameters(request)
     if route.method == "GET":
         encode = _csv if route.offers_csv and _format(parameters) == "csv" else _json
-        return Question(route.operation, 0, lambda: parameters, encode)
+        return Call(route.operation, lambda: parameters, encode)
     for name in parameters:
         message = "this operation takes no parameters; put the field in the JSON body"
         raise Problem(Code.INVALID_REQUEST, message, quoted(name).strip("'"))
     body = await _body(request)
-    write = partial(_accepted, route.path) if route.creates else _json
-    return Question(route.operation, len(body), partial(read_json, body), write)
+    write = partial(_accepted, request.scope["root_path"] + route.path) if route.creates else _json
+    return Call(route.operation, partial(read_json, body), write, is_small_json(body))
 
 
 def _parameters(request: Request) -> dict[str, Any]:

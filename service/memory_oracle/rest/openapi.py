@@ -16,6 +16,7 @@ Schema = dict[str, Any]
 _REFUSALS = {
     401: "The API key is missing or wrong.",
     404: "There is no such thing.",
+    409: "A newer release wrote this simulation, and this one cannot read it.",
     413: "The request is past a limit on size.",
     422: "The request cannot be answered as it stands.",
     503: "Not yet: ask again after `Retry-After` seconds.",
@@ -35,7 +36,7 @@ _PROBLEM = {
 }
 
 
-def openapi_document(*, needs_key: bool) -> Schema:
+def openapi_document(*, needs_key: bool, prefix: str = "") -> Schema:
     models: list[tuple[type[BaseModel], JsonSchemaMode]] = []
     for route in ROUTES:
         models += [
@@ -70,6 +71,7 @@ def openapi_document(*, needs_key: bool) -> Schema:
             "description": "A tablebase for the card game Memory. It keeps no games: "
             "every request carries all that it needs.",
         },
+        "servers": [{"url": prefix or "/"}],
         "paths": paths,
         "security": [{"apiKey": []}] if needs_key else [],
         "components": {

@@ -15,16 +15,20 @@ MEDIA_TYPES = {
 }
 
 
-def add_page(app: FastAPI) -> None:
+def add_page(app: FastAPI, prefix: str) -> None:
     for file in WEB.iterdir():
-        if file.suffix in MEDIA_TYPES:
-            _add_file(app, "/" if file.name == "index.html" else f"/web/{file.name}", file)
+        if file.name == "index.html":
+            # Without a base, the page's links would leave the prefix when it has no final slash.
+            head = f'<head>\n  <base href="{prefix}/">' if prefix else "<head>"
+            _add_file(app, "/", file.read_bytes().replace(b"<head>", head.encode()), ".html")
+        elif file.suffix in MEDIA_TYPES:
+            _add_file(app, f"/web/{file.name}", file.read_bytes(), file.suffix)
 
 
-def _add_file(app: FastAPI, path: str, file: Path) -> None:
+def _add_file(app: FastAPI, path: str, content: bytes, suffix: str) -> None:
     # Always revalidated, so that an upgrade never mixes old scripts with new ones.
-    reply = Reply(file.read_bytes(), MEDIA_TYPES[file.suffix]).tagged("no-cache")
-    reply.header("content-security-policy", "default-src 'self'; base-uri 'none'")
+    reply = Reply(content, MEDIA_TYPES[suffix]).tagged("no-cache")
+    reply.header("content-security-policy", "default-src 'self'; base-uri 'self'")
 
     async def serve(_: Request) -> Response:
         return reply

@@ -11,15 +11,18 @@ from memory_oracle.rest.routes import MOVE_ROUTE
 
 
 class MoveShortcut:
-    def __init__(self, app: ASGIApp, oracle: Oracle) -> None:
+    def __init__(self, app: ASGIApp, oracle: Oracle, prefix: str) -> None:
         self._app = app
+        self._prefix = prefix
         self._endpoint = endpoint(oracle, MOVE_ROUTE)
         self._kept: KeptAnswers[Reply] = KeptAnswers(
             "rest", oracle.access, lambda reply: len(reply.body)
         )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("path") != MOVE_ROUTE.path or scope.get("method") != "GET":
+        path = scope["path"].removeprefix(self._prefix).rstrip("/") or "/"
+        if path != MOVE_ROUTE.path or scope["method"] != "GET":
+            scope["path"] = self._prefix + path
             return await self._app(scope, receive, send)
         query = scope["query_string"]
         reply = self._kept.get(query, scope["headers"])

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 from pydantic_core import PydanticCustomError
 
+from memory_oracle.limits import most_items
+
 INT32 = 2**31 - 1
 INT64 = 2**63 - 1
 
@@ -68,7 +70,7 @@ class Request(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _tidy(cls, given: Any) -> Any:
-        """Reads `m` as `M` and null as left out, and refuses an unknown field by name."""
+        """Reads `m` as `M` and null as left out, and refuses unknown fields and long lists."""
         if not isinstance(given, dict):
             return given
         known = _names(cls)
@@ -77,9 +79,12 @@ class Request(BaseModel):
             small = given.pop("m")
             if str(_capacity(given.setdefault("M", small))) != str(_capacity(small)):
                 raise _refusal("M", "M and m are one field, but they disagree; give one of them")
-        for name in given:
+        for name, value in given.items():
             if name not in known:
                 raise _refusal(name, f"there is no such field; use {', '.join(known)}")
+            if type(value) is list and len(value) > most_items(name):
+                context = {"name": name, "max_length": most_items(name)}
+                raise PydanticCustomError("too_long", "too many items", context)
         return {name: value for name, value in given.items() if value is not None}
 
 

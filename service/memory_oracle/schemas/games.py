@@ -18,8 +18,10 @@ def _face(value: Any) -> Any:
     if type(value) not in (str, int):
         message = "a card is a string or a whole number; give one of those"
         raise PydanticCustomError("refused", "{message}", {"message": message})
-    # Normalised first, so that a key within the limit is still within it when sent back.
-    return unicodedata.normalize("NFC", str(value))
+    text = str(value)
+    # The limit applies to the normal form, which is what a snapshot sends back. Normalising takes
+    # quadratic time and joins at most four characters into one, so longer text is refused as it is.
+    return text if len(text) > 4 * MAX_KEY_LENGTH else unicodedata.normalize("NFC", text)
 
 
 def _bare_position(value: Any) -> Any:
@@ -106,6 +108,12 @@ class Game(Request):
     flips: Flips = []
     """Every flip since `start`."""
 
+    @property
+    def steps(self) -> int:
+        """The work of replaying the game: one step for each card and each flip."""
+        restored = len(self.start.seen) + len(self.start.taken) if self.start else 0
+        return (self.size or len(self.board or ())) + restored + len(self.flips)
+
     def for_solver(self) -> solver.Game:
         return solver.Game(
             match=self.match,
@@ -127,6 +135,10 @@ def flips_for_solver(flips: list[Flip]) -> list[solver.Flip]:
 class ValidateRequest(Game):
     turn: Flips = []
     """Further flips that the player to move claims as one turn, whole or begun."""
+
+    @property
+    def steps(self) -> int:
+        return super().steps + len(self.turn)
 
 
 class Violation(Answer):

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from memory_oracle.errors import Code, Problem
-from memory_oracle.limits import MAX_BODY_BYTES
+from memory_oracle.schemas.sizes import check_containers
 from memory_solver.errors import quoted
 
 R = TypeVar("R", bound=BaseModel)
@@ -32,17 +32,9 @@ _CURES = {
 }
 
 
-def check_size(size: int) -> None:
-    if size > MAX_BODY_BYTES:
-        raise Problem(
-            Code.TOO_LARGE,
-            f"it is over {MAX_BODY_BYTES} bytes; send a snapshot as start, and fewer flips",
-            "body",
-        )
-
-
 def read_json(body: bytes) -> Any:
     """Reads UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+    check_containers(body)
     try:
         return json.loads(body, object_pairs_hook=one_value_each)
     except json.JSONDecodeError as error:
@@ -84,7 +76,9 @@ def parse(model: type[R], document: Any) -> R:
     try:
         return model.model_validate(document)
     except ValidationError as error:
-        raise _problem(error.errors()[0]) from None
+        problem = _problem(error.errors()[0])
+    # Raised out here, so that it does not keep the error, and with it the whole document.
+    raise problem
 
 
 def _problem(error: ErrorDetails) -> Problem:

@@ -1,6 +1,6 @@
 """Simulations: what to play, and how it went."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -24,14 +24,14 @@ class SimulationRequest(Request):
     n: Pairs
     games: Annotated[int, Field(ge=1, le=MAX_GAMES), NotABool] = 10_000
     seed: Seed = 0
-    players: Annotated[list[Player], Field(json_schema_extra={"minItems": 2, "maxItems": 2})]
+    players: Annotated[
+        list[Player], Field(fail_fast=True, json_schema_extra={"minItems": 2, "maxItems": 2})
+    ]
     """The first player starts."""
 
     def for_solver(self) -> solver.Matchup:
-        if len(self.players) != 2:
-            raise solver.InputError("players", f"{len(self.players)} cannot play here; give two")
-        first, second = (solver.Player(p.strategy, p.m, p.sigma, p.decay) for p in self.players)
-        matchup = solver.Matchup(self.n, (first, second), self.seed)
+        players: Any = [solver.Player(p.strategy, p.m, p.sigma, p.decay) for p in self.players]
+        matchup = solver.Matchup(self.n, players, self.seed)
         matchup.check_games(self.games)
         return matchup
 

@@ -29,3 +29,7 @@ class BoundedCache(Generic[K, V]):
         if self._size_of(value) <= self._items.maxsize:
             with self._lock:
                 self._items[key] = value
+
+    def discard(self, key: K) -> None:
+        with self._lock:
+            self._items.pop(key, None)

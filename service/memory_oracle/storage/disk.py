@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from filelock import FileLock
 
@@ -14,7 +15,16 @@ from memory_oracle.storage.store import KEEP_SECONDS, Store
 
 SUFFIX = ".oracle"
 SWEEP_SECONDS = 3600
+LOCK_SECONDS = 60
 UNWRITTEN_BYTES = 96 * 2**20
+OVERHEAD_BYTES = 300
+
+
+class _Unwritten(NamedTuple):
+    """A write or a deletion that the folder refused. It holds until the file changes."""
+
+    entry: bytes | None
+    file_version: tuple[int, int] | None
 
 
 class DiskStore(Store):
@@ -24,28 +34,32 @@ class DiskStore(Store):
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder.expanduser()
-        self._unwritten: BoundedCache[str, bytes] = BoundedCache(UNWRITTEN_BYTES, len)
-        self._undeletable: set[str] = set()
+        self._unwritten: BoundedCache[str, _Unwritten] = BoundedCache(
+            UNWRITTEN_BYTES, lambda change: len(change.entry or b"") + OVERHEAD_BYTES
+        )
         self._warned = False
         self._next_sweep = time.monotonic()
 
     def has(self, name: str) -> bool:
-        return self._unwritten.get(name) is not None or self._has_file(name)
+        change = self._change_in_memory(name)
+        return (change.entry if change else self._file_version(name)) is not None
 
     def delete(self, names: Sequence[str]) -> None:
         for name in names:
+            self._unwritten.discard(name)
             with suppress(OSError):
                 self._path(name).unlink()
-            if self._has_file(name):
+            if version := self._file_version(name):
                 # Or a corrupt file would be read, and reported, on every poll.
-                self._undeletable.add(name)
+                self._unwritten.put(name, _Unwritten(None, version))
 
     @contextmanager
     def locked(self, name: str) -> Iterator[None]:
         """Keeps processes that share the folder from solving the same thing at the same time."""
         with ExitStack() as stack:
+            # The holder may be frozen. After the timeout, the thing is simply solved twice.
             with suppress(OSError):
-                stack.enter_context(FileLock(f"{self._path(name)}.lock"))
+                stack.enter_context(FileLock(f"{self._path(name)}.lock", timeout=LOCK_SECONDS))
             yield
 
     def _drop_expired(self) -> None:
@@ -58,17 +72,27 @@ class DiskStore(Store):
     def _path(self, name: str) -> Path:
         return self._folder / (name.replace("/", "_") + SUFFIX)
 
+    def _file_version(self, name: str) -> tuple[int, int] | None:
+        with suppress(OSError):
+            status = self._path(name).stat()
+            return status.st_ino, status.st_mtime_ns
+        return None
+
+    def _change_in_memory(self, name: str) -> _Unwritten | None:
+        """Unless a file has been written since, by this process or another."""
+        change = self._unwritten.get(name)
+        if change and self._file_version(name) in (None, change.file_version):
+            return change
+        return None
+
     def _get(self, names: Sequence[str]) -> list[bytes | None]:
-        return [self._unwritten.get(name) or self._file(name) for name in names]
+        return [self._entry(name) for name in names]
 
-    def _has_file(self, name: str) -> bool:
+    def _entry(self, name: str) -> bytes | None:
+        if change := self._change_in_memory(name):
+            return change.entry
         with suppress(OSError):
-            return name not in self._undeletable and self._path(name).exists()
-        return False
-
-    def _file(self, name: str) -> bytes | None:
-        with suppress(OSError):
-            return None if name in self._undeletable else self._path(name).read_bytes()
+            return self._path(name).read_bytes()
         return None
 
     def _put(self, name: str, entry: bytes) -> None:
@@ -79,11 +103,11 @@ class DiskStore(Store):
             self._folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(entry)
             draft.replace(self._path(name))
-            self._undeletable.discard(name)
+            self._unwritten.discard(name)
         except OSError as error:
             with suppress(OSError):
                 draft.unlink()
-            self._unwritten.put(name, entry)
+            self._unwritten.put(name, _Unwritten(entry, self._file_version(name)))
             if not self._warned:
                 self._warned = True
                 log.warning(

@@ -4,6 +4,7 @@ The name holds the model and the solver version, so an entry under the wrong key
 """
 
 import hashlib
+import re
 
 MAGIC = b"memory-oracle/1\n"
 _BODY = len(MAGIC) + hashlib.sha256().digest_size
@@ -11,6 +12,10 @@ _BODY = len(MAGIC) + hashlib.sha256().digest_size
 
 class CorruptEntry(ValueError):
     pass
+
+
+class OtherFormat(ValueError):
+    """The entry seems whole, but another release wrote it."""
 
 
 def seal(name: str, payload: bytes) -> bytes:
@@ -23,7 +28,8 @@ def seal(name: str, payload: bytes) -> bytes:
 def unseal(name: str, entry: bytes) -> bytes:
     header = name.encode() + b"\n"
     if not entry.startswith(MAGIC):
-        raise CorruptEntry("it is not in this version's format")
+        other_version = re.match(rb"memory-oracle/[1-9]\d*\n", entry)
+        raise (OtherFormat if other_version else CorruptEntry)("it is not in this version's format")
     if hashlib.sha256(memoryview(entry)[_BODY:]).digest() != entry[len(MAGIC) : _BODY]:
         raise CorruptEntry("its checksum does not match")
     if not entry.startswith(header, _BODY):

@@ -10,6 +10,7 @@ from memory_oracle.storage.store import KEEP_SECONDS, Store
 
 class RedisStore(Store):
     tier = "redis"
+    caveat = ", unless Redis evicts them for lack of memory or loses its data"
 
     def __init__(self, link: RedisLink) -> None:
         self._link = link

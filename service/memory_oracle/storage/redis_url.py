@@ -1,5 +1,6 @@
 """From a URL to a client for one Redis, a Sentinel group or a Cluster."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, cast
 from urllib.parse import parse_qs, urlsplit
@@ -37,6 +38,11 @@ class RedisAddress:
                 "(rediss://, redis+sentinel://host,host/service and redis+cluster:// also work), "
                 "percent-encode the password, and keep options to ssl_*, socket_* and sentinel_*"
             ) from None
+        if address.topology == "cluster" and address.options["db"]:
+            raise StartupError(
+                "the Redis URL names a database, but a cluster has only database 0; "
+                "take the number out of the URL"
+            )
         return address
 
     @classmethod
@@ -76,7 +82,9 @@ class RedisAddress:
             text = text.replace(secret, "***") if secret else text
         return text
 
-    def connect(self, timeout: float) -> Redis:
+    def connect(self, timeout: float, learned: Iterable[tuple[str, int]] = ()) -> Redis:
+        """`learned` are further cluster nodes or sentinels, in case those in the URL are dead."""
+        known = list(dict.fromkeys([*self.nodes, *learned]))
         # redis-py's own retries turn one short timeout into many seconds.
         impatient: dict[str, Any] = {
             "socket_timeout": timeout,
@@ -92,9 +100,9 @@ class RedisAddress:
         options["ssl"] = options.pop("connection_class", None) is not None
         if self.topology == "cluster":
             del options["db"]
-            nodes = [ClusterNode(host, port) for host, port in self.nodes]
+            nodes = [ClusterNode(host, port) for host, port in known]
             # It has the same commands, but no common base class.
             return cast(Redis, RedisCluster(startup_nodes=nodes, **options))
         tls = {name: value for name, value in options.items() if name.startswith("ssl")}
-        sentinel = Sentinel(self.nodes, sentinel_kwargs=impatient | tls | self.sentinel_login)
+        sentinel = Sentinel(known, sentinel_kwargs=impatient | tls | self.sentinel_login)
         return cast(Redis, sentinel.master_for(self.service, **options))

@@ -1,11 +1,14 @@
 """What the two stores share: nothing is returned before it has passed its check."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
 
 from memory_oracle.logs import log
 from memory_oracle.metrics import CORRUPT_ENTRIES
-from memory_oracle.storage.envelope import CorruptEntry, seal, unseal
+from memory_oracle.storage.envelope import CorruptEntry, OtherFormat, seal, unseal
+
+T = TypeVar("T")
 
 KEEP_SECONDS = 30 * 24 * 3600
 
@@ -18,25 +21,43 @@ class Store(ABC):
     """Named payloads, each kept for KEEP_SECONDS after it was written."""
 
     tier: str
+    caveat = ""
+    """How an entry can be lost early, as the end of a sentence."""
 
-    def read(self, name: str) -> bytes | None:
-        return self.read_many([name])[0]
+    def read(self, name: str, decode: Callable[[bytes], T]) -> T | None:
+        return self.read_many({name: decode})[0]
 
-    def read_many(self, names: Sequence[str]) -> list[bytes | None]:
+    def read_many(self, decoders: Mapping[str, Callable[[bytes], T]]) -> list[T | None]:
+        """For what can be worked out again: an entry that cannot be decoded is dropped."""
+        entries = self._get(list(decoders))
         return [
-            None if entry is None else self._checked(name, entry)
-            for name, entry in zip(names, self._get(names), strict=True)
+            self._decoded(name, entry, decode, drop_on=(ValueError,))
+            for (name, decode), entry in zip(decoders.items(), entries, strict=True)
         ]
+
+    def read_record(self, name: str, decode: Callable[[bytes], T]) -> T | None:
+        """For what users have stored. Only damage is dropped: another format raises OtherFormat."""
+        try:
+            return self._decoded(name, self._get([name])[0], decode, drop_on=(CorruptEntry,))
+        except ValueError as error:
+            raise OtherFormat(name) from error
 
     def write(self, name: str, payload: bytes) -> None:
         self._put(name, seal(name, payload))
 
-    def _checked(self, name: str, entry: bytes) -> bytes | None:
+    def _decoded(
+        self,
+        name: str,
+        entry: bytes | None,
+        decode: Callable[[bytes], T],
+        drop_on: tuple[type[Exception], ...],
+    ) -> T | None:
         try:
-            return unseal(name, entry)
-        except CorruptEntry as error:
+            return None if entry is None else decode(unseal(name, entry))
+        except drop_on as error:
             CORRUPT_ENTRIES.inc()
-            log.warning("dropping a corrupt entry", name=name, tier=self.tier, cause=str(error))
+            cause = str(error)[:200]
+            log.warning("dropping a corrupt entry", name=name, tier=self.tier, cause=cause)
             self.delete([name])
             return None
 

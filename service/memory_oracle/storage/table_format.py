@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 
+from memory_solver.catalog import well_formed
 from memory_solver.tables import Table, TableSpec
 
 
@@ -19,6 +20,12 @@ def encode_table(table: Table) -> bytes:
 
 
 def decode_table(spec: TableSpec, payload: bytes) -> Table:
+    """Raises ValueError unless this is such a table, laid out as this version lays it out."""
     buffer = io.BytesIO(payload)
-    values = np.load(buffer, allow_pickle=False)
-    return Table(spec, values, np.load(buffer, allow_pickle=False))
+    try:
+        table = Table(spec, *(np.lib.format.read_array(buffer) for _ in range(2)))
+    except Exception as error:  # numpy's header parser raises many kinds.
+        raise ValueError(f"it holds no arrays: {error}") from None
+    if not well_formed(table):
+        raise ValueError("its arrays have another layout")
+    return table

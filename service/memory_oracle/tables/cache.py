@@ -1,14 +1,13 @@
 """The tables in this process. A missing one is loaded once, however many ask for it."""
 
-from concurrent.futures import Future
 from functools import partial
-from threading import Lock
+from threading import RLock
 
 from memory_oracle.jobs.usual import USUAL_TABLES
 from memory_oracle.lanes import Lane
 from memory_oracle.metrics import TABLE_CACHE_BYTES, TABLE_HITS
 from memory_oracle.storage.bounded import BoundedCache
-from memory_oracle.tables.loader import Delay, Loader
+from memory_oracle.tables.loader import Loader, TableLoad
 from memory_solver.pairs.specs import SMALL
 from memory_solver.tables import Objective, Table, TableSpec
 
@@ -18,20 +17,18 @@ LANES = {"everyday": (2, 256), "large": (1, 32), "win": (1, 32), "exact": (1, 16
 
 
 class NotLoaded(Exception):
-    """The table is on its way. Each transport waits for it in its own manner."""
+    """The table is on its way."""
 
-    def __init__(self, spec: TableSpec, table: Future[Table], delay: Delay) -> None:
-        self.spec = spec
-        self.table = table
-        self.delay = delay
+    def __init__(self, load: TableLoad) -> None:
+        self.load = load
 
 
 class TableCache:
     def __init__(self, loader: Loader, max_bytes: int) -> None:
         self._loader = loader
         self._tables: BoundedCache[TableSpec, Table] = BoundedCache(max_bytes, _size)
-        self._loading: dict[TableSpec, tuple[Future[Table], Delay]] = {}
-        self._lock = Lock()
+        self._loading: dict[TableSpec, TableLoad] = {}
+        self._lock = RLock()
         self._hits = TABLE_HITS.labels("memory")
         # Someone who walks through one kind of table must not hold up the other kinds.
         self._lanes = {
@@ -45,11 +42,7 @@ class TableCache:
         with self._lock:
             table = self._tables.get(spec)
             if table is None:
-                if spec not in self._loading:
-                    delay = Delay()
-                    future = self._lanes[_kind(spec)].submit(partial(self._load, spec, delay))
-                    self._loading[spec] = future, delay
-                raise NotLoaded(spec, *self._loading[spec])
+                raise NotLoaded(self._loading.get(spec) or self._start(spec))
         self._hits.inc()
         return table
 
@@ -58,14 +51,21 @@ class TableCache:
         for lane in self._lanes.values():
             lane.close()
 
-    def _load(self, spec: TableSpec, delay: Delay) -> Table:
-        try:
-            table = self._loader.load(spec, delay)
-            self._tables.put(spec, table)
-            return table
-        finally:
-            with self._lock:
-                del self._loading[spec]
+    def _start(self, spec: TableSpec) -> TableLoad:
+        load = TableLoad(spec)
+        load.future = self._lanes[_kind(spec)].submit(partial(self._load, load))
+        self._loading[spec] = load
+        load.future.add_done_callback(lambda _: self._end(spec))
+        return load
+
+    def _load(self, load: TableLoad) -> Table:
+        table = self._loader.load(load)
+        self._tables.put(load.spec, table)
+        return table
+
+    def _end(self, spec: TableSpec) -> None:
+        with self._lock:
+            del self._loading[spec]
 
 
 def _kind(spec: TableSpec) -> str:

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from functools import cache, partial
+from functools import cache
 
-from memory_oracle.jobs.job import TableJob, perform
+from memory_oracle.jobs.job import TableJob
 from memory_oracle.storage.disk import DiskStore
-from memory_oracle.storage.table_format import decode_table
 from memory_solver.catalog import solve
 from memory_solver.tables import Progress, Table, Tables, TableSpec
 
@@ -14,16 +13,17 @@ from memory_solver.tables import Progress, Table, Tables, TableSpec
 def direct_tables(
     store: DiskStore, showing: Callable[[str], AbstractContextManager[Progress]]
 ) -> Tables:
-    def run(job: TableJob) -> bytes:
-        with showing(f"Solving {job.spec.name}, once") as progress:
-            return job.run(progress)
-
     @cache
     def table(spec: TableSpec) -> Table:
         if not spec.slow:
             return solve(spec)
         job = TableJob(spec=spec)
         with store.locked(job.name):
-            return decode_table(spec, perform(job, store, partial(run, job)))
+            if stored := store.read(job.name, job.decode):
+                return stored
+            with showing(f"Solving {spec.name}, once") as progress:
+                payload = job.run(progress)
+            store.write(job.name, payload)
+            return job.decode(payload)
 
     return table

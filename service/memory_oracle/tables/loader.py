@@ -1,8 +1,9 @@
 """Finds a table in the store. If it is not there, solves a cheap one and orders a slow one."""
 
+import asyncio
 import time
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
 from threading import Event, Lock
 
 from memory_oracle.errors import Code, Problem
@@ -10,7 +11,6 @@ from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.metrics import TABLE_HITS
 from memory_oracle.storage.store import Store, StoreUnavailable
-from memory_oracle.storage.table_format import decode_table, table_name
 from memory_solver.catalog import solve
 from memory_solver.tables import Table, TableSpec
 
@@ -19,14 +19,40 @@ WATCH_SECONDS = 30
 """How long to watch for an ordered table. The job goes on regardless."""
 
 
-@dataclass
-class Delay:
-    """What to tell those who cannot wait."""
+BEING_SOLVED = "it is being solved"
 
-    cause: str = "it is being solved"
 
-    def pending(self, spec: TableSpec) -> Problem:
-        message = f"table {spec.name} is not ready: {self.cause}; ask again shortly"
+class TableLoad:
+    """A table on its way into this process, and those who wait for it."""
+
+    future: Future[Table]
+
+    def __init__(self, spec: TableSpec) -> None:
+        self.spec = spec
+        self.delay = BEING_SOLVED
+        """Why it is not here yet."""
+        self._wanted_by = 0
+
+    async def wait(self, seconds: float) -> Table | None:
+        """Raises `table_pending` if it takes longer. None means that the load was dropped."""
+        self._wanted_by += 1
+        waiter = asyncio.wrap_future(self.future)
+        # The outcome is read from `future`; this keeps asyncio from logging it as overlooked.
+        waiter.add_done_callback(lambda done: done.cancelled() or done.exception())
+        try:
+            await asyncio.wait([waiter], timeout=max(seconds, 0))
+        except asyncio.CancelledError:
+            # Only a client that hangs up stops counting. One that timed out will ask again.
+            self._wanted_by -= 1
+            if not self._wanted_by:
+                self.future.cancel()
+            raise
+        if not self.future.done():
+            raise self.pending()
+        return None if self.future.cancelled() else self.future.result()
+
+    def pending(self) -> Problem:
+        message = f"table {self.spec.name} is not ready: {self.delay}; ask again shortly"
         return Problem(Code.TABLE_PENDING, message)
 
 
@@ -37,9 +63,10 @@ class Loader:
         self._closed = Event()
         self._one_slow_read = Lock()
 
-    def load(self, spec: TableSpec, delay: Delay) -> Table:
+    def load(self, load: TableLoad) -> Table:
+        spec = load.spec
         if spec.slow:
-            return self._ordered(spec, delay)
+            return self._ordered(load)
         with suppress(StoreUnavailable):
             if not spec.exact and (table := self._stored(spec)):
                 return table
@@ -51,14 +78,14 @@ class Loader:
         self._closed.set()
 
     def _stored(self, spec: TableSpec) -> Table | None:
-        payload = self._store.read(table_name(spec))
-        if payload is None:
-            return None
-        TABLE_HITS.labels(self._store.tier).inc()
-        return decode_table(spec, payload)
+        job = TableJob(spec=spec)
+        table = self._store.read(job.name, job.decode)
+        if table is not None:
+            TABLE_HITS.labels(self._store.tier).inc()
+        return table
 
-    def _ordered(self, spec: TableSpec, delay: Delay) -> Table:
-        deadline = time.monotonic() + WATCH_SECONDS
+    def _ordered(self, load: TableLoad) -> Table:
+        spec, deadline = load.spec, time.monotonic() + WATCH_SECONDS
         while True:
             try:
                 # Reading takes a few times the table's size, so the big ones take turns.
@@ -67,11 +94,11 @@ class Loader:
                         return table
                 # Ordering again changes nothing, unless the queue has lost the job.
                 self._queue.submit([TableJob(spec=spec)])
-                delay.cause = self._queue.obstacle() or Delay.cause
+                load.delay = self._queue.obstacle() or BEING_SOLVED
             except StoreUnavailable as error:
-                delay.cause = str(error)
+                load.delay = str(error)
             except JobFailed as error:
                 message = f"table {spec.name} could not be solved: {error}"
                 raise Problem(Code.TABLE_FAILED, message) from None
             if self._closed.wait(POLL_SECONDS) or time.monotonic() > deadline:
-                raise delay.pending(spec)
+                raise load.pending()

@@ -1,0 +1,63 @@
+"""What a connected Redis can tell about itself. An account may lack the right to ask."""
+
+from contextlib import suppress
+from typing import Any
+
+from redis import RedisCluster
+from redis.exceptions import RedisError, ResponseError
+from redis.sentinel import SentinelConnectionPool
+
+_SCHEMES = {
+    "standalone": "redis://",
+    "cluster": "redis+cluster://",
+    "sentinel": "redis+sentinel://",
+}
+
+
+def other_nodes(client: Any) -> list[tuple[str, int]]:
+    """Every node of a cluster, or the sentinels that the first one to answer knows."""
+    if isinstance(client, RedisCluster):
+        return [(node.host, node.port) for node in client.get_nodes()]
+    pool = client.connection_pool
+    if isinstance(pool, SentinelConnectionPool):
+        for sentinel in pool.sentinel_manager.sentinels:
+            with suppress(RedisError):
+                return [
+                    (s["ip"], s["port"]) for s in sentinel.sentinel_sentinels(pool.service_name)
+                ]
+    return []
+
+
+def one_key_per_node(client: Any, stem: str) -> list[str]:
+    if not isinstance(client, RedisCluster):
+        return [stem]
+    keys: dict[str, str] = {}
+    for key in (f"{stem}:{number}" for number in range(1000)):
+        if node := client.get_node_from_key(key):
+            keys.setdefault(node.name, key)
+        if len(keys) == len(client.get_primaries()):
+            break
+    return list(keys.values())
+
+
+def evicted_keys(client: Any) -> int:
+    with suppress(ResponseError):
+        if not isinstance(client, RedisCluster):
+            return int(client.info("stats").get("evicted_keys", 0))
+        nodes = map(client.get_redis_connection, client.get_primaries())
+        return sum(map(evicted_keys, nodes))
+    return 0
+
+
+def wrong_scheme(client: Any) -> str | None:
+    """The cure, if a URL for one server leads to a cluster's node or to a sentinel."""
+    with suppress(ResponseError):
+        server = client.info("server")
+        mode = server.get("redis_mode") or server.get("server_mode")
+        if mode in ("cluster", "sentinel"):
+            return scheme_hint(mode)
+    return None
+
+
+def scheme_hint(mode: str) -> str:
+    return f"this Redis runs in {mode} mode; start the URL with {_SCHEMES[mode]}"

@@ -1,0 +1,119 @@
+"""What real HTTP clients and proxies do, over bare sockets."""
+
+import asyncio
+import json
+import re
+import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPResponse
+from urllib.parse import urlsplit
+
+import pytest
+
+from memory_oracle.limits import MAX_HEADER_BYTES
+from memory_oracle.ports import listen
+
+BODY = json.dumps({"board": ["a", "b", "a", "b"], "flips": [0, 2]}).encode()
+POST = b"POST /v1/validate HTTP/1.1\r\nHost: x\r\n"
+OFFER = b"Connection: Upgrade, HTTP2-Settings\r\nUpgrade: h2c\r\nHTTP2-Settings: AAEAAEAA\r\n"
+SIZED = b"Content-Length: %d\r\n\r\n" % len(BODY)
+CHUNKED = b"Transfer-Encoding: chunked\r\n\r\n%x\r\n%b\r\n0\r\n\r\n" % (len(BODY), BODY)
+
+
+def connect(server):
+    return socket.create_connection(("127.0.0.1", urlsplit(server.url).port), timeout=60)
+
+
+def exchange(connection, *parts):
+    for part in parts:
+        connection.sendall(part)
+        time.sleep(0.02)  # So that the parts arrive apart.
+    reply = HTTPResponse(connection)
+    reply.begin()
+    return reply.status, json.loads(reply.read())
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [POST + OFFER + SIZED + BODY],
+        [POST + OFFER + SIZED, BODY],
+        [POST + OFFER[:30], OFFER[30:] + SIZED + BODY[:9], BODY[9:]],
+        [POST + OFFER + CHUNKED],
+        [POST + OFFER + b"Expect: 100-continue\r\n" + SIZED, BODY],
+        [POST + b"Connection: upgrade\r\nUpgrade: websocket\r\n" + SIZED + BODY],
+    ],
+    ids=["at once", "body later", "cut anywhere", "chunked", "expect", "websocket"],
+)
+def test_an_upgrade_offer_is_ignored_and_the_connection_stays_usable(front_end, parts):
+    with connect(front_end) as connection:
+        for _ in range(2):
+            status, answer = exchange(connection, *parts)
+            assert (status, answer["state"]["scores"]) == (200, [1, 0])
+        get = b"GET /v1/move?n=26&k=5&M=7 HTTP/1.1\r\nHost: x\r\n" + OFFER + b"\r\n"
+        assert exchange(connection, get)[1]["move"] == 1
+
+
+def test_connect_and_endless_headers_are_refused(front_end):
+    with connect(front_end) as connection:
+        assert exchange(connection, b"CONNECT localhost:1 HTTP/1.1\r\n\r\n")[0] == 405
+    with connect(front_end) as connection:
+        status, problem = exchange(connection, POST + b"x: ", b"y" * (MAX_HEADER_BYTES + 1))
+        assert (status, problem["field"]) == (413, "headers")
+
+
+def test_an_idle_connection_outlasts_a_reveal_unless_set_otherwise(front_end, launch):
+    with connect(front_end) as usual, connect(launch.front_end(keep_alive_seconds=1)) as short:
+        for connection in (usual, short):
+            exchange(connection, POST + SIZED + BODY)
+        time.sleep(6)
+        assert short.recv(1) == b""
+        assert exchange(usual, POST + SIZED + BODY)[0] == 200
+
+
+def test_replies_are_not_delayed_on_the_standard_event_loop():
+    async def option_of_an_accepted_connection():
+        accepted = asyncio.Queue()
+        listener = listen("127.0.0.1", 0, "--port")
+        async with await asyncio.start_server(lambda _, w: accepted.put_nowait(w), sock=listener):
+            with socket.create_connection(listener.getsockname()):
+                writer = await accepted.get()
+                ours = writer.get_extra_info("socket")
+                option = ours.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+                writer.close()
+                return option
+
+    # In a thread of its own, since Playwright may be running a loop in this one.
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(asyncio.run, option_of_an_accepted_connection()).result()
+
+
+def test_head_passes_a_preflight(front_end):
+    asks = {"origin": "https://game.example", "access-control-request-method": "HEAD"}
+    assert front_end.http.options("/v1/move", headers=asks).status_code == 200
+    assert front_end.http.head("/v1/move?n=3&k=0").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("setting", "prefix"), [("games/oracle/", "/games/oracle"), ("/v1", "/v1")]
+)
+def test_every_address_stays_under_the_prefix(launch, setting, prefix):
+    http = launch.front_end(root_path=setting).http
+    for left_on in ("", prefix):
+        assert http.get(f"{left_on}/v1/move?n=3&k=0").is_success
+        assert http.post(f"{left_on}/v1/validate/", content=BODY).is_success
+        created = http.post(f"{left_on}/v1/simulations", json={"n": 2, "players": [{}, {}]})
+        assert created.headers["location"] == f"{prefix}/v1/simulations/{created.json()['id']}"
+        assert http.get(f"{left_on}/openapi.json").json()["servers"] == [{"url": prefix}]
+        assert f'<base href="{prefix}/">' in http.get(left_on or "/").text
+        links = re.findall(
+            r"""(?:href=|src=|url: )["']([^"']+)""", http.get(f"{left_on}/docs").text
+        )
+        assert len(links) >= 3
+        assert all(link.startswith(f"{prefix}/") and http.get(link).is_success for link in links)
+
+
+def test_a_prefix_must_be_a_path(launch):
+    result = launch.cli("serve", root_path="https://game.example/oracle")
+    assert (result.returncode, "such as /oracle" in result.stderr) == (2, True)
