@@ -3,36 +3,45 @@
 The names listed here are the public interface. The modules behind them may change.
 """
 
-from memory_solver.advice.advisor import Advice, Basis, Passing, advise
-from memory_solver.advice.choices import Reason
-from memory_solver.advice.review import PlayerTotal, Review, ReviewedFlip, review
+from memory_solver.analysis.advise import Advice, Basis, advise
+from memory_solver.analysis.best_move import BestMove, Row, best_move, exact_value, table_rows
+from memory_solver.analysis.review import PlayerTotal, Review, ReviewedFlip, review
+from memory_solver.analysis.validate import Verdict, validate
 from memory_solver.errors import GameFinished, InputError, SetupError
-from memory_solver.pairs.lookup import BestMove, Row, best_move, exact_value, table_rows
-from memory_solver.pairs.moves import Move
-from memory_solver.rules.cards import Match
-from memory_solver.rules.game import Flip, Game, Seen, Snapshot
-from memory_solver.rules.referee import Attempt, IllegalFlip, Violation
-from memory_solver.rules.verdict import Verdict, validate
+from memory_solver.game.cards import Match
+from memory_solver.game.document import Cell, Game, IllegalFlip, Violation
+from memory_solver.game.events import Attempt, Flip, IllegalAction, Leave, Show, Skip, ViolationCode
+from memory_solver.game.rules import Rules
+from memory_solver.game.snapshot import Seen, Snapshot
+from memory_solver.game.state import GameState
+from memory_solver.models.choices import Reason
+from memory_solver.models.pairs.moves import Move
+from memory_solver.models.tables import Objective
+from memory_solver.players.oracle import OraclePlayer, Passing
 from memory_solver.simulation.matchup import Matchup, Player, Strategy
 from memory_solver.simulation.run import simulate
 from memory_solver.simulation.tally import Estimate, Tally
-from memory_solver.tables import Objective
 
 __all__ = [
     "Advice",
     "Attempt",
     "Basis",
     "BestMove",
+    "Cell",
     "Estimate",
     "Flip",
     "Game",
     "GameFinished",
+    "GameState",
+    "IllegalAction",
     "IllegalFlip",
     "InputError",
+    "Leave",
     "Match",
     "Matchup",
     "Move",
     "Objective",
+    "OraclePlayer",
     "Passing",
     "Player",
     "PlayerTotal",
@@ -40,13 +49,17 @@ __all__ = [
     "Review",
     "ReviewedFlip",
     "Row",
+    "Rules",
     "Seen",
     "SetupError",
+    "Show",
+    "Skip",
     "Snapshot",
     "Strategy",
     "Tally",
     "Verdict",
     "Violation",
+    "ViolationCode",
     "advise",
     "best_move",
     "exact_value",

@@ -1,6 +1,7 @@
 """What the library raises."""
 
 import math
+import re
 from enum import StrEnum
 from numbers import Real
 from typing import Any, TypeVar
@@ -30,18 +31,27 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else text[:40] + "...")
 
 
+def plain_name(name: str) -> str:
+    """One form for rank_color, rankColour and "Rank Color"."""
+    return re.sub(r"[\s_-]", "", name.lower()).replace("colour", "color")
+
+
 def choice(choices: type[C], given: str, field: str) -> C:
-    """The member that a caller named, in any letter case."""
-    try:
-        return choices(str(given).lower())
-    except ValueError:
-        message = f"{quoted(str(given))} is not a choice; give one of {', '.join(choices)}"
-        raise InputError(field, message) from None
+    """The member that a caller named, in any letter case and with any joining of its words."""
+    if type(given) is choices:
+        return given
+    for member in choices:
+        if plain_name(member) == plain_name(str(given)):
+            return member
+    message = f"{quoted(str(given))} is not a choice; give one of {', '.join(choices)}"
+    raise InputError(field, message)
 
 
 def number(given: Any, field: str, least: float = -math.inf) -> float:
     """A caller's number, refused unless it is finite and at least `least`."""
-    if not isinstance(given, int) and not (isinstance(given, Real) and math.isfinite(given)):
+    if not isinstance(given, int) and not (
+        isinstance(given, float | Real) and math.isfinite(given)
+    ):
         raise InputError(field, f"{_shown(given)} does not fit; give a finite number")
     if given < least:
         raise InputError(field, f"{given} is too small; give {least} or more")
@@ -50,6 +60,8 @@ def number(given: Any, field: str, least: float = -math.inf) -> float:
 
 def whole(given: Any, field: str, least: float = -math.inf) -> int:
     """A caller's whole number, as an int: 7.0 and numpy's 7 will do, but not 7.5."""
+    if type(given) is int and given >= least:
+        return given
     if type(given) is not int and not (isinstance(given, Real) and float(given).is_integer()):
         raise InputError(field, f"{_shown(given)} does not fit; give a whole number")
     return int(number(given, field, least))

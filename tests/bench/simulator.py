@@ -2,9 +2,8 @@ import itertools
 import random
 from functools import partial
 
-from memory_oracle.schemas.simulations import SimulationRequest
+from memory_oracle.api.schemas.simulations import SimulationRequest
 from memory_solver import Move, simulate, table_rows
-from memory_solver.rules.memory import Memory
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 from tests.support.processes import eventually
 
@@ -15,27 +14,34 @@ UNEQUAL = [{"M": M}, {"M": M + 1}]
 
 def plain_games(games, moves, rng):
     """The baseline: two margin players with one memory, in ordinary Python."""
+
+    def see(position):
+        key = board[position] // 2
+        slots[key] = slots.pop(key, set()) | {position}
+        if len(slots) > M:
+            del slots[next(iter(slots))]
+
     for _ in range(games):
         board = rng.sample(range(2 * N), 2 * N)
-        table, memory, passes = set(range(2 * N)), Memory(M), 0
+        table, slots, passes = set(range(2 * N)), {}, 0
         while table and passes < 2:
-            known = [position for positions in memory.slots.values() for position in positions]
-            pair = next((list(each) for each in memory.slots.values() if len(each) == 2), None)
+            known = [position for positions in slots.values() for position in positions]
+            pair = next((list(each) for each in slots.values() if len(each) == 2), None)
             move = None if pair else moves[len(table) // 2, len(known)]
             if pair or move == Move.PASS:
                 first, second = pair or rng.sample(known, 2)
-                memory.see(first, board[first] // 2)
+                see(first)
             else:
                 first = rng.choice([position for position in table if position not in known])
-                memory.see(first, board[first] // 2)
-                known = {position for positions in memory.slots.values() for position in positions}
-                partner = memory.slots[board[first] // 2] - {first}
+                see(first)
+                known = {position for positions in slots.values() for position in positions}
+                partner = slots[board[first] // 2] - {first}
                 others = known - {first} if move == Move.ONE_NEW else table - known
                 second = rng.choice(list(partner or others))
-            memory.see(second, board[second] // 2)
+            see(second)
             passes = passes + 1 if move == Move.PASS else 0
             if board[first] // 2 == board[second] // 2:
-                memory.remove((first, second), board[first] // 2)
+                del slots[board[first] // 2]
                 table -= {first, second}
 
 

@@ -1,9 +1,9 @@
 from functools import partial
 
 from memory_solver import Objective
-from memory_solver.catalog import solve
-from memory_solver.fours.layout import fours_spec
-from memory_solver.pairs.specs import pair_spec
+from memory_solver.models.fours.layout import fours_spec
+from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.models.registry import solve
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 from tests.support.reference import standard_deck
 

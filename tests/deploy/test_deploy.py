@@ -12,7 +12,7 @@ import httpx
 import pytest
 import yaml
 
-from memory_oracle.settings import PREFIX, Settings
+from memory_oracle.runtime.settings import PREFIX, Settings
 from tests.support.processes import environment, eventually, free_port, program
 from tests.support.reference import ROOT
 

@@ -3,9 +3,9 @@ import pytest
 from memory_oracle.storage.envelope import seal, unseal
 from memory_oracle.storage.table_format import encode_table, table_name
 from memory_solver import Objective
-from memory_solver.catalog import solve
-from memory_solver.fours.layout import fours_spec
-from memory_solver.pairs.specs import pair_spec
+from memory_solver.models.fours.layout import fours_spec
+from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.models.registry import solve
 from tests.support.reference import standard_deck
 
 SLOW = table_name(fours_spec(13, 3, Objective.MARGIN))

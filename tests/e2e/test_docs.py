@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
-from memory_oracle.errors import Code
-from memory_oracle.settings import PREFIX, Settings
+from memory_oracle.api.errors import ErrorCode
+from memory_oracle.runtime.settings import PREFIX, Settings
 from tests.support.processes import eventually
 from tests.support.reference import ROOT
 
@@ -65,6 +65,6 @@ def test_every_setting_metric_and_error_code_is_documented(front_end):
     text = "".join(page.read_text() for page in PAGES)
     metrics = re.findall(r"# TYPE memory_oracle_(\w+)", front_end.http.get("/metrics").text)
     settings = [name.upper() for name in Settings.model_fields]
-    names = [*metrics, *settings, *(code.label for code in Code)]
+    names = [*metrics, *settings, *(code.label for code in ErrorCode)]
     assert PREFIX in text
     assert [name for name in names if f"`{name}`" not in text] == []

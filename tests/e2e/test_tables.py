@@ -6,13 +6,13 @@ import grpc
 import psutil
 import pytest
 
-from memory_oracle.app.oracle import MAX_WAITING_THREADS
+from memory_oracle.api.oracle import MAX_WAITING_THREADS
 from memory_oracle.jobs.job import TableJob
+from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, line_key, stream_key
-from memory_oracle.jobs.usual import USUAL_TABLES
-from memory_oracle.wiring import open_redis
+from memory_oracle.runtime.wiring import open_redis
 from memory_solver import best_move
-from memory_solver.pairs.specs import pair_spec
+from memory_solver.models.pairs.specs import pair_spec
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
 
@@ -33,10 +33,12 @@ def test_two_workers_share_the_usual_tables_and_front_ends_read_them(launch):
     def solved():
         return sum(worker.metric("jobs_total", outcome="done") for worker in workers)
 
-    eventually(lambda: solved() >= len(USUAL_TABLES), 180)
+    eventually(lambda: solved() >= len(PRECOMPUTED_TABLES), 180)
     eventually(lambda: redis.client.xlen(stream_key("table")) == 0)
-    assert solved() == len(USUAL_TABLES)
-    assert sum(worker.metric("solve_seconds_count") for worker in workers) == len(USUAL_TABLES)
+    assert solved() == len(PRECOMPUTED_TABLES)
+    assert sum(worker.metric("solve_seconds_count") for worker in workers) == len(
+        PRECOMPUTED_TABLES
+    )
 
     server = launch.front_end("--redis-url", redis.url)
     assert_usual_answers_come_from(server, "redis")
@@ -44,7 +46,7 @@ def test_two_workers_share_the_usual_tables_and_front_ends_read_them(launch):
     assert server.metric("table_hits_total", tier="memory") == 1
     for capacity in (*range(3, 10), None):
         assert server.rest.ask_patiently("advise", standard_deck(capacity))["basis"] == "solved"
-    assert solved() == len(USUAL_TABLES)
+    assert solved() == len(PRECOMPUTED_TABLES)
 
 
 def test_a_job_queued_twice_is_done_once(launch):
@@ -64,7 +66,7 @@ def test_a_job_queued_twice_is_done_once(launch):
 def test_without_redis_a_local_process_fills_the_cache_folder_and_leaves(launch):
     first = launch.front_end(precompute=True)
     eventually(lambda: first.children)
-    eventually(lambda: first.metric("jobs_total", outcome="done") == len(USUAL_TABLES), 180)
+    eventually(lambda: first.metric("jobs_total", outcome="done") == len(PRECOMPUTED_TABLES), 180)
     eventually(lambda: not first.children)
     first.terminate()
 

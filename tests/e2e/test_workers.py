@@ -9,7 +9,7 @@ from memory_oracle.jobs.redis_consumer import GROUP
 from memory_oracle.jobs.redis_queue import QUEUED, stream_key
 from memory_oracle.storage.redis_link import MARKER
 from memory_solver import Objective
-from memory_solver.fours.layout import fours_spec
+from memory_solver.models.fours.layout import fours_spec
 from tests.support.clients import Refusal
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck

@@ -6,9 +6,9 @@ from functools import cache
 import numpy as np
 
 from memory_solver import Objective
-from memory_solver.catalog import solved
-from memory_solver.pairs.moves import Move, attempt
-from memory_solver.pairs.specs import pair_spec
+from memory_solver.models.pairs.moves import Move, attempt
+from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.models.registry import solved
 
 WIN, MARGIN = 0, 1
 TURNS = list(itertools.product((WIN, MARGIN), (False, True)))
@@ -22,8 +22,8 @@ def win_players_edge(pairs, capacity, starter):
 
     def move(n, k, lead, mover, after_pass):
         if mover == MARGIN:
-            return Move(for_margin.moves[n, k])
-        return Move(to_win.moves[n, k, to_win.spec.lead_column(lead), int(after_pass)])
+            return Move(for_margin.details[n, k])
+        return Move(to_win.details[n, k, to_win.spec.lead_column(lead), int(after_pass)])
 
     @cache
     def edges(n, k, lead):

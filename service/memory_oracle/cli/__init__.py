@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
+from memory_oracle.api.errors import OutputError, Problem, StartupError
 from memory_oracle.cli import lab, questions, servers
 from memory_oracle.cli.output import guard_output
-from memory_oracle.errors import OutputError, Problem, StartupError
 
 BAD_INPUT = 2
 CANNOT_WRITE = 3

@@ -1,27 +1,29 @@
 """Runs an operation in this process, on flags or on a file."""
 
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Annotated, Any
 
 import typer
+from pydantic_core import to_json
 
-from memory_oracle.app.operation import A, Context, Operation
-from memory_oracle.app.outcomes import as_problem
+from memory_oracle.api.errors import ErrorCode, Problem
+from memory_oracle.api.limits import MAX_BODY_BYTES
+from memory_oracle.api.operations.operation import A, Context, Operation
+from memory_oracle.api.outcomes import as_problem
+from memory_oracle.api.schemas.parsing import parse, read_json
+from memory_oracle.api.schemas.sizes import check_size
 from memory_oracle.cli.progress import progress_bar
-from memory_oracle.errors import Code, Problem
 from memory_oracle.jobs.child import TimeLimits
 from memory_oracle.jobs.cores import usable_cores
 from memory_oracle.jobs.local_queue import LocalQueue
-from memory_oracle.limits import MAX_BODY_BYTES
-from memory_oracle.logs import configure_logging
-from memory_oracle.schemas.parsing import parse, read_json
-from memory_oracle.schemas.sizes import check_size
-from memory_oracle.settings import load_settings
-from memory_oracle.simulations import Simulations
+from memory_oracle.runtime.logs import configure_logging
+from memory_oracle.runtime.settings import load_settings
+from memory_oracle.simulations.runs import Simulations
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.tables.direct import direct_tables
+from memory_solver.errors import plain_name
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the REST answer.")]
 
@@ -46,7 +48,7 @@ def ask(operation: Operation[Any, A], document: Any) -> A:
 
 
 def show(answer: A, as_json: bool, for_people: Callable[[A], str]) -> None:
-    typer.echo(answer.model_dump_json().encode() if as_json else for_people(answer))
+    typer.echo(to_json(answer) if as_json else for_people(answer))
 
 
 def read_document(file: str) -> Any:
@@ -55,7 +57,7 @@ def read_document(file: str) -> Any:
             body = stream.read(MAX_BODY_BYTES + 1)
     except OSError as error:
         message = f"cannot read {file!r}: {error.strerror}; give a JSON file, or - for stdin"
-        raise Problem(Code.INVALID_REQUEST, message, "FILE") from None
+        raise Problem(ErrorCode.INVALID_REQUEST, message, "FILE") from None
     check_size(len(body))
     return read_json(body)
 
@@ -65,5 +67,12 @@ def with_flags(document: Any, **flags: Any) -> Any:
     if not isinstance(document, dict):
         return document
     given = {name: value for name, value in flags.items() if value is not None}
-    replaced = {name.lower() for name in given}
-    return {name: value for name, value in document.items() if name not in replaced} | given
+    return without_fields(document, given) | given
+
+
+def without_fields(document: Any, names: Iterable[str]) -> Any:
+    """In whichever spelling the document has them."""
+    if not isinstance(document, dict):
+        return document
+    dropped = set(map(plain_name, names))
+    return {name: value for name, value in document.items() if plain_name(name) not in dropped}

@@ -9,12 +9,12 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from memory_oracle.api.errors import ErrorCode, OutputError, Problem, StartupError
+from memory_oracle.api.schemas.parsing import one_value_each, parse
+from memory_oracle.api.schemas.simulations import Simulation, SimulationRequest
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import AsJson, local_context, read_document, show, with_flags
 from memory_oracle.cli.progress import progress_bar
-from memory_oracle.errors import Code, OutputError, Problem, StartupError
-from memory_oracle.schemas.parsing import one_value_each, parse
-from memory_oracle.schemas.simulations import Simulation, SimulationRequest
 from memory_solver.simulation.matchup import MAX_GAMES
 
 POLL_SECONDS = 0.05
@@ -75,7 +75,7 @@ def _player(text: str) -> dict[str, Any]:
     for name, value in settings:
         if name == "strategy" and value.strip().isdigit():
             raise Problem(
-                Code.INVALID_REQUEST, f"a number needs a name; write M={value}", "--player"
+                ErrorCode.INVALID_REQUEST, f"a number needs a name; write M={value}", "--player"
             )
     return one_value_each(settings)
 
@@ -94,7 +94,7 @@ def _finish(requests: Sequence[SimulationRequest], cores: int | None) -> list[Si
                     if simulation.result is None:
                         time.sleep(POLL_SECONDS)
                 if simulation.result is None:
-                    raise Problem(Code.INTERNAL, str(simulation.detail))
+                    raise Problem(ErrorCode.INTERNAL, str(simulation.detail))
                 played += simulation.result.games
                 done.append(simulation)
     return done

@@ -1,16 +1,19 @@
 """The commands that answer one question."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
-from memory_oracle.app.games import ADVISE, REVIEW, VALIDATE
-from memory_oracle.app.moves import MOVE, TABLE
+from memory_oracle.api.operations.games import ADVISE, REVIEW, VALIDATE
+from memory_oracle.api.operations.moves import MOVE, TABLE
+from memory_oracle.api.operations.operation import A, Operation
+from memory_oracle.api.schemas.base import field_names
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import AsJson, ask, read_document, show, with_flags
+from memory_oracle.cli.asking import AsJson, ask, read_document, show, with_flags, without_fields
 
 ILLEGAL = 1
+GAME_OPERATIONS: list[Operation[Any, Any]] = [VALIDATE, ADVISE, REVIEW]
 
 # Values stay text here, so that they are read, and refused, just as over REST.
 Pairs = Annotated[str, Argument(metavar="N", help="Pairs on the table.")]
@@ -55,9 +58,9 @@ def table(
 
 def validate(file: GameFile, as_json: AsJson = False) -> None:
     """Whether a game is legal. Exits 0 if so, 1 if not, and 2 for bad input."""
-    answer = ask(VALIDATE, read_document(file))
+    answer = _ask_about_game(VALIDATE, file)
     show(answer, as_json, wording.verdict)
-    if not answer.legal:
+    if not answer["legal"]:
         raise typer.Exit(ILLEGAL)
 
 
@@ -70,15 +73,20 @@ def advise(
     as_json: AsJson = False,
 ) -> None:
     """The next card to turn. Flags replace the file's fields."""
-    game = with_flags(
-        read_document(file), M=capacity, objective=objective, passing=passing, seed=seed
-    )
-    show(ask(ADVISE, game), as_json, wording.advice)
+    flags = {"M": capacity, "objective": objective, "passing": passing, "seed": seed}
+    show(_ask_about_game(ADVISE, file, **flags), as_json, wording.advice)
 
 
 def review(
     file: GameFile, capacity: Capacity = None, objective: Objective = None, as_json: AsJson = False
 ) -> None:
     """What each flip cost against best play. Flags replace the file's fields."""
-    game = with_flags(read_document(file), M=capacity, objective=objective)
-    show(ask(REVIEW, game), as_json, wording.review)
+    show(_ask_about_game(REVIEW, file, M=capacity, objective=objective), as_json, wording.review)
+
+
+def _ask_about_game(operation: Operation[Any, A], file: str, **flags: Any) -> A:
+    """One file serves every command, so fields that only a sibling command takes are ignored."""
+    requests: list[Any] = [each.request for each in (operation, *GAME_OPERATIONS)]
+    own, *siblings = (field_names(request).keys() for request in requests)
+    game = without_fields(read_document(file), set().union(*siblings) - own)
+    return ask(operation, with_flags(game, **flags))

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from memory_oracle.schemas.advice import AdviseAnswer, ReviewAnswer
-from memory_oracle.schemas.games import ValidateAnswer
-from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
-from memory_oracle.schemas.simulations import Player, Simulation
+from memory_oracle.api.schemas.advice import AdviseAnswer, ReviewAnswer
+from memory_oracle.api.schemas.games import ValidateAnswer
+from memory_oracle.api.schemas.moves import MoveAnswer, TableAnswer
+from memory_oracle.api.schemas.simulations import Player, Simulation
 
 
 def move(answer: MoveAnswer) -> str:
@@ -23,41 +23,41 @@ def table(answer: TableAnswer) -> str:
 
 
 def verdict(answer: ValidateAnswer) -> str:
-    state, wrong = answer.state, answer.violation
+    state, wrong, winners = answer["state"], answer["violation"], answer["winners"]
     ruling = "Legal."
     if wrong is not None:
-        ruling = f"Illegal: {wrong.field}[{wrong.index}] is {wrong.code}: {wrong.message}."
-    if not answer.finished:
-        outlook = f"Pairs left: {answer.pairs_left}. Player {state.player} is on."
-    elif len(answer.winners) == 1:
-        outlook = f"Player {answer.winners[0]} has won."
+        ruling = "Illegal: {field}[{index}] is {code}: {message}.".format_map(wrong)
+    if not answer["finished"]:
+        standing = f"Pairs left: {answer['pairs_left']}. Player {state['player']} is on."
+    elif len(winners) == 1:
+        standing = f"Player {winners[0]} has won."
     else:
-        outlook = f"Players {_listed(answer.winners)} share the win."
-    return f"{ruling}\nScores: {_listed(state.scores)}. {outlook}"
+        standing = f"Players {_listed(winners)} share the win."
+    return f"{ruling}\nScores: {_listed(state['scores'])}. {standing}"
 
 
 def advice(answer: AdviseAnswer) -> str:
-    lines = [f"Player {answer.player}: turn position {answer.position}.", answer.explanation]
-    if others := [position for position in answer.candidates if position != answer.position]:
+    lines = ["Player {player}: turn position {position}.".format_map(answer), answer["explanation"]]
+    if others := [at for at in answer["candidates"] if at != answer["position"]]:
         lines.append(f"Just as good: {_listed(others)}.")
-    if answer.value is None:
-        lines.append("This is a rule of thumb: no solved model covers this game.")
+    if answer["value"] is None:
+        lines.append("This is a rule of thumb, not a solved model's choice.")
     else:
-        lines.append(f"Value ({answer.objective}): {answer.value:+.10f}")
+        lines.append("Value ({objective}): {value:+.10f}".format_map(answer))
     return "\n".join(lines)
 
 
 def review(answer: ReviewAnswer) -> str:
     lines = [f"flip  player  position  {'played':<10} {'best':<10}    cost"]
-    for index, flip in enumerate(answer.flips):
-        cost = "-" if flip.cost is None else f"{flip.cost:.4f}"
-        row = f"{index:>4}  {flip.player:>6}  {flip.position:>8}  {flip.played:<10} {flip.best:<10}"
-        lines.append(f"{row} {cost:>7}  {flip.comment or ''}".rstrip())
+    for flip in answer["flips"]:
+        cost = "-" if flip["cost"] is None else f"{flip['cost']:.4f}"
+        row = "{index:>4}  {player:>6}  {position:>8}  {played:<10} {best:<10}".format_map(flip)
+        lines.append(f"{row} {cost:>7}  {flip['comment'] or ''}".rstrip())
     lines.append("")
     lines += [
-        f"Player {total.player}: cost {total.cost:.4f} ({answer.objective}) over "
-        f"{total.flips_judged} judged flips; pairs overlooked: {total.pairs_overlooked}."
-        for total in answer.totals
+        f"Player {total['player']}: cost {total['cost']:.4f} ({answer['objective']}) over "
+        f"{total['flips_judged']} judged flips; pairs overlooked: {total['pairs_overlooked']}."
+        for total in answer["totals"]
     ]
     return "\n".join(lines)
 

@@ -7,14 +7,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter
 
-from memory_oracle.logs import log
-from memory_oracle.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
+from memory_oracle.runtime.logs import log
+from memory_oracle.runtime.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
 from memory_oracle.storage.store import Store
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
 from memory_solver import Matchup, Tally, simulate
-from memory_solver.catalog import solve
+from memory_solver.models.registry import solve
+from memory_solver.models.tables import SOLVER_VERSION, Progress, Table, TableSpec, no_progress
 from memory_solver.simulation.matchup import SIMULATOR_VERSION
-from memory_solver.tables import SOLVER_VERSION, Progress, Table, TableSpec, no_progress
 
 KINDS = ("table", "games")
 """In order of urgency."""
@@ -23,6 +23,8 @@ for _kind in KINDS:
     JOBS.labels(_kind, "failed")  # An alert sees the first failure only if it rises from 0.
 
 
+JOB_FORMAT = 2
+"""Raise this when a worker of the last release could not read or do a job."""
 VERSION = f"v{SOLVER_VERSION}.{SIMULATOR_VERSION}"
 """Of everything that decides what a job gives."""
 

@@ -17,7 +17,7 @@ from memory_oracle.jobs.queue import (
     queue_full,
     report_failed_try,
 )
-from memory_oracle.metrics import QUEUE_LENGTH
+from memory_oracle.runtime.metrics import QUEUE_LENGTH
 from memory_oracle.storage.disk import DiskStore
 
 IDLE_SECONDS = 5.0
@@ -83,7 +83,7 @@ class LocalQueue:
                 Thread(target=self._work, args=(child,), name="job-runner", daemon=True).start()
             self._changed.notify_all()
 
-    def obstacle(self) -> str | None:
+    def delay_reason(self) -> str | None:
         return None
 
     def close(self) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from memory_oracle.errors import Code, Problem
+from memory_oracle.api.errors import ErrorCode, Problem
 from memory_oracle.jobs.job import Job
-from memory_oracle.logs import log
-from memory_oracle.metrics import JOBS
+from memory_oracle.runtime.logs import log
+from memory_oracle.runtime.metrics import JOBS
 
 MAX_TRIES = 3
 FAILURE_SECONDS = 300
@@ -25,7 +25,7 @@ class Queue(Protocol):
         Adds none, and raises, if they do not all fit or one of them has just given up.
         """
 
-    def obstacle(self) -> str | None:
+    def delay_reason(self) -> str | None:
         """Why jobs are not being done, if they are not."""
 
 
@@ -41,7 +41,7 @@ def places_behind_first(jobs: Sequence[Job], *, urgent: bool) -> range:
 
 def queue_full(limit: int, wanted: int) -> Problem:
     cure = "try again shortly" if wanted <= limit else "ask for fewer games"
-    return Problem(Code.QUEUE_FULL, f"the job queue holds at most {limit} jobs; {cure}")
+    return Problem(ErrorCode.QUEUE_FULL, f"the job queue holds at most {limit} jobs; {cure}")
 
 
 def report_failed_try(kind: str, name: str, tries: int, cause: str) -> str | None:

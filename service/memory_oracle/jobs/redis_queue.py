@@ -6,13 +6,13 @@ The set decides whose turn it is. The stream's consumer group tracks who holds a
 from collections.abc import Sequence
 from typing import cast
 
-from memory_oracle.jobs.job import VERSION, Job
+from memory_oracle.jobs.job import JOB_FORMAT, VERSION, Job
 from memory_oracle.jobs.queue import JobFailed, places_behind_first, queue_full
 from memory_oracle.storage.redis_link import PREFIX, RedisLink
 
 # The braces keep every key on one cluster node, where a script can reach them all.
 # Each version has its own queue, so an old worker never takes a new front end's job.
-_ROOT = f"{PREFIX}{{jobs-{VERSION}}}:"
+_ROOT = f"{PREFIX}{{jobs{JOB_FORMAT}-{VERSION}}}:"
 QUEUED = f"{_ROOT}queued"
 """A hash from the name of each job in a stream to its entry there."""
 WORKER_ALIVE = f"{_ROOT}worker-alive"
@@ -80,7 +80,7 @@ class RedisQueue:
         if reply < 0:
             raise queue_full(self._limit, len(jobs))
 
-    def obstacle(self) -> str | None:
+    def delay_reason(self) -> str | None:
         with self._link.client() as redis:
             # A full Redis refuses heartbeats too, so that is the likelier cause.
             return self._link.fault or (None if redis.exists(WORKER_ALIVE) else NO_WORKER)

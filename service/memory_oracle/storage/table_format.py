@@ -1,11 +1,11 @@
-"""A table as bytes: its values, then its moves, each in numpy's .npy format. Never a pickle."""
+"""A table as bytes: its values, then its details, each in numpy's .npy format. Never a pickle."""
 
 import io
 
 import numpy as np
 
-from memory_solver.catalog import well_formed
-from memory_solver.tables import Table, TableSpec
+from memory_solver.models.registry import MODELS
+from memory_solver.models.tables import Table, TableSpec
 
 
 def table_name(spec: TableSpec) -> str:
@@ -14,7 +14,7 @@ def table_name(spec: TableSpec) -> str:
 
 def encode_table(table: Table) -> bytes:
     buffer = io.BytesIO()
-    for array in (table.values, table.moves):
+    for array in (table.values, table.details):
         np.save(buffer, array, allow_pickle=False)
     return buffer.getvalue()
 
@@ -26,6 +26,6 @@ def decode_table(spec: TableSpec, payload: bytes) -> Table:
         table = Table(spec, *(np.lib.format.read_array(buffer) for _ in range(2)))
     except Exception as error:  # numpy's header parser raises many kinds.
         raise ValueError(f"it holds no arrays: {error}") from None
-    if not well_formed(table):
+    if table.values.dtype != np.float64 or not MODELS[spec.model].well_formed(table):
         raise ValueError("its arrays have another layout")
     return table

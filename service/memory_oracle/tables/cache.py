@@ -3,16 +3,17 @@
 from functools import partial
 from threading import RLock
 
-from memory_oracle.jobs.usual import USUAL_TABLES
-from memory_oracle.lanes import Lane
-from memory_oracle.metrics import TABLE_CACHE_BYTES, TABLE_HITS
+from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
+from memory_oracle.runtime.metrics import TABLE_CACHE_BYTES, TABLE_HITS
+from memory_oracle.runtime.thread_pool import ThreadPool
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import Loader, TableLoad
-from memory_solver.pairs.specs import SMALL
-from memory_solver.tables import Objective, Table, TableSpec
+from memory_solver.models.pairs.specs import SMALL
+from memory_solver.models.registry import is_slow
+from memory_solver.models.tables import Objective, Table, TableSpec
 
 BYTES_PER_FRACTION = 500
-LANES = {"everyday": (2, 256), "large": (1, 32), "win": (1, 32), "exact": (1, 16), "slow": (32, 32)}
+POOLS = {"everyday": (2, 256), "large": (1, 32), "win": (1, 32), "exact": (1, 16), "slow": (32, 32)}
 """Threads and places. A slow table's thread only waits for a worker."""
 
 
@@ -31,9 +32,9 @@ class TableCache:
         self._lock = RLock()
         self._hits = TABLE_HITS.labels("memory")
         # Someone who walks through one kind of table must not hold up the other kinds.
-        self._lanes = {
-            kind: Lane(f"{kind} tables", threads=threads, places=places)
-            for kind, (threads, places) in LANES.items()
+        self._pools = {
+            kind: ThreadPool(f"{kind} tables", threads=threads, places=places)
+            for kind, (threads, places) in POOLS.items()
         }
         TABLE_CACHE_BYTES.set_function(lambda: self._tables.bytes_used)
 
@@ -48,12 +49,12 @@ class TableCache:
 
     def close(self) -> None:
         self._loader.close()
-        for lane in self._lanes.values():
-            lane.close()
+        for pool in self._pools.values():
+            pool.close()
 
     def _start(self, spec: TableSpec) -> TableLoad:
         load = TableLoad(spec)
-        load.future = self._lanes[_kind(spec)].submit(partial(self._load, load))
+        load.future = self._pools[_kind(spec)].submit(partial(self._load, load))
         self._loading[spec] = load
         load.future.add_done_callback(lambda _: self._end(spec))
         return load
@@ -69,17 +70,17 @@ class TableCache:
 
 
 def _kind(spec: TableSpec) -> str:
-    if spec.slow:
+    if is_slow(spec):
         return "slow"
     if spec.exact:
         return "exact"
     if spec.objective is Objective.WIN:
         return "win"
-    return "everyday" if spec.keys <= SMALL or spec in USUAL_TABLES else "large"
+    return "everyday" if spec.keys <= SMALL or spec in PRECOMPUTED_TABLES else "large"
 
 
 def _size(table: Table) -> int:
     values = table.values
-    return table.moves.nbytes + (
+    return table.details.nbytes + (
         values.size * BYTES_PER_FRACTION if table.spec.exact else values.nbytes
     )

@@ -6,8 +6,8 @@ from functools import cache
 
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.storage.disk import DiskStore
-from memory_solver.catalog import solve
-from memory_solver.tables import Progress, Table, Tables, TableSpec
+from memory_solver.models.registry import is_slow, solve
+from memory_solver.models.tables import Progress, Table, Tables, TableSpec
 
 
 def direct_tables(
@@ -15,7 +15,7 @@ def direct_tables(
 ) -> Tables:
     @cache
     def table(spec: TableSpec) -> Table:
-        if not spec.slow:
+        if not is_slow(spec):
             return solve(spec)
         job = TableJob(spec=spec)
         with store.locked(job.name):

@@ -6,13 +6,13 @@ from concurrent.futures import Future
 from contextlib import suppress
 from threading import Event, Lock
 
-from memory_oracle.errors import Code, Problem
+from memory_oracle.api.errors import ErrorCode, Problem
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import JobFailed, Queue
-from memory_oracle.metrics import TABLE_HITS
+from memory_oracle.runtime.metrics import TABLE_HITS
 from memory_oracle.storage.store import Store, StoreUnavailable
-from memory_solver.catalog import solve
-from memory_solver.tables import Table, TableSpec
+from memory_solver.models.registry import is_slow, solve
+from memory_solver.models.tables import Table, TableSpec
 
 POLL_SECONDS = 0.1
 WATCH_SECONDS = 30
@@ -53,7 +53,7 @@ class TableLoad:
 
     def pending(self) -> Problem:
         message = f"table {self.spec.name} is not ready: {self.delay}; ask again shortly"
-        return Problem(Code.TABLE_PENDING, message)
+        return Problem(ErrorCode.TABLE_PENDING, message)
 
 
 class Loader:
@@ -65,7 +65,7 @@ class Loader:
 
     def load(self, load: TableLoad) -> Table:
         spec = load.spec
-        if spec.slow:
+        if is_slow(spec):
             return self._ordered(load)
         with suppress(StoreUnavailable):
             if not spec.exact and (table := self._stored(spec)):
@@ -94,11 +94,11 @@ class Loader:
                         return table
                 # Ordering again changes nothing, unless the queue has lost the job.
                 self._queue.submit([TableJob(spec=spec)])
-                load.delay = self._queue.obstacle() or BEING_SOLVED
+                load.delay = self._queue.delay_reason() or BEING_SOLVED
             except StoreUnavailable as error:
                 load.delay = str(error)
             except JobFailed as error:
                 message = f"table {spec.name} could not be solved: {error}"
-                raise Problem(Code.TABLE_FAILED, message) from None
+                raise Problem(ErrorCode.TABLE_FAILED, message) from None
             if self._closed.wait(POLL_SECONDS) or time.monotonic() > deadline:
                 raise load.pending()

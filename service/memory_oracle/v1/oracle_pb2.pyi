@@ -266,17 +266,27 @@ Global___TableRow: _TypeAlias = TableRow  # noqa: Y015
 
 @_typing.final
 class Flip(_message.Message):
+    """A flip, or with event something else that happened."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     POSITION_FIELD_NUMBER: _builtins.int
     CARD_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
     AT_MS_FIELD_NUMBER: _builtins.int
+    ROW_FIELD_NUMBER: _builtins.int
+    COL_FIELD_NUMBER: _builtins.int
+    EVENT_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     card: _builtins.str
     """The face that it showed. Required when the game has a size and no board."""
     player: _builtins.int
     at_ms: _builtins.float
+    row: _builtins.int
+    """Instead of position, in a game that gives columns."""
+    col: _builtins.int
+    event: _builtins.str
+    """"skip", "leave" (with player) or "show" (with position)."""
     def __init__(
         self,
         *,
@@ -284,27 +294,42 @@ class Flip(_message.Message):
         card: _builtins.str | None = ...,
         player: _builtins.int | None = ...,
         at_ms: _builtins.float | None = ...,
+        row: _builtins.int | None = ...,
+        col: _builtins.int | None = ...,
+        event: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_at_ms", b"_at_ms", "_card", b"_card", "_player", b"_player", "_position", b"_position", "at_ms", b"at_ms", "card", b"card", "player", b"player", "position", b"position"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_at_ms", b"_at_ms", "_card", b"_card", "_col", b"_col", "_event", b"_event", "_player", b"_player", "_position", b"_position", "_row", b"_row", "at_ms", b"at_ms", "card", b"card", "col", b"col", "event", b"event", "player", b"player", "position", b"position", "row", b"row"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_at_ms", b"_at_ms", "_card", b"_card", "_player", b"_player", "_position", b"_position", "at_ms", b"at_ms", "card", b"card", "player", b"player", "position", b"position"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_at_ms", b"_at_ms", "_card", b"_card", "_col", b"_col", "_event", b"_event", "_player", b"_player", "_position", b"_position", "_row", b"_row", "at_ms", b"at_ms", "card", b"card", "col", b"col", "event", b"event", "player", b"player", "position", b"position", "row", b"row"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__at_ms: _TypeAlias = _typing.Literal["at_ms"]  # noqa: Y015
     _WhichOneofArgType__at_ms: _TypeAlias = _typing.Literal["_at_ms", b"_at_ms"]  # noqa: Y015
     _WhichOneofReturnType__card: _TypeAlias = _typing.Literal["card"]  # noqa: Y015
     _WhichOneofArgType__card: _TypeAlias = _typing.Literal["_card", b"_card"]  # noqa: Y015
+    _WhichOneofReturnType__col: _TypeAlias = _typing.Literal["col"]  # noqa: Y015
+    _WhichOneofArgType__col: _TypeAlias = _typing.Literal["_col", b"_col"]  # noqa: Y015
+    _WhichOneofReturnType__event: _TypeAlias = _typing.Literal["event"]  # noqa: Y015
+    _WhichOneofArgType__event: _TypeAlias = _typing.Literal["_event", b"_event"]  # noqa: Y015
     _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
     _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
     _WhichOneofReturnType__position: _TypeAlias = _typing.Literal["position"]  # noqa: Y015
     _WhichOneofArgType__position: _TypeAlias = _typing.Literal["_position", b"_position"]  # noqa: Y015
+    _WhichOneofReturnType__row: _TypeAlias = _typing.Literal["row"]  # noqa: Y015
+    _WhichOneofArgType__row: _TypeAlias = _typing.Literal["_row", b"_row"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__at_ms) -> _WhichOneofReturnType__at_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__card) -> _WhichOneofReturnType__card | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__col) -> _WhichOneofReturnType__col | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__event) -> _WhichOneofReturnType__event | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__position) -> _WhichOneofReturnType__position | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__row) -> _WhichOneofReturnType__row | None: ...
 
 Global___Flip: _TypeAlias = Flip  # noqa: Y015
 
@@ -352,12 +377,17 @@ class Snapshot(_message.Message):
     LAST_MISS_SEEN_BEFORE_FIELD_NUMBER: _builtins.int
     LAST_MISS_AT_MS_FIELD_NUMBER: _builtins.int
     FLIPS_MADE_FIELD_NUMBER: _builtins.int
+    ALSO_FACE_UP_FIELD_NUMBER: _builtins.int
+    LEFT_FIELD_NUMBER: _builtins.int
+    ROUND_FIELD_NUMBER: _builtins.int
+    SEEN_TURNS_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     face_up: _builtins.int
     face_up_seen_before: _builtins.bool
     last_miss_seen_before: _builtins.bool
     last_miss_at_ms: _builtins.float
     flips_made: _builtins.int
+    round: _builtins.int
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -365,6 +395,18 @@ class Snapshot(_message.Message):
     @_builtins.property
     def seen(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeenCard]:
         """Every position ever turned, once, by its latest flip, oldest first."""
+
+    @_builtins.property
+    def also_face_up(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The attempt's cards after face_up, where a group is more than a pair."""
+
+    @_builtins.property
+    def left(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """The players who have left."""
+
+    @_builtins.property
+    def seen_turns(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each of seen, the turn in which it was last in view."""
 
     def __init__(
         self,
@@ -378,10 +420,14 @@ class Snapshot(_message.Message):
         last_miss_seen_before: _builtins.bool | None = ...,
         last_miss_at_ms: _builtins.float | None = ...,
         flips_made: _builtins.int | None = ...,
+        also_face_up: _abc.Iterable[_builtins.int] | None = ...,
+        left: _abc.Iterable[_builtins.int] | None = ...,
+        round: _builtins.int | None = ...,
+        seen_turns: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_player", b"_player", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_player", b"_player", "_round", b"_round", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "player", b"player", "round", b"round"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_player", b"_player", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "player", b"player", "scores", b"scores", "seen", b"seen", "taken", b"taken"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "player", b"player", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__face_up: _TypeAlias = _typing.Literal["face_up"]  # noqa: Y015
     _WhichOneofArgType__face_up: _TypeAlias = _typing.Literal["_face_up", b"_face_up"]  # noqa: Y015
@@ -395,6 +441,8 @@ class Snapshot(_message.Message):
     _WhichOneofArgType__last_miss_seen_before: _TypeAlias = _typing.Literal["_last_miss_seen_before", b"_last_miss_seen_before"]  # noqa: Y015
     _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
     _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
+    _WhichOneofReturnType__round: _TypeAlias = _typing.Literal["round"]  # noqa: Y015
+    _WhichOneofArgType__round: _TypeAlias = _typing.Literal["_round", b"_round"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__face_up) -> _WhichOneofReturnType__face_up | None: ...
     @_typing.overload
@@ -407,12 +455,14 @@ class Snapshot(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__last_miss_seen_before) -> _WhichOneofReturnType__last_miss_seen_before | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__round) -> _WhichOneofReturnType__round | None: ...
 
 Global___Snapshot: _TypeAlias = Snapshot  # noqa: Y015
 
 @_typing.final
 class ValidateRequest(_message.Message):
-    """Fields 1 to 9 are the game, and are the same in every request that takes one."""
+    """Fields 1 to 15 are the game, and are the same in every request that takes one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -425,6 +475,11 @@ class ValidateRequest(_message.Message):
     REVEAL_MS_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
     FLIPS_FIELD_NUMBER: _builtins.int
+    GROUP_SIZE_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    DUDS_FIELD_NUMBER: _builtins.int
+    JOKERS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """"identical" (the default), "rank" or "rank_color"."""
@@ -434,6 +489,9 @@ class ValidateRequest(_message.Message):
     players: _builtins.int
     extra_turn: _builtins.bool
     reveal_ms: _builtins.int
+    group_size: _builtins.int
+    jokers: _builtins.bool
+    columns: _builtins.int
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The deal by position. "" is an empty cell."""
@@ -442,6 +500,10 @@ class ValidateRequest(_message.Message):
     def start(self) -> Global___Snapshot: ...
     @_builtins.property
     def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]:
         """Further flips that the player to move claims as one turn."""
@@ -458,14 +520,25 @@ class ValidateRequest(_message.Message):
         reveal_ms: _builtins.int | None = ...,
         start: Global___Snapshot | None = ...,
         flips: _abc.Iterable[Global___Flip] | None = ...,
+        group_size: _builtins.int | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
+        duds: _abc.Iterable[_builtins.str] | None = ...,
+        jokers: _builtins.bool | None = ...,
+        columns: _builtins.int | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "extra_turn", b"extra_turn", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "board", b"board", "extra_turn", b"extra_turn", "flips", b"flips", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
+    _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
     _WhichOneofReturnType__extra_turn: _TypeAlias = _typing.Literal["extra_turn"]  # noqa: Y015
     _WhichOneofArgType__extra_turn: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn"]  # noqa: Y015
+    _WhichOneofReturnType__group_size: _TypeAlias = _typing.Literal["group_size"]  # noqa: Y015
+    _WhichOneofArgType__group_size: _TypeAlias = _typing.Literal["_group_size", b"_group_size"]  # noqa: Y015
+    _WhichOneofReturnType__jokers: _TypeAlias = _typing.Literal["jokers"]  # noqa: Y015
+    _WhichOneofArgType__jokers: _TypeAlias = _typing.Literal["_jokers", b"_jokers"]  # noqa: Y015
     _WhichOneofReturnType__match: _TypeAlias = _typing.Literal["match"]  # noqa: Y015
     _WhichOneofArgType__match: _TypeAlias = _typing.Literal["_match", b"_match"]  # noqa: Y015
     _WhichOneofReturnType__packs: _TypeAlias = _typing.Literal["packs"]  # noqa: Y015
@@ -479,7 +552,13 @@ class ValidateRequest(_message.Message):
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__extra_turn) -> _WhichOneofReturnType__extra_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__group_size) -> _WhichOneofReturnType__group_size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__jokers) -> _WhichOneofReturnType__jokers | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__match) -> _WhichOneofReturnType__match | None: ...
     @_typing.overload
@@ -608,6 +687,11 @@ class AdviseRequest(_message.Message):
     REVEAL_MS_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
     FLIPS_FIELD_NUMBER: _builtins.int
+    GROUP_SIZE_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    DUDS_FIELD_NUMBER: _builtins.int
+    JOKERS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
     M_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
@@ -618,6 +702,9 @@ class AdviseRequest(_message.Message):
     players: _builtins.int
     extra_turn: _builtins.bool
     reveal_ms: _builtins.int
+    group_size: _builtins.int
+    jokers: _builtins.bool
+    columns: _builtins.int
     m: _builtins.int
     """Memory capacity. Unset is perfect recall."""
     objective: _builtins.str
@@ -632,6 +719,10 @@ class AdviseRequest(_message.Message):
     def start(self) -> Global___Snapshot: ...
     @_builtins.property
     def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
@@ -644,17 +735,28 @@ class AdviseRequest(_message.Message):
         reveal_ms: _builtins.int | None = ...,
         start: Global___Snapshot | None = ...,
         flips: _abc.Iterable[Global___Flip] | None = ...,
+        group_size: _builtins.int | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
+        duds: _abc.Iterable[_builtins.str] | None = ...,
+        jokers: _builtins.bool | None = ...,
+        columns: _builtins.int | None = ...,
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
         seed: _builtins.int | None = ...,
         passing: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "extra_turn", b"extra_turn", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "board", b"board", "extra_turn", b"extra_turn", "flips", b"flips", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
+    _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
     _WhichOneofReturnType__extra_turn: _TypeAlias = _typing.Literal["extra_turn"]  # noqa: Y015
     _WhichOneofArgType__extra_turn: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn"]  # noqa: Y015
+    _WhichOneofReturnType__group_size: _TypeAlias = _typing.Literal["group_size"]  # noqa: Y015
+    _WhichOneofArgType__group_size: _TypeAlias = _typing.Literal["_group_size", b"_group_size"]  # noqa: Y015
+    _WhichOneofReturnType__jokers: _TypeAlias = _typing.Literal["jokers"]  # noqa: Y015
+    _WhichOneofArgType__jokers: _TypeAlias = _typing.Literal["_jokers", b"_jokers"]  # noqa: Y015
     _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
     _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
     _WhichOneofReturnType__match: _TypeAlias = _typing.Literal["match"]  # noqa: Y015
@@ -676,7 +778,13 @@ class AdviseRequest(_message.Message):
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__extra_turn) -> _WhichOneofReturnType__extra_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__group_size) -> _WhichOneofReturnType__group_size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__jokers) -> _WhichOneofReturnType__jokers | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
     @_typing.overload
@@ -768,6 +876,11 @@ class ReviewRequest(_message.Message):
     REVEAL_MS_FIELD_NUMBER: _builtins.int
     START_FIELD_NUMBER: _builtins.int
     FLIPS_FIELD_NUMBER: _builtins.int
+    GROUP_SIZE_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    DUDS_FIELD_NUMBER: _builtins.int
+    JOKERS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
     M_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     match: _builtins.str
@@ -776,6 +889,9 @@ class ReviewRequest(_message.Message):
     players: _builtins.int
     extra_turn: _builtins.bool
     reveal_ms: _builtins.int
+    group_size: _builtins.int
+    jokers: _builtins.bool
+    columns: _builtins.int
     m: _builtins.int
     objective: _builtins.str
     @_builtins.property
@@ -784,6 +900,10 @@ class ReviewRequest(_message.Message):
     def start(self) -> Global___Snapshot: ...
     @_builtins.property
     def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
@@ -796,15 +916,26 @@ class ReviewRequest(_message.Message):
         reveal_ms: _builtins.int | None = ...,
         start: Global___Snapshot | None = ...,
         flips: _abc.Iterable[Global___Flip] | None = ...,
+        group_size: _builtins.int | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
+        duds: _abc.Iterable[_builtins.str] | None = ...,
+        jokers: _builtins.bool | None = ...,
+        columns: _builtins.int | None = ...,
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "extra_turn", b"extra_turn", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "board", b"board", "extra_turn", b"extra_turn", "flips", b"flips", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
+    _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
     _WhichOneofReturnType__extra_turn: _TypeAlias = _typing.Literal["extra_turn"]  # noqa: Y015
     _WhichOneofArgType__extra_turn: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn"]  # noqa: Y015
+    _WhichOneofReturnType__group_size: _TypeAlias = _typing.Literal["group_size"]  # noqa: Y015
+    _WhichOneofArgType__group_size: _TypeAlias = _typing.Literal["_group_size", b"_group_size"]  # noqa: Y015
+    _WhichOneofReturnType__jokers: _TypeAlias = _typing.Literal["jokers"]  # noqa: Y015
+    _WhichOneofArgType__jokers: _TypeAlias = _typing.Literal["_jokers", b"_jokers"]  # noqa: Y015
     _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
     _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
     _WhichOneofReturnType__match: _TypeAlias = _typing.Literal["match"]  # noqa: Y015
@@ -822,7 +953,13 @@ class ReviewRequest(_message.Message):
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__extra_turn) -> _WhichOneofReturnType__extra_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__group_size) -> _WhichOneofReturnType__group_size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__jokers) -> _WhichOneofReturnType__jokers | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
     @_typing.overload
@@ -881,6 +1018,7 @@ class ReviewedFlip(_message.Message):
     COST_FIELD_NUMBER: _builtins.int
     OVERLOOKED_PAIR_FIELD_NUMBER: _builtins.int
     COMMENT_FIELD_NUMBER: _builtins.int
+    INDEX_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     position: _builtins.int
     played: _builtins.str
@@ -892,6 +1030,8 @@ class ReviewedFlip(_message.Message):
     """Unset where no solved model applies."""
     overlooked_pair: _builtins.bool
     comment: _builtins.str
+    index: _builtins.int
+    """Its place in the request's flips, where events count too."""
     def __init__(
         self,
         *,
@@ -903,10 +1043,11 @@ class ReviewedFlip(_message.Message):
         cost: _builtins.float | None = ...,
         overlooked_pair: _builtins.bool = ...,
         comment: _builtins.str | None = ...,
+        index: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "best_position", b"best_position", "comment", b"comment", "cost", b"cost"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "best", b"best", "best_position", b"best_position", "comment", b"comment", "cost", b"cost", "overlooked_pair", b"overlooked_pair", "played", b"played", "player", b"player", "position", b"position"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "best", b"best", "best_position", b"best_position", "comment", b"comment", "cost", b"cost", "index", b"index", "overlooked_pair", b"overlooked_pair", "played", b"played", "player", b"player", "position", b"position"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__best_position: _TypeAlias = _typing.Literal["best_position"]  # noqa: Y015
     _WhichOneofArgType__best_position: _TypeAlias = _typing.Literal["_best_position", b"_best_position"]  # noqa: Y015

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory_solver.compiled import compiled
-from memory_solver.pairs.moves import Move
-from memory_solver.pairs.specs import MAX_PAIRS
+from memory_solver.models.pairs.moves import Move
+from memory_solver.models.pairs.specs import MAX_PAIRS
 
 PASS, ONE_NEW = int(Move.PASS), int(Move.ONE_NEW)
 FINISHED, STALEMATE, CUT_OFF = range(3)
@@ -30,7 +30,7 @@ MIND = np.dtype(
         ("newer", np.uint16, MAX_PAIRS + 1),
         ("keys", np.int64),
         ("capacity", np.int64),
-        ("usual_capacity", np.int64),
+        ("mean_capacity", np.int64),
         ("sigma", np.int64),
         ("decay", np.float64),
     ],
@@ -149,7 +149,7 @@ def _take(mind: Mind, first: Card) -> None:
 def _start_turn(game: GameState, mind: Mind) -> None:
     if mind.sigma:
         swing = _below(game, 2 * mind.sigma + 1) - mind.sigma
-        mind.capacity = max(2, mind.usual_capacity + swing)
+        mind.capacity = max(2, mind.mean_capacity + swing)
         while mind.keys > mind.capacity:
             _forget_oldest(mind)
     if mind.decay:
@@ -180,7 +180,7 @@ def _deal(game: GameState, minds: Any, n: int) -> None:
             mind.order[position], mind.place[game.deal[position]] = game.deal[position], position
         mind.new = mind.lying = 2 * n
         mind.older[HEAD] = mind.newer[HEAD] = HEAD
-        mind.keys, mind.capacity = 0, mind.usual_capacity
+        mind.keys, mind.capacity = 0, mind.mean_capacity
 
 
 @compiled

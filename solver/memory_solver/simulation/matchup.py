@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from memory_solver.errors import InputError, choice, number, whole
-from memory_solver.pairs.specs import most_pairs
-from memory_solver.rules.memory import read_capacity
-from memory_solver.tables import Objective
+from memory_solver.models.pairs.specs import most_pairs
+from memory_solver.models.tables import Objective, read_capacity
 
 SIMULATOR_VERSION = 1
 """Raise this whenever a seed would give other games than before."""

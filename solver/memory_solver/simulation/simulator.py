@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from memory_solver.catalog import solved
-from memory_solver.pairs.moves import Move
-from memory_solver.pairs.specs import pair_spec
-from memory_solver.rules.game import Game
+from memory_solver.game.document import Game
+from memory_solver.models.pairs.moves import Move
+from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.models.registry import solved
+from memory_solver.models.tables import Objective
 from memory_solver.simulation import kernel
 from memory_solver.simulation.matchup import Matchup, Player, Strategy
 from memory_solver.simulation.tally import Tally
-from memory_solver.tables import Objective
 
 _NO_LOG = np.empty((0, 2), np.uint16)
 
@@ -56,7 +56,7 @@ def _minds(matchup: Matchup) -> Any:
     if traits[0] == traits[1] and not any(traits[0][1:]):
         del traits[1]
     minds = np.zeros(len(traits), kernel.MIND)
-    minds[["usual_capacity", "sigma", "decay"]] = traits
+    minds[["mean_capacity", "sigma", "decay"]] = traits
     return minds
 
 
@@ -67,7 +67,7 @@ def _moves(player: Player, n: int) -> Any:
         return np.full((n + 1, 1, 1, 1), Move[strategy.name], np.int8)
     capacity = None if strategy is Strategy.ZWICK else player.capacity
     objective = Objective.WIN if strategy is Strategy.WIN else Objective.MARGIN
-    moves = solved(pair_spec(n, capacity, objective)).moves[: n + 1, : n + 1]
+    moves = solved(pair_spec(n, capacity, objective)).details[: n + 1, : n + 1]
     return moves if objective is Objective.WIN else moves[:, :, None, None]
 
 

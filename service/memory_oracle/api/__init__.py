@@ -1,0 +1,1 @@
+"""What clients see: the requests and answers, the operations, and the two transports."""

@@ -1,0 +1,1 @@
+"""Every operation, whichever way its request arrived."""

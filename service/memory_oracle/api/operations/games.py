@@ -1,0 +1,59 @@
+"""The operations that take a game document."""
+
+from typing import Any
+
+from memory_oracle.api.operations.operation import Context, Effort, Operation
+from memory_oracle.api.schemas.advice import (
+    AdviseAnswer,
+    AdviseRequest,
+    ReviewAnswer,
+    ReviewRequest,
+)
+from memory_oracle.api.schemas.games import Game, ValidateAnswer, ValidateRequest, verdict_answer
+from memory_oracle.api.schemas.snapshots import known_cards
+from memory_solver import Flip, advise, review, validate
+
+QUICK_STEPS = 800
+
+
+def _effort(game: Game) -> Effort:
+    return Effort.QUICK if game.steps <= QUICK_STEPS else Effort.HEAVY
+
+
+def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
+    return verdict_answer(validate(request.for_solver(), request.turn))
+
+
+def _advise(request: AdviseRequest, context: Context) -> Any:
+    advice = advise(
+        request.for_solver(),
+        request.m,
+        request.objective,
+        passing=request.passing,
+        seed=request.seed,
+        tables=context.tables,
+    )
+    return advice._asdict() | {"memory": known_cards(advice.memory)}
+
+
+def _review(request: ReviewRequest, context: Context) -> Any:
+    found = review(
+        request.for_solver(),
+        request.m,
+        request.objective,
+        tables=context.tables,
+        checkpoint=context.checkpoint,
+    )
+    places = (index for index, action in enumerate(request.flips) if isinstance(action, int | Flip))
+    return {
+        "objective": found.objective,
+        "flips": [
+            {"index": at, **flip._asdict()} for at, flip in zip(places, found.flips, strict=True)
+        ],
+        "totals": [total._asdict() for total in found.totals],
+    }
+
+
+VALIDATE = Operation("validate", ValidateRequest, ValidateAnswer, _validate, _effort)
+ADVISE = Operation("advise", AdviseRequest, AdviseAnswer, _advise, _effort)
+REVIEW = Operation("review", ReviewRequest, ReviewAnswer, _review, lambda _: Effort.HEAVY)

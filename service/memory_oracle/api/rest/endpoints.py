@@ -1,0 +1,117 @@
+"""From an HTTP request to a call to the oracle, and from its answer to a reply."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from concurrent.futures import CancelledError
+from functools import partial
+from typing import Any
+from urllib.parse import parse_qsl
+
+from pydantic_core import to_json
+from starlette.requests import ClientDisconnect, Request
+
+from memory_oracle.api.errors import ErrorCode, Problem
+from memory_oracle.api.oracle import Call, Oracle
+from memory_oracle.api.outcomes import CountedRequest
+from memory_oracle.api.rest.replies import Reply, problem_reply
+from memory_oracle.api.rest.routes import Route
+from memory_oracle.api.schemas.moves import TableAnswer
+from memory_oracle.api.schemas.parsing import one_value_each, read_json
+from memory_oracle.api.schemas.sizes import check_size, is_small_json
+from memory_solver.errors import quoted
+
+Endpoint = Callable[[Request], Awaitable[Reply]]
+FORMATS = ("json", "csv")
+MAX_AGE_SECONDS = 6 * 3600
+"""Short enough that a corrected solver reaches clients within a day."""
+
+
+def endpoint(oracle: Oracle, route: Route) -> Endpoint:
+    async def handle(request: Request) -> Reply:
+        try:
+            with CountedRequest("rest", route.operation.name):
+                oracle.access.check(request.scope["headers"])
+                call = await _call(route, request)
+                reply = oracle.answer_now(call) or await _while_connected(
+                    request, oracle.answer_later(call)
+                )
+        except Problem as problem:
+            return problem_reply(problem)
+        if route.cacheable:
+            audience = "private" if oracle.access.restricted else "public"
+            return reply.tagged(f"{audience}, max-age={MAX_AGE_SECONDS}")
+        return reply.header("cache-control", "no-store")
+
+    return handle
+
+
+async def _while_connected(request: Request, work: Awaitable[Reply]) -> Reply:
+    async def hang_up() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+
+    answering, watching = asyncio.ensure_future(work), asyncio.ensure_future(hang_up())
+    try:
+        await asyncio.wait([answering, watching], return_when=asyncio.FIRST_COMPLETED)
+        if not answering.done():
+            raise CancelledError
+        return answering.result()
+    finally:
+        answering.cancel()
+        watching.cancel()
+
+
+async def _call(route: Route, request: Request) -> Call[Reply]:
+    parameters = _parameters(request)
+    if route.method == "GET":
+        encode = _csv if route.offers_csv and _format(parameters) == "csv" else _json
+        return Call(route.operation, lambda: parameters, encode)
+    for name in parameters:
+        message = "this operation takes no parameters; put the field in the JSON body"
+        raise Problem(ErrorCode.INVALID_REQUEST, message, quoted(name).strip("'"))
+    body = await _body(request)
+    write = partial(_accepted, request.scope["root_path"] + route.path) if route.creates else _json
+    return Call(route.operation, partial(read_json, body), write, is_small_json(body))
+
+
+def _parameters(request: Request) -> dict[str, Any]:
+    pairs = parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True)
+    # `_` is the cache-buster that jQuery and its kin add.
+    return one_value_each(
+        [*(pair for pair in pairs if pair[0] != "_"), *request.path_params.items()]
+    )
+
+
+def _format(parameters: dict[str, Any]) -> str:
+    given = str(parameters.pop("format", FORMATS[0]))
+    if given.strip().lower() not in FORMATS:
+        message = f"{quoted(given)} is not a choice; give {' or '.join(FORMATS)}"
+        raise Problem(ErrorCode.INVALID_REQUEST, message, "format")
+    return given.strip().lower()
+
+
+async def _body(request: Request) -> bytes:
+    check_size(int(request.headers.get("content-length", 0)))
+    body = bytearray()
+    try:
+        # A chunked body declares no length, so it is measured as it arrives.
+        async for chunk in request.stream():
+            body += chunk
+            check_size(len(body))
+    except ClientDisconnect:
+        raise Problem(
+            ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body"
+        ) from None
+    return bytes(body)
+
+
+def _json(answer: Any) -> Reply:
+    return Reply(to_json(answer))
+
+
+def _accepted(path: str, answer: Any) -> Reply:
+    return Reply(_json(answer).body, status=202).header("location", f"{path}/{answer.id}")
+
+
+def _csv(answer: Any) -> Reply:
+    return Reply(TableAnswer.csv(answer).encode(), "text/csv; charset=utf-8")

@@ -1,1 +1,0 @@
-"""The application layer: every operation, whichever way its request arrived."""

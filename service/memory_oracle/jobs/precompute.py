@@ -1,0 +1,26 @@
+"""The tables that are solved before anyone asks."""
+
+from contextlib import suppress
+
+from memory_oracle.api.errors import Problem
+from memory_oracle.jobs.job import TableJob
+from memory_oracle.jobs.queue import JobFailed, Queue
+from memory_oracle.storage.store import Store
+from memory_solver import Objective
+from memory_solver.models.fours.layout import MAX_KEYS, fours_spec
+from memory_solver.models.pairs.specs import MAX_PAIRS, SMALL, pair_spec
+
+PRECOMPUTED_CAPACITIES = (None, *range(3, 10))
+PRECOMPUTED_TABLES = [
+    *(pair_spec(SMALL, m) for m in PRECOMPUTED_CAPACITIES),
+    *filter(None, (fours_spec(MAX_KEYS, m, Objective.MARGIN) for m in PRECOMPUTED_CAPACITIES)),
+    *(pair_spec(MAX_PAIRS, m) for m in PRECOMPUTED_CAPACITIES),
+]
+
+
+def precompute_tables(store: Store, queue: Queue) -> None:
+    """They go through the queue, so that several workers share them and none is solved twice."""
+    for job in (TableJob(spec=spec) for spec in PRECOMPUTED_TABLES):
+        if not store.has(job.name):
+            with suppress(JobFailed, Problem):
+                queue.submit([job], urgent=False)

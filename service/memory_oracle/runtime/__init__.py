@@ -1,0 +1,1 @@
+"""Running as a process: settings, logs, metrics, threads, starting and stopping."""

@@ -1,0 +1,1 @@
+"""Simulations: their batches on the job queue, and their stored records."""

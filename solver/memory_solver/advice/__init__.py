@@ -1,1 +1,0 @@
-"""From a real board to the card to turn."""

@@ -1,0 +1,1 @@
+"""The questions that the library answers, and the sentences in its answers."""

@@ -1,0 +1,85 @@
+"""The next flip of the player to move."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from memory_solver.analysis.sentences import explain_flip
+from memory_solver.errors import GameFinished
+from memory_solver.game.document import Game, IllegalFlip
+from memory_solver.game.replay import Replay
+from memory_solver.game.snapshot import Seen
+from memory_solver.models.choices import Reason
+from memory_solver.models.registry import solved
+from memory_solver.models.tables import Objective, Tables
+from memory_solver.players.oracle import OraclePlayer, Passing
+
+
+class Basis(StrEnum):
+    SOLVED = "solved"
+    HEURISTIC = "heuristic"
+
+
+class Advice(NamedTuple):
+    player: int
+    position: int
+    candidates: list[int]
+    """Every equally good position. `position` is drawn from them."""
+    reason: Reason
+    explanation: str
+    objective: Objective
+    value: float | None
+    """The position's value for the player, with best play. None if the basis is heuristic."""
+    basis: Basis
+    stalemate: bool
+    """The last attempt was a pass, and best play would pass back to end the game."""
+    memory: list[Seen]
+
+
+def advise(
+    game: Game,
+    capacity: int | None = None,
+    objective: Objective | None = None,
+    *,
+    passing: Passing = Passing.ONCE,
+    seed: int | None = None,
+    tables: Tables = solved,
+) -> Advice:
+    """The next flip of the player to move.
+
+    >>> advice = advise(Game(board=list("abcabc"), flips=[0, 1, 3]), capacity=7)
+    >>> advice.position, str(advice.reason)
+    (0, 'take_pair')
+
+    capacity: how many keys the player remembers. None is perfect recall.
+    objective: what to play for. The default is MARGIN, or SOLO for a player alone.
+    passing: when the player may pass.
+    seed: makes the draw among equally good cards repeatable. One will do for a whole game.
+    tables: where solved tables come from. By default they are solved on first use.
+
+    Raises IllegalFlip or GameFinished if there is nothing to advise on, SetupError if the game
+    cannot be played, and InputError, their base class, for a bad argument.
+    """
+    replay = Replay(game, timed=False)
+    player = OraclePlayer(capacity, objective, passing=passing, seed=seed, tables=tables)
+    if violation := replay.run():
+        raise IllegalFlip(violation)
+    state = replay.state
+    if state.finished:
+        field = f"flips[{len(replay.flips) - 1}]" if len(replay.flips) else "start.taken"
+        raise GameFinished(field, "this takes the last pair; ask before the game is over")
+
+    decision, cards = player.decide(state), state.deck.cards
+    return Advice(
+        player=state.player,
+        position=player.draw(state, decision),
+        candidates=decision.candidates,
+        reason=decision.reason,
+        explanation=explain_flip(state, decision),
+        objective=decision.objective,
+        value=decision.value,
+        basis=Basis.HEURISTIC if decision.value is None else Basis.SOLVED,
+        stalemate=decision.stalemate,
+        memory=[
+            Seen(at, cards[at].face) for known in decision.memory.values() for at in sorted(known)
+        ],
+    )

@@ -1,0 +1,1 @@
+"""The rules of the game. `state.py` is the place to start reading."""

@@ -1,0 +1,107 @@
+"""A deck whose deal was given, and the reasons why a deal cannot be played."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+
+from memory_solver.errors import SetupError, quoted
+from memory_solver.game.cards import JOKER, Card, Face, Match
+from memory_solver.game.deck import Deck
+from memory_solver.game.rules import MAX_GROUP_SIZE, Rules
+from memory_solver.game.spellings import is_joker, playing_card
+
+RANK_HINT = 'these look like playing cards: to pair them by rank, add "match": "rank"'
+
+
+class DealtDeck(Deck):
+    def __init__(self, board: Sequence[Face | None], rules: Rules) -> None:
+        super().__init__(len(board), rules)
+        for position, card in enumerate(self.reader.read_all(board)):
+            if card:
+                self.cards[position] = card
+            elif (written := board[position]) is None or self.reader.is_blank(written):
+                self.on_table.remove(position)
+            else:
+                self.cards[position] = self.reader.read(written, f"board[{position}]")
+        self._left = Counter([card.key for card in self.cards.values() if not card.dud])
+        self.groups_dealt = self.groups_left = self._left.total() // rules.group_size
+        self.has_duds = self._left.total() < len(self.cards)
+        if rules.match is not Match.IDENTICAL:
+            self._check_packs()
+        self._check_groups()
+        self._check_sides()
+
+    def take(self, positions: Collection[int]) -> None:
+        super().take(positions)
+        for position in positions:
+            self._left[self.cards[position].key] -= 1
+
+    def cards_left(self, key: str) -> int:
+        return self._left[key]
+
+    def make_up(self) -> Counter[int]:
+        return Counter(filter(None, self._left.values()))
+
+    def _why_no_room(self, position: int, card: Card) -> str | None:
+        """Every cell's key is known already."""
+        return None
+
+    def _check_packs(self) -> None:
+        packs, most = self.rules.packs, self.cards_per_key
+        self._copies.update([card.face for card in self.cards.values() if card.suit])
+        if max([0, *self._copies.values()]) <= packs and max([0, *self._left.values()]) <= most:
+            return
+        faces, keys = Counter[str](), Counter[str]()
+        for position, card in self.cards.items():
+            faces[card.face] += bool(card.suit)
+            keys[card.key] += not card.dud and card is not JOKER
+            if faces[card.face] > packs:
+                cause = f"one {card.face} too many for packs = {packs}"
+            elif keys[card.key] > most:
+                cause = f"one {quoted(card.key)} too many: the deck holds {most} of each key"
+            else:
+                continue
+            raise SetupError(f"board[{position}]", f"{cause}; remove it, or raise packs")
+
+    def _check_groups(self) -> None:
+        size = self.rules.group_size
+        if not self._left:
+            cause = "every card is a dud" if self.cards else "there are no cards"
+            raise SetupError("board", f"{cause}; deal at least one pair")
+        if uneven := [key for key, count in self._left.items() if count % size]:
+            key, count = quoted(uneven[0]), self._left[uneven[0]]
+            cause = f"{key} has an odd count ({count})"
+            if size > 2:
+                cause = f"{key} has a count of {count}, which is no multiple of group_size = {size}"
+            raise SetupError("board", f"{cause}; {self._cure(uneven)}")
+
+    def _cure(self, uneven: list[str]) -> str:
+        """What the author of such a board most likely meant."""
+        counts, pictures = self._left.values(), self.rules.match is Match.IDENTICAL
+        if pictures and all(map(is_joker, uneven)) and len(uneven) > 1:
+            return 'to pair jokers with one another, add "jokers": true'
+        if pictures and _look_like_playing_cards(self._left):
+            return RANK_HINT
+        if len(counts) > 1 and max(counts) == 1:
+            return "every key stands once, so give both cards of a pair one key, however they look"
+        if self._left[uneven[0]] == 1:
+            return "if it matches nothing, list it in duds, or use null for an empty cell"
+        for size in range(2, MAX_GROUP_SIZE + 1):
+            if all(count == 1 or count % size == 0 for count in counts):
+                return f'if {size} cards make a match, add "group_size": {size}'
+        return "add or remove a card, set group_size, or list the face in duds"
+
+    def _check_sides(self) -> None:
+        super()._check_sides()
+        if (sides := self.rules.sides) is not None:
+            on_side_one = Counter(card.key for at, card in self.cards.items() if sides[at])
+            for key, count in self._left.items():
+                if 2 * on_side_one[key] != count:
+                    cause = f"{quoted(key)} has {on_side_one[key]} of its {count} cards on side 1"
+                    raise SetupError("sides", f"{cause}; put as many on one side as on the other")
+
+
+def _look_like_playing_cards(faces: Iterable[str]) -> bool:
+    """Whether nearly all are playing cards with a suit: a pack may come with its two jokers."""
+    suited = [bool((found := playing_card(face)) and found[1]) for face in faces]
+    strangers = suited.count(False)
+    return strangers <= 2 and strangers < suited.count(True)

@@ -1,0 +1,97 @@
+"""The cards on the table: what lies where, as far as that is known."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Collection
+from copy import copy
+from typing import Self
+
+from memory_solver.errors import SetupError
+from memory_solver.game.cards import Card, CardReader, Match
+from memory_solver.game.rules import Rules
+
+
+class Deck(ABC):
+    """A `DealtDeck` knows every face. A `HiddenDeck` learns them as they are turned."""
+
+    groups_dealt: int
+    groups_left: int
+    """A group is the cards of one match: a pair, in the classic game."""
+    has_duds: bool
+
+    def __init__(self, cells: int, rules: Rules) -> None:
+        self.rules = rules
+        self.reader = CardReader(rules.match, jokers=rules.jokers, duds=rules.duds)
+        self.cells = cells
+        self.cards: dict[int, Card] = {}
+        """The known faces, taken or not."""
+        self.on_table = set(range(cells))
+        self.taken: set[int] = set()
+        self._copies: Counter[str] = Counter()
+        """How often each playing card is among the known faces."""
+        self.cards_per_key = {
+            Match.IDENTICAL: rules.group_size,
+            Match.RANK: 4 * rules.packs,
+            Match.RANK_COLOR: 2 * rules.packs,
+        }[rules.match]
+
+    def copy(self) -> Self:
+        twin = copy(self)
+        for name, value in vars(self).items():
+            if isinstance(value, dict | set):
+                setattr(twin, name, value.copy())
+        return twin
+
+    def was_dealt(self, position: int) -> bool:
+        return position in self.on_table or position in self.taken
+
+    def why_impossible(self, position: int, card: Card) -> str | None:
+        """Why this face cannot lie here, given the other known faces. None if it can."""
+        if self._adds_nothing(position, card):
+            return None
+        if card.suit and self._copies[card.face] >= self.rules.packs:
+            return f"one {card.face} too many for packs = {self.rules.packs}"
+        return None if position in self.cards else self._why_no_room(position, card)
+
+    def learn(self, position: int, card: Card) -> Card:
+        """Records a face that is possible here, and returns all that is known of the card."""
+        if not self._adds_nothing(position, card):
+            self.cards[position] = card
+            self._copies[card.face] += 1
+        return self.cards[position]
+
+    def take(self, positions: Collection[int]) -> None:
+        self.on_table.difference_update(positions)
+        self.taken.update(positions)
+        self.groups_left -= len(positions) // self.rules.group_size
+
+    @abstractmethod
+    def cards_left(self, key: str) -> int:
+        """How many cards of this key are on the table, provided that the make-up is known."""
+
+    @abstractmethod
+    def make_up(self) -> Counter[int] | None:
+        """How many keys have two cards on the table, how many four, and so on.
+
+        None if that depends on taken cards whose faces were not given.
+        """
+
+    @abstractmethod
+    def _why_no_room(self, position: int, card: Card) -> str | None:
+        """Why the deck cannot hold one more card of this key."""
+
+    def _adds_nothing(self, position: int, card: Card) -> bool:
+        """A card that was known by its rank alone can still gain its suit."""
+        known = self.cards.get(position)
+        return known is not None and bool(known.suit or not card.suit)
+
+    def _check_sides(self) -> None:
+        sides = self.rules.sides
+        if sides is None:
+            return
+        if len(sides) != self.cells:
+            message = f"there are {len(sides)} for {self.cells} positions; give one for each"
+            raise SetupError("sides", message)
+        for position in sorted(self.on_table):
+            if sides[position] not in (0, 1):
+                raise SetupError(f"sides[{position}]", "a card lies here; give its side, 0 or 1")

@@ -1,0 +1,74 @@
+"""What can happen in a game, and what comes of it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from memory_solver.errors import SetupError
+from memory_solver.game.cards import Face
+
+
+class Flip(NamedTuple):
+    """A bare position will do instead, if the deal is known."""
+
+    position: int
+    card: Face | None = None
+    player: int | None = None
+    at_ms: float | None = None
+
+
+@dataclass(frozen=True)
+class Skip:
+    """The player who is on loses the turn, as on a timeout. Face-up cards are turned back."""
+
+    player: int | None = None
+
+
+@dataclass(frozen=True)
+class Leave:
+    """This player keeps their score, gets no more turns and cannot win."""
+
+    player: int | None
+
+
+@dataclass(frozen=True)
+class Show:
+    """Everyone sees this card, as in a preview. The turn goes on as it was."""
+
+    position: int
+    card: Face | None = None
+    player: int | None = None
+
+
+Action = int | Flip | Skip | Leave | Show
+
+
+class Attempt(NamedTuple):
+    player: int
+    positions: tuple[int, ...]
+    """The cards that were turned."""
+    matched: bool
+
+
+class ViolationCode(StrEnum):
+    """Why a flip or an event is illegal. The first that applies is reported."""
+
+    GAME_OVER = "game_over"
+    TURN_OVER = "turn_over"
+    WRONG_PLAYER = "wrong_player"
+    OUT_OF_RANGE = "out_of_range"
+    BLANK_POSITION = "blank_position"
+    ALREADY_TAKEN = "already_taken"
+    SAME_CARD = "same_card"
+    SAME_SIDE = "same_side"
+    CARD_CHANGED = "card_changed"
+    IMPOSSIBLE_CARD = "impossible_card"
+    REVEAL_TOO_SHORT = "reveal_too_short"
+
+
+class IllegalAction(SetupError):
+    """`GameState.push` refused a flip or an event. The state is as it was."""
+
+    def __init__(self, code: ViolationCode, message: str) -> None:
+        super().__init__("action", message)
+        self.code = code

@@ -1,0 +1,137 @@
+"""From a game document to a state. Errors name their place in the document."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields, replace
+from functools import partial
+from itertools import accumulate, chain
+from typing import Any
+
+from memory_solver.errors import InputError, SetupError, whole
+from memory_solver.game.cards import Match
+from memory_solver.game.dealt_deck import RANK_HINT
+from memory_solver.game.document import Cell, Game, Violation
+from memory_solver.game.events import Action, Flip, IllegalAction, Show, ViolationCode
+from memory_solver.game.rules import Rules
+from memory_solver.game.spellings import plain_playing_card
+from memory_solver.game.state import GameState
+
+_RULES = [field.name for field in fields(Rules)]
+
+
+class Replay:
+    """A state at the game's start, and the actions to push. Every card is read up front."""
+
+    def __init__(self, game: Game, turn: Sequence[Action | Cell] = (), *, timed: bool) -> None:
+        board, row_lengths = _flattened(game.board, "board")
+        rules = {name: getattr(game, name) for name in _RULES}
+        rules["match"] = game.match or Match.IDENTICAL
+        rules["sides"] = _flattened(game.sides, "sides")[0]
+        if not (timed or game.reveal_ms_given):
+            rules["reveal_ms"] = None
+        self.state = GameState(board, Rules(**rules), size=game.size, start=game.start)
+        self._row_starts = _row_starts(row_lengths, game.columns, self.state.deck.cells)
+        self._outside: dict[tuple[str, int], str] = {}
+        """Why a Cell is not on the board, by its place in the document."""
+        self._faces: set[str] = set()
+        self.flips, self.turn = self._read(game.flips, "flips"), self._read(turn, "turn")
+        if game.match is None and game.board is None:
+            known = (card.face for card in self.state.deck.cards.values())
+            _refuse_a_pack_played_as_pictures(self._faces.union(known))
+
+    def run(self) -> Violation | None:
+        """Pushes the flips and then the claimed turn, up to the first that is illegal."""
+        state, field, index = self.state, "flips", 0
+        try:
+            push = state.push
+            for index, action in enumerate(self.flips):  # noqa: B007
+                push(action)
+            field, claimed = "turn", state.turn
+            for index, action in enumerate(self.turn):
+                if state.turn != claimed and not state.finished:
+                    message = f"the turn has ended, and player {state.player} starts the next"
+                    return Violation(ViolationCode.TURN_OVER, field, index, message)
+                push(action)
+        except IllegalAction as illegal:
+            message = illegal.message
+            if illegal.code is ViolationCode.OUT_OF_RANGE:
+                message = self._outside.get((field, index), message)
+            return Violation(illegal.code, field, index, message)
+        except InputError as error:
+            raise type(error)(f"{field}[{index}].{error.field}", error.message) from None
+        return None
+
+    def _read(self, actions: Sequence[Any], field: str) -> Sequence[Action]:
+        if set(map(type, actions)) <= {int}:
+            return actions
+        read = []
+        for index, given in enumerate(actions):
+            action = Flip(given) if isinstance(given, Cell) else given  # type: ignore[arg-type]
+            if isinstance(action, Flip | Show):
+                if action.card is not None:
+                    self._read_card(action.card, field, index)
+                if isinstance(action.position, Cell):
+                    position = self._position(action.position, field, index)
+                    moved = (
+                        action._replace if isinstance(action, Flip) else partial(replace, action)
+                    )
+                    action = moved(position=position)
+            elif isinstance(action, list | tuple):
+                cure = "give a cell as Cell(row, col), and an attempt as two flips"
+                raise InputError(f"{field}[{index}]", f"two numbers could be either; {cure}")
+            read.append(action)
+        return read
+
+    def _read_card(self, written: Any, field: str, index: int) -> None:
+        try:
+            self._faces.add(self.state.deck.reader.read(written).face)
+        except SetupError as error:
+            raise SetupError(f"{field}[{index}].card", error.message) from None
+
+    def _position(self, cell: Cell, field: str, index: int) -> int:
+        starts, place = self._row_starts, f"{field}[{index}]"
+        if starts is None:
+            cure = "send the board in rows, or give columns"
+            raise SetupError(f"{place}.row", f"the board has no rows; {cure}")
+        row, col = whole(cell.row, f"{place}.row"), whole(cell.col, f"{place}.col")
+        rows = len(starts) - 1
+        if not 0 <= row < rows:
+            name, given, count = "rows are", row, rows
+        elif not 0 <= col < starts[row + 1] - starts[row]:
+            name, given, count = f"row {row} has columns", col, starts[row + 1] - starts[row]
+        else:
+            return starts[row] + col
+        hint = " (counted from 1? the first is 0)" if given == count else ""
+        self._outside[field, index] = f"{name} 0 to {count - 1}, not {given}{hint}"
+        return -1
+
+
+def _flattened(cells: Sequence[Any] | None, field: str) -> tuple[Any, list[int] | None]:
+    """The cells by position, and the lengths of the rows if they came in rows."""
+    kinds = set() if cells is None else set(map(type, cells))
+    if cells is None or list not in kinds:
+        return cells, None
+    if len(kinds) > 1:
+        raise SetupError(field, "it mixes rows and cells; give a list of rows, or one flat list")
+    return list(chain.from_iterable(cells)), [len(row) for row in cells]
+
+
+def _row_starts(lengths: list[int] | None, columns: int | None, cells: int) -> list[int] | None:
+    """Each row's first position, and then the end of the last row."""
+    if columns is None:
+        return None if lengths is None else [0, *accumulate(lengths)]
+    starts = [*range(0, cells, whole(columns, "columns", least=1)), cells]
+    if lengths is not None and starts != [0, *accumulate(lengths)]:
+        raise SetupError("columns", "the board's rows have another length; leave columns out")
+    return starts
+
+
+def _refuse_a_pack_played_as_pictures(faces: Iterable[str]) -> None:
+    """With no deal to check, two nines would silently count as a miss."""
+    ranks = []
+    for face in faces:
+        rank, suit = plain_playing_card(face) or ("", "")
+        if not suit:
+            return
+        ranks.append(rank)
+    if len(set(ranks)) < len(ranks):
+        raise SetupError("match", f'{RANK_HINT}; for pictures, add "match": "{Match.IDENTICAL}"')

@@ -1,0 +1,356 @@
+"""A game in progress, and every rule of play.
+
+A player's turn is one or more attempts, and an attempt is two or more flips. A match takes its
+cards off the table and, with `extra_turn`, earns another attempt. A miss ends the turn. Turns go
+round the players who have not left. The game is over when no match is left to make.
+"""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from enum import Enum, auto
+
+from memory_solver.errors import SetupError, number, quoted, whole
+from memory_solver.game.cards import Card, Face
+from memory_solver.game.dealt_deck import DealtDeck
+from memory_solver.game.deck import Deck
+from memory_solver.game.events import (
+    Action,
+    Attempt,
+    Flip,
+    IllegalAction,
+    Leave,
+    Show,
+    Skip,
+    ViolationCode,
+)
+from memory_solver.game.hidden_deck import HiddenDeck
+from memory_solver.game.rules import Rules
+from memory_solver.game.snapshot import Seen, Snapshot, restore
+
+CLASSIC = Rules()
+
+
+class Occasion(Enum):
+    """Why a card came into view."""
+
+    SHOWN = auto()
+    FIRST_FLIP = auto()
+    MIDDLE_FLIP = auto()
+
+
+SHOWN, FIRST_FLIP, MIDDLE_FLIP = Occasion
+
+Sighting = tuple[int, str, Occasion | Attempt]
+"""A card's position and key, and the occasion. For an attempt's last flip, that is the attempt."""
+
+
+class GameState:
+    """Give the deal as `board`, or only its `size` and a card with every flip.
+
+    >>> state = GameState(["fox", "owl", "fox", "owl"])
+    >>> state.push(0), state.legal_flips()
+    (None, [1, 2, 3])
+    >>> state.push(2), state.scores
+    (Attempt(player=0, positions=(0, 2), matched=True), [1, 0])
+
+    Read `rules`, `player`, `scores`, `face_up`, `left`, `attempts` and the properties. Only `push`
+    changes them. A set-up that cannot be played raises SetupError.
+    """
+
+    def __init__(
+        self,
+        board: Sequence[Face | None] | None = None,
+        rules: Rules = CLASSIC,
+        *,
+        size: int | None = None,
+        start: Snapshot | None = None,
+    ) -> None:
+        self.rules = rules = rules.checked()
+        if (board is None) == (size is None):
+            cause = "neither is given" if board is None else "both are given"
+            raise SetupError("board", f"{cause}; give the deal as board, or only its size")
+        self.deck: Deck = (
+            HiddenDeck(whole(size, "size"), rules) if board is None else DealtDeck(board, rules)
+        )
+        self.start = start
+        self.player = self.round = self.flips_made = 0
+        self.scores = [0] * rules.players
+        self.left: tuple[int, ...] = ()
+        """The players who have left."""
+        self.face_up: tuple[int, ...] = ()
+        self.seen: dict[int, int] = {}
+        """The turn in which each position was last in view, oldest first."""
+        self.attempts: list[Attempt] = []
+        self.sightings: list[Sighting] = []
+        """All that a player can have watched."""
+        self._face_up_seen_before = self._last_miss_seen_before = False
+        self._last_miss_at_ms: float | None = None
+        if start is not None:
+            self._go_on_from(restore(start, self.deck))
+
+    @property
+    def pairs_left(self) -> int:
+        """The matches that are still to be made, whatever the size of a group."""
+        return self.deck.groups_left
+
+    @property
+    def finished(self) -> bool:
+        return not self.deck.groups_left
+
+    @property
+    def playing(self) -> list[int]:
+        return [player for player in range(self.rules.players) if player not in self.left]
+
+    @property
+    def winners(self) -> list[int]:
+        """Once the game is finished, everyone still playing who has the top score."""
+        playing = self.playing if self.finished else []
+        top = max((self.scores[player] for player in playing), default=0)
+        return [player for player in playing if self.scores[player] == top]
+
+    @property
+    def turn(self) -> int:
+        """The turn's number. The seat of a player who has left still uses one up each round."""
+        return self.round * self.rules.players + self.player
+
+    def legal_flips(self) -> list[int]:
+        """The positions that the player who is on may turn."""
+        if self.finished:
+            return []
+        face_down = sorted(self.deck.on_table.difference(self.face_up))
+        if self.face_up and self.rules.sides is not None:
+            return [at for at in face_down if self.may_follow(self.face_up[0], at)]
+        return face_down
+
+    def may_follow(self, first: int, second: int) -> bool:
+        """Whether the sides allow these two cards in one attempt."""
+        sides = self.rules.sides
+        return sides is None or sides[first] != sides[second]
+
+    def cards_seen(self) -> Iterator[tuple[int, Card, int]]:
+        """Each card on the table that has been in view, with its position and its latest turn."""
+        cards, on_table = self.deck.cards, self.deck.on_table
+        return ((at, cards[at], turn) for at, turn in self.seen.items() if at in on_table)
+
+    def push(self, action: Action) -> Attempt | None:
+        """Makes a flip, or applies an event. Returns the attempt if this flip ends one.
+
+        Raises IllegalAction if the rules forbid it, and then changes nothing.
+        """
+        if type(action) is int:
+            return self._flip(action)
+        match action:
+            case Flip(position, face, player, at_ms):
+                at_ms = None if at_ms is None else number(at_ms, "at_ms")
+                return self._flip(whole(position, "position"), face, player, at_ms)
+            case Skip(player):
+                self._check_player(player)
+                self._end_turn()
+            case Leave(player):
+                self._leave(player)
+            case Show(position, face, player):
+                self._show(whole(position, "position"), face, player)
+            case _:
+                return self._flip(whole(action, "position"))
+        return None
+
+    def copy(self) -> "GameState":
+        """A state that can go its own way, to try a flip out."""
+        twin = copy(self)
+        twin.deck, twin.scores, twin.seen = self.deck.copy(), self.scores.copy(), self.seen.copy()
+        twin.attempts, twin.sightings = self.attempts.copy(), self.sightings.copy()
+        return twin
+
+    def snapshot(self) -> Snapshot:
+        """The game as plain data, to go on from as `start`. It shows no unturned face."""
+        cards = self.deck.cards
+        return Snapshot(
+            player=self.player,
+            scores=self.scores.copy(),
+            taken=sorted(self.deck.taken),
+            face_up=self.face_up[0] if self.face_up else None,
+            seen=[Seen(position, cards[position].face) for position in self.seen],
+            face_up_seen_before=self._face_up_seen_before,
+            last_miss_seen_before=self._last_miss_seen_before,
+            last_miss_at_ms=self._last_miss_at_ms,
+            flips_made=self.flips_made,
+            also_face_up=list(self.face_up[1:]),
+            left=list(self.left),
+            round=self.round,
+            seen_turns=list(self.seen.values()),
+        )
+
+    def _go_on_from(self, start: Snapshot) -> None:
+        self.player, self.round, self.flips_made = start.player, start.round, start.flips_made
+        self.scores, self.left = list(start.scores), tuple(start.left)
+        self.face_up = () if start.face_up is None else (start.face_up, *start.also_face_up)
+        self.seen = {at: turn for (at, _), turn in zip(start.seen, start.seen_turns, strict=True)}
+        self.sightings = [(at, card.key, SHOWN) for at, card, _ in self.cards_seen()]
+        self._face_up_seen_before = bool(self.face_up) and start.face_up_seen_before
+        self._last_miss_seen_before = start.last_miss_seen_before
+        self._last_miss_at_ms = start.last_miss_at_ms
+        for count in range(2, len(self.face_up) + 1):
+            if self._outcome(self.face_up[:count]) is not None:
+                cause = "these cards would have ended the attempt"
+                raise SetupError("start.also_face_up", f"{cause}; list only those still face up")
+
+    def _flip(
+        self,
+        position: int,
+        face: Face | None = None,
+        player: int | None = None,
+        at_ms: float | None = None,
+    ) -> Attempt | None:
+        deck, seen, earlier = self.deck, self.seen, self.face_up
+        if player is not None or not deck.groups_left:
+            self._check_player(player)
+        if position not in deck.on_table:
+            raise self._no_card_at(position)
+        if position in earlier:
+            raise IllegalAction(
+                ViolationCode.SAME_CARD, f"the card at {position} is already face up"
+            )
+        if earlier and not self.may_follow(earlier[0], position):
+            message = f"the card at {position} is on the same side as the one at {earlier[0]}"
+            raise IllegalAction(ViolationCode.SAME_SIDE, message)
+        card = known = deck.cards.get(position)
+        if card is None or face is not None:
+            card = self._checked_card(position, face)
+        if at_ms is not None:
+            self._check_timing(at_ms)
+
+        if card is not known:
+            deck.learn(position, card)
+        key = card.key
+        seen_before = seen.pop(position, None) is not None
+        seen[position] = self.round * self.rules.players + self.player
+        self.flips_made += 1
+        self._last_miss_at_ms = None
+        self.face_up = face_up = (*earlier, position)
+        if not earlier:
+            self._face_up_seen_before = seen_before
+            self.sightings.append((position, key, FIRST_FLIP))
+            return None
+
+        self._face_up_seen_before &= seen_before
+        matched = self._outcome(face_up)
+        if matched is None:
+            self.sightings.append((position, key, MIDDLE_FLIP))
+            return None
+        attempt = Attempt(self.player, face_up, matched)
+        self.attempts.append(attempt)
+        self.sightings.append((position, key, attempt))
+        self._last_miss_seen_before = self._face_up_seen_before and not matched
+        if matched:
+            self._take()
+        else:
+            self._last_miss_at_ms = at_ms
+            self._end_turn()
+        return attempt
+
+    def can_still_match(self, face_up: tuple[int, ...]) -> bool:
+        """Whether these cards are all alike. A dud matches nothing, not even its like."""
+        cards = self.deck.cards
+        first = cards[face_up[0]]
+        for position in face_up[1:]:
+            if cards[position].key != first.key:
+                return False
+        return not first.dud
+
+    def _outcome(self, face_up: tuple[int, ...]) -> bool | None:
+        """For two cards or more: True is a match, False a miss, and None that it goes on."""
+        alike = self.can_still_match(face_up)
+        if len(face_up) == self.rules.group_size:
+            return alike
+        return None if alike else False
+
+    def _take(self) -> None:
+        self.deck.take(self.face_up)
+        self.scores[self.player] += 1
+        self.face_up, self._face_up_seen_before = (), False
+        if not self.rules.extra_turn:
+            self._end_turn()
+
+    def _end_turn(self) -> None:
+        self.face_up, self._face_up_seen_before = (), False
+        while True:
+            self.player += 1
+            if self.player == self.rules.players:
+                self.player, self.round = 0, self.round + 1
+            if self.player not in self.left:
+                return
+
+    def _leave(self, player: int | None) -> None:
+        self._check_player(None)
+        playing = self.playing
+        if player is None or player not in playing or len(playing) == 1:
+            cause = f"player {player} is the last one, and cannot leave"
+            if player not in playing:
+                cause = f"name the player who leaves: one of {', '.join(map(str, playing))}"
+            raise IllegalAction(ViolationCode.WRONG_PLAYER, cause)
+        self.left = tuple(sorted((*self.left, int(player))))
+        if player == self.player:
+            self._end_turn()
+
+    def _show(self, position: int, face: Face | None, player: int | None) -> None:
+        self._check_player(player)
+        if position not in self.deck.on_table:
+            raise self._no_card_at(position)
+        self.deck.learn(position, self._checked_card(position, face))
+        # The face-up cards are still in view, so they stay the latest that were seen.
+        for at in (position, *self.face_up):
+            self.seen.pop(at, None)
+            self.seen[at] = self.turn
+            self.sightings.append((at, self.deck.cards[at].key, SHOWN))
+
+    def _check_player(self, player: int | None) -> None:
+        if self.finished:
+            raise IllegalAction(ViolationCode.GAME_OVER, "the last pair has been taken")
+        if player is not None and player != self.player:
+            message = f"player {self.player} is on, not player {player}"
+            raise IllegalAction(ViolationCode.WRONG_PLAYER, message)
+
+    def _no_card_at(self, position: int) -> IllegalAction:
+        cells = self.deck.cells
+        if not 0 <= position < cells:
+            hint = " (counted from 1? the first card is 0)" if position == cells else ""
+            message = f"positions are 0 to {cells - 1}, not {position}{hint}"
+            return IllegalAction(ViolationCode.OUT_OF_RANGE, message)
+        if position in self.deck.taken:
+            return IllegalAction(
+                ViolationCode.ALREADY_TAKEN, f"the card at {position} has been taken"
+            )
+        return IllegalAction(ViolationCode.BLANK_POSITION, f"position {position} is an empty cell")
+
+    def _checked_card(self, position: int, face: Face | None) -> Card:
+        known = self.deck.cards.get(position)
+        card = known if face is None else self.deck.reader.read(face)
+        if card is None:
+            message = (
+                "the face is missing; with size, each flip is an object with position and card"
+            )
+            raise SetupError("card", message)
+        if card is known:
+            return card
+        if known is not None and not card.could_be(known):
+            # The card that does lie there may not have been turned, so it is not named.
+            message = f"position {position} does not hold {quoted(card.face)}"
+            raise IllegalAction(ViolationCode.CARD_CHANGED, message)
+        if cause := self.deck.why_impossible(position, card):
+            raise IllegalAction(ViolationCode.IMPOSSIBLE_CARD, cause)
+        return card
+
+    def _check_timing(self, at_ms: float) -> None:
+        least = self.rules.reveal_ms
+        if least is None or self._last_miss_at_ms is None:
+            return
+        # Rounded, since 8192.3 - 3192.3 is not 5000 in floats.
+        shown = round(at_ms - self._last_miss_at_ms, 3)
+        if shown < least:
+            # Nobody flips again within 60 ms, and ten digits are the seconds since 1970.
+            in_seconds = 1e9 <= at_ms < 1e10 or (0 < shown <= 60 and at_ms < 1e9)
+            cure = "if your game shows a miss for less time, lower reveal_ms"
+            if in_seconds:
+                cure = "the clock looks like seconds, but at_ms and reveal_ms are milliseconds"
+            message = f"the miss was in view for {shown:.10g} ms, not {least} ms; {cure}"
+            raise IllegalAction(ViolationCode.REVEAL_TOO_SHORT, message)

@@ -1,0 +1,1 @@
+"""Players: each watches a game, remembers some of it, and chooses a flip."""

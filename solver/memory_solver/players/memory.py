@@ -1,0 +1,63 @@
+"""A memory that holds the most recently turned keys, and where each was seen."""
+
+import math
+
+from memory_solver.game.state import FIRST_FLIP, MIDDLE_FLIP, SHOWN, GameState, Sighting
+from memory_solver.models.tables import read_capacity
+
+Slots = dict[str, set[int]]
+"""The remembered positions of each key, oldest key first."""
+
+
+class Memory:
+    """Holds at most `capacity` keys. None is perfect recall."""
+
+    def __init__(self, capacity: int | None) -> None:
+        self.capacity = read_capacity(capacity)
+        self.slots: Slots = {}
+        self.face_up_was_remembered = False
+        self.after_pass = False
+        """Whether the last attempt was a pass: a miss on cards that this memory held."""
+        self._watched = 0
+        self._last: Sighting | None = None
+
+    def watch(self, state: GameState) -> None:
+        """Takes in what has come into view since the last call. Another game starts it afresh."""
+        sightings, watched = state.sightings, self._watched
+        if not 0 < watched <= len(sightings) or sightings[watched - 1] is not self._last:
+            self._start(state)
+        slots, room = self.slots, math.inf if self.capacity is None else self.capacity
+        all_remembered, after_pass = self.face_up_was_remembered, self.after_pass
+        for position, key, occasion in sightings[self._watched :]:
+            known = slots[key] = slots.pop(key) if key in slots else set()
+            remembered = position in known
+            known.add(position)
+            if len(slots) > room:
+                del slots[next(iter(slots))]
+            if occasion is FIRST_FLIP:
+                all_remembered = remembered
+            elif occasion is MIDDLE_FLIP:
+                all_remembered &= remembered
+            elif occasion is not SHOWN:
+                _, turned, matched = occasion  # type: ignore[misc]
+                after_pass = all_remembered and remembered and not matched
+                if matched:
+                    known.difference_update(turned)
+                    if not known:
+                        slots.pop(key, None)
+        self.face_up_was_remembered = all_remembered and bool(state.face_up)
+        self.after_pass = after_pass
+        self._watched, self._last = len(sightings), sightings[-1] if sightings else None
+
+    def in_mind(self, state: GameState) -> Slots:
+        """The slots, and the face-up card last: it is in plain sight even at capacity 0."""
+        if self.slots or not state.face_up:
+            return self.slots
+        position = state.face_up[-1]
+        return {state.deck.cards[position].key: {position}}
+
+    def _start(self, state: GameState) -> None:
+        # A snapshot cannot tell what was remembered, only what had been seen.
+        start, self.slots, self._watched = state.start, {}, 0
+        self.face_up_was_remembered = bool(start and start.face_up_seen_before)
+        self.after_pass = bool(start and start.last_miss_seen_before)

@@ -1,0 +1,60 @@
+"""What every player has in common."""
+
+from abc import ABC, abstractmethod
+from random import Random, SystemRandom
+from typing import NamedTuple
+
+from memory_solver.errors import GameFinished
+from memory_solver.game.state import GameState
+from memory_solver.models.choices import Reason
+from memory_solver.models.tables import Objective
+from memory_solver.players.memory import Slots
+
+_UNSEEDED = SystemRandom()
+
+
+class Decision(NamedTuple):
+    reason: Reason
+    candidates: list[int]
+    """Every equally good position."""
+    objective: Objective
+    memory: Slots
+    value: float | None = None
+    """None unless a solved model decided."""
+    stalemate: bool = False
+
+
+class BasePlayer(ABC):
+    """Watches a game, and chooses flips for whoever is on. It uses no face that was not shown.
+
+    It catches up on the flips and events since it was last asked, so nothing need be told to it.
+    """
+
+    def __init__(self, seed: int | None) -> None:
+        self.seed = seed
+
+    def choose(self, state: GameState) -> int:
+        """The position to turn next. Raises GameFinished if there is none."""
+        if state.finished:
+            raise GameFinished("state", "the game is over; ask before the last pair is taken")
+        return self.draw(state, self.decide(state))
+
+    @abstractmethod
+    def decide(self, state: GameState) -> Decision: ...
+
+    def draw(self, state: GameState, decision: Decision) -> int:
+        if len(decision.candidates) == 1:
+            return decision.candidates[0]
+        # The draw moves on with the game: a fixed one could turn the same forgotten cards for ever.
+        rng = _UNSEEDED if self.seed is None else Random(f"{self.seed}/{state.flips_made}")
+        return rng.choice(decision.candidates)
+
+
+def default_objective(state: GameState) -> Objective:
+    return Objective.SOLO if len(state.left) + 1 == state.rules.players else Objective.MARGIN
+
+
+def new_cards(state: GameState, slots: Slots) -> list[int]:
+    """The legal flips that are not remembered."""
+    known = set().union(*slots.values())
+    return [position for position in state.legal_flips() if position not in known]

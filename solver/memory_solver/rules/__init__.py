@@ -1,1 +1,0 @@
-"""The rules of the game: cards, the deck, and the referee."""

@@ -1,0 +1,104 @@
+import io
+import os
+import shutil
+from pathlib import Path
+from unittest.mock import Mock
+
+import numpy as np
+import pytest
+from structlog.testing import capture_logs
+
+from memory_oracle.storage.bounded import BoundedCache
+from memory_oracle.storage.disk import DiskStore
+from memory_oracle.storage.envelope import CorruptEntry, seal, unseal
+from memory_oracle.storage.table_format import decode_table, encode_table, table_name
+from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.models.registry import solve
+from memory_solver.models.tables import SOLVER_VERSION
+
+SPEC = pair_spec(8, 3)
+
+
+def test_a_table_comes_back_as_it_went_in():
+    table = solve(SPEC)
+    stored = decode_table(SPEC, unseal("name", seal("name", encode_table(table))))
+    assert np.array_equal(stored.values, table.values)
+    assert np.array_equal(stored.details, table.details)
+
+
+def test_a_name_carries_the_model_and_the_solver_version():
+    assert table_name(SPEC) == f"table/v{SOLVER_VERSION}/pairs-margin/n64-M3"
+
+
+def test_any_cut_or_changed_byte_is_noticed():
+    entry = seal("name", b"payload")
+    for at in range(len(entry)):
+        for damaged in (entry[:at], entry[:at] + bytes([entry[at] ^ 1]) + entry[at + 1 :]):
+            with pytest.raises(CorruptEntry):
+                unseal("name", damaged)
+
+
+def test_an_entry_under_another_name_is_refused():
+    with pytest.raises(CorruptEntry, match="something else"):
+        unseal("table/v2", seal("table/v1", b"payload"))
+
+
+def test_a_pickle_is_never_loaded():
+    pickled = io.BytesIO()
+    np.save(pickled, np.array([{}]), allow_pickle=True)
+    with pytest.raises(ValueError, match="allow_pickle"):
+        decode_table(SPEC, pickled.getvalue())
+
+
+def test_the_cache_drops_the_least_recently_used_to_stay_in_bounds():
+    cache = BoundedCache(10, len)
+    cache.put("a", b"1234")
+    cache.put("b", b"1234")
+    cache.get("a")
+    cache.put("c", b"1234")
+    cache.put("huge", b"12345678901")
+    assert [key for key in ("a", "b", "c", "huge") if cache.get(key)] == ["a", "c"]
+
+
+def test_old_entries_leave_the_cache_folder_and_other_files_stay(tmp_path):
+    DiskStore(tmp_path).write("old", b"payload")
+    (tmp_path / "notes.txt").touch()
+    for file in tmp_path.iterdir():
+        os.utime(file, (0, 0))
+    DiskStore(tmp_path).write("new", b"payload")
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["new.oracle", "notes.txt"]
+
+
+def test_a_corrupt_file_that_cannot_be_deleted_is_reported_once(tmp_path, monkeypatch):
+    (tmp_path / "table.oracle").write_bytes(b"cut short")
+    # File modes do not stop root, who may be running the tests.
+    monkeypatch.setattr(Path, "unlink", Mock(side_effect=PermissionError))
+    store = DiskStore(tmp_path)
+    with capture_logs() as lines:
+        assert [store.read("table", bytes), store.read("table", bytes)] == [None, None]
+    assert [line["event"] for line in lines] == ["dropping a corrupt entry"]
+    assert not store.has("table")
+
+    store.write("table", b"payload")
+    assert store.read("table", bytes) == b"payload"
+
+
+def test_a_copy_in_memory_gives_way_to_a_later_file(tmp_path):
+    blocker = tmp_path / "cache"
+    for writer in ("the same process", "another"):
+        shutil.rmtree(blocker, ignore_errors=True)
+        blocker.touch()
+        store = DiskStore(blocker)
+        store.write("record", b"queued")
+        assert store.read("record", bytes) == b"queued"
+        blocker.unlink()
+        (DiskStore(blocker) if writer == "another" else store).write("record", b"done")
+        assert store.read("record", bytes) == b"done"
+
+
+def test_a_copy_in_memory_can_be_deleted(tmp_path):
+    (tmp_path / "file").touch()
+    store = DiskStore(tmp_path / "file")
+    store.write("batch", b"tally")
+    store.delete(["batch"])
+    assert (store.has("batch"), store.read("batch", bytes)) == (False, None)

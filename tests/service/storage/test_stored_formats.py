@@ -1,0 +1,33 @@
+"""What a release has written must open in every later one. Add files here, and never edit them."""
+
+import json
+import shutil
+
+import pytest
+
+from memory_oracle.api.schemas.games import Game
+from memory_oracle.api.schemas.snapshots import state_of
+from memory_oracle.jobs.child import TimeLimits
+from memory_oracle.jobs.local_queue import LocalQueue
+from memory_oracle.simulations.runs import Simulations
+from memory_oracle.storage.disk import DiskStore
+from memory_solver import validate
+from tests.support.reference import DATA
+
+STORED = DATA / "stored"
+
+
+@pytest.mark.parametrize("file", sorted(STORED.glob("game-*.json")), ids=lambda file: file.name)
+def test_a_game_document_and_its_snapshot(file):
+    stored = json.loads(file.read_text())
+    for game in (stored["game"], stored["game"] | {"start": stored["state"], "flips": []}):
+        verdict = validate(Game(**game).for_solver())
+        assert verdict.legal
+        assert state_of(verdict.state).items() >= stored["state"].items()
+
+
+def test_a_simulation_result(tmp_path):
+    expected = json.loads((STORED / "simulation-1.json").read_text())
+    store = DiskStore(shutil.copytree(STORED, tmp_path / "cache"))
+    simulation = Simulations(store, LocalQueue(store, 1, 0, TimeLimits(1, 1))).get(expected["id"])
+    assert simulation.model_dump().items() >= expected.items()

@@ -1,0 +1,73 @@
+import unicodedata
+
+import pytest
+
+from memory_solver import Match, SetupError
+from memory_solver.game.cards import CardReader
+from tests.support.reference import PACK
+
+
+def read_card(text, match, field):
+    return CardReader(match, jokers=False, duds=()).read(text, field)
+
+
+def face(text, match=Match.RANK):
+    return read_card(text, match, "card").face
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("9H", "9h", "H9", " h9 ", "9♥", "9♥\ufe0f", "♥9", "♥\ufe0f9", "9♡", "🂹"),
+        *("nine of hearts", "Nine Of Hearts", "9_of_hearts", "9 of hearts", "hearts-9"),
+    ],
+)
+def test_spellings_of_the_nine_of_hearts(text):
+    assert face(text) == "9H"
+
+
+@pytest.mark.parametrize("text", ["10H", "TH", "th", "0H", "H10", "ten of hearts", "10♥"])
+def test_spellings_of_a_ten(text):
+    assert face(text) == "10H"
+
+
+def test_unicode_cards_read_as_their_unicode_names_do():
+    glyphs = [chr(point) for point in range(0x1F0A1, 0x1F0DF)]
+    names = {glyph: unicodedata.name(glyph, "") for glyph in glyphs}
+    cards = {g: name for g, name in names.items() if " OF " in name and "KNIGHT" not in name}
+    assert sorted(map(face, cards)) == sorted(PACK)
+    for glyph, name in cards.items():
+        assert face(glyph) == face(name.removeprefix("PLAYING CARD "))
+
+
+def test_a_rank_alone_is_enough_only_for_rank():
+    assert [face(text) for text in ("q", 9, "Ace")] == ["Q", "9", "A"]
+    with pytest.raises(SetupError, match="no suit"):
+        face("Q", Match.RANK_COLOR)
+
+
+def test_colour_is_part_of_the_key():
+    keys = [read_card(text, Match.RANK_COLOR, "card").key for text in ("9H", "9D", "9S", "9C")]
+    assert keys[0] == keys[1] != keys[2] == keys[3]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Joker", "joker has"),
+        ("🃏", "joker has"),
+        ("14H", "not a playing"),
+        ("kings", "not a playing"),
+        (-2, "not a playing"),
+        ("🂬", "not a playing"),
+    ],
+)
+def test_what_is_no_playing_card(text, cause):
+    with pytest.raises(SetupError, match=cause):
+        face(text)
+
+
+def test_pictures_are_equal_as_nfc_text_and_case_counts():
+    assert face("e\u0301", Match.IDENTICAL) == face("\u00e9", Match.IDENTICAL)
+    assert face(1, Match.IDENTICAL) == face("1", Match.IDENTICAL)
+    assert face("a", Match.IDENTICAL) != face("A", Match.IDENTICAL)
