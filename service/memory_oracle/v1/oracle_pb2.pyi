@@ -476,6 +476,7 @@ class ValidateRequest(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     FLIPS_FIELD_NUMBER: _builtins.int
     GROUP_SIZE_FIELD_NUMBER: _builtins.int
+    TURN_ALL_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
@@ -490,6 +491,7 @@ class ValidateRequest(_message.Message):
     extra_turn: _builtins.bool
     reveal_ms: _builtins.int
     group_size: _builtins.int
+    turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
     @_builtins.property
@@ -521,15 +523,16 @@ class ValidateRequest(_message.Message):
         start: Global___Snapshot | None = ...,
         flips: _abc.Iterable[Global___Flip] | None = ...,
         group_size: _builtins.int | None = ...,
+        turn_all: _builtins.bool | None = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -551,6 +554,8 @@ class ValidateRequest(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
+    _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
     @_typing.overload
@@ -571,6 +576,8 @@ class ValidateRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
 Global___ValidateRequest: _TypeAlias = ValidateRequest  # noqa: Y015
 
@@ -688,6 +695,7 @@ class AdviseRequest(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     FLIPS_FIELD_NUMBER: _builtins.int
     GROUP_SIZE_FIELD_NUMBER: _builtins.int
+    TURN_ALL_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
@@ -703,6 +711,7 @@ class AdviseRequest(_message.Message):
     extra_turn: _builtins.bool
     reveal_ms: _builtins.int
     group_size: _builtins.int
+    turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
     m: _builtins.int
@@ -736,6 +745,7 @@ class AdviseRequest(_message.Message):
         start: Global___Snapshot | None = ...,
         flips: _abc.Iterable[Global___Flip] | None = ...,
         group_size: _builtins.int | None = ...,
+        turn_all: _builtins.bool | None = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
@@ -745,9 +755,9 @@ class AdviseRequest(_message.Message):
         seed: _builtins.int | None = ...,
         passing: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -777,6 +787,8 @@ class AdviseRequest(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
+    _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
     @_typing.overload
@@ -805,6 +817,8 @@ class AdviseRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
 Global___AdviseRequest: _TypeAlias = AdviseRequest  # noqa: Y015
 
@@ -877,6 +891,7 @@ class ReviewRequest(_message.Message):
     START_FIELD_NUMBER: _builtins.int
     FLIPS_FIELD_NUMBER: _builtins.int
     GROUP_SIZE_FIELD_NUMBER: _builtins.int
+    TURN_ALL_FIELD_NUMBER: _builtins.int
     SIDES_FIELD_NUMBER: _builtins.int
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
@@ -890,6 +905,7 @@ class ReviewRequest(_message.Message):
     extra_turn: _builtins.bool
     reveal_ms: _builtins.int
     group_size: _builtins.int
+    turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
     m: _builtins.int
@@ -917,6 +933,7 @@ class ReviewRequest(_message.Message):
         start: Global___Snapshot | None = ...,
         flips: _abc.Iterable[Global___Flip] | None = ...,
         group_size: _builtins.int | None = ...,
+        turn_all: _builtins.bool | None = ...,
         sides: _abc.Iterable[_builtins.int] | None = ...,
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
@@ -924,9 +941,9 @@ class ReviewRequest(_message.Message):
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -952,6 +969,8 @@ class ReviewRequest(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
+    _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
     @_typing.overload
@@ -976,6 +995,8 @@ class ReviewRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
 Global___ReviewRequest: _TypeAlias = ReviewRequest  # noqa: Y015
 

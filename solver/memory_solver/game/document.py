@@ -44,6 +44,7 @@ class Game:
     reveal_ms: int = REVEAL_MS
     """`validate` always checks timing. The other operations do only if this is given."""
     group_size: int = 2
+    turn_all: bool = False
     sides: Sequence[int | None] | Sequence[list[int | None]] | None = None
     duds: Sequence[Face] = ()
     jokers: bool = False

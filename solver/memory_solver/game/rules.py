@@ -24,6 +24,8 @@ class Rules:
     """The least time from a miss to the next flip. None checks no timing."""
     group_size: int = 2
     """How many cards make a match."""
+    turn_all: bool = False
+    """Whether a whole group's worth of cards is turned, even after one that differs."""
     sides: Sequence[int | None] | None = None
     """0 or 1 for each position. An attempt's second card must come from the other side."""
     duds: Sequence[Face] = ()

@@ -262,7 +262,7 @@ class GameState:
         alike = self.can_still_match(face_up)
         if len(face_up) == self.rules.group_size:
             return alike
-        return None if alike else False
+        return None if alike or self.rules.turn_all else False
 
     def _take(self) -> None:
         self.deck.take(self.face_up)

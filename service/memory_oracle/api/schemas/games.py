@@ -40,6 +40,8 @@ class Game(Request):
     `validate` takes 5000, and the other operations check no timing."""
     group_size: Annotated[int, Field(ge=2, le=MAX_GROUP_SIZE), NotABool] = 2
     """How many cards make a match."""
+    turn_all: bool = False
+    """Whether `group_size` cards are always turned, even after one that differs from the first."""
     sides: Sides | None = None
     """0 or 1 for each position. An attempt's second card must come from the other side."""
     duds: Annotated[list[Face], FailFast] = Field(default_factory=list)
