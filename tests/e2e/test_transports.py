@@ -52,6 +52,21 @@ def test_a_state_goes_back_as_start_in_mid_attempt(client):
     assert resumed["state"] == client.ask("validate", game | {"flips": [*flips, 8]})["state"]
 
 
+EVERY_RULE = {
+    "match": "rank",
+    "board": ["9H", "X1", "bomb", "9S", "X2"],
+    "players": 3,
+    "jokers": True,
+    "duds": ["bomb"],
+    "sides": [0, 0, 0, 1, 1],
+    "flips": [
+        {"event": "show", "position": 4},
+        2,
+        {"event": "skip"},
+        {"event": "leave", "player": 1},
+        1,
+    ],
+}
 EXAMPLES = [
     (route.operation.name, body)
     for route in ROUTES
@@ -71,6 +86,9 @@ EXAMPLES = [
         ("table", {"n": 100}),
         ("table", {"n": 9, "M": 4, "objective": "WIN", "lead": 2}),
         ("advise", {"board": PACK, "match": "rank", "players": 3, "flips": [0, 9], "seed": 0}),
+        *((operation, EVERY_RULE) for operation in ("validate", "review")),
+        ("advise", EVERY_RULE | {"seed": 1}),
+        ("validate", {"board": list("ababab"), "group_size": 3, "turn_all": True, "flips": [0, 1]}),
         ("validate", {"board": [1, None, 1, "é", "é"], "players": 3, "flips": [0, 2, 3, 4]}),
     ],
 )

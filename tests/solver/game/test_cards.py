@@ -71,3 +71,32 @@ def test_pictures_are_equal_as_nfc_text_and_case_counts():
     assert face("e\u0301", Match.IDENTICAL) == face("\u00e9", Match.IDENTICAL)
     assert face(1, Match.IDENTICAL) == face("1", Match.IDENTICAL)
     assert face("a", Match.IDENTICAL) != face("A", Match.IDENTICAL)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("queen_of_hearts.png", "img/cards/QH.SVG", "assets\\queen-of-hearts@2x.webp", "12H"),
+        *("cardHeartsQ", "card_hearts_12.png", "h12", "heart_12", "hearts/queen.jpg", "12h.gif"),
+        *("HEART-12-QUEEN.svg", "queen_of_hearts2.png", "Playing_card_heart_Q.svg"),
+        *("https://cards.example/img/QH.png?v=2", "English_pattern_queen_of_hearts.svg"),
+    ],
+)
+def test_names_from_image_packs(text):
+    assert face(text) == "QH"
+
+
+def test_ranks_as_numbers():
+    assert [face(text) for text in ("s01", "1S", "c09", "10d", "D011", 13)] == [
+        *("AS", "AS", "9C", "10D", "JD", "K")
+    ]
+
+
+@pytest.mark.parametrize("text", ["X1", "x2", "img/black_joker.svg", "cardJoker", "1J.png", "🂿"])
+def test_spellings_of_a_joker(text):
+    assert CardReader(Match.RANK_COLOR, jokers=True, duds=()).read(text).face == "joker"
+
+
+@pytest.mark.parametrize("text", [" ❤", "❤\ufe0f", "❤\ufe0e\u00a0"])
+def test_a_picture_keeps_its_spelling_but_not_its_outer_spaces_or_selectors_in_its_key(text):
+    assert read_card(text, Match.IDENTICAL, "card")[:2] == (text, "❤")

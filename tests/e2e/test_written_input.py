@@ -1,0 +1,100 @@
+"""Games as people really write them. The cases come from public games and card image packs."""
+
+import json
+
+import pytest
+
+from tests.support.reference import DATA
+
+WRITTEN = json.loads((DATA / "written.json").read_text())
+ABAB = ["a", "b", "a", "b"]
+CELLS = [{"row": 0, "col": 0}, {"row": 1, "col": 0}]
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        *WRITTEN["same_scores_and_attempts"],
+        {
+            "written": {"Board": ABAB, "GroupSize": 2, "Flips": [0, 2]},
+            "clean": {"board": ABAB, "flips": [0, 2]},
+        },
+        {
+            "written": {"board": ABAB, "start": {"faceUp": 0}, "flips": [2]},
+            "clean": {"board": ABAB, "flips": [0, 2]},
+        },
+        {
+            "written": {
+                "board": [["a", "b"], ["a", "b"]],
+                "sides": [[0, 0], [1, 1]],
+                "flips": [0, {"row": 1, "column": 0}],
+            },
+            "clean": {"board": ABAB, "flips": [0, 2]},
+        },
+    ],
+    ids=str,
+)
+def test_it_is_read_as_the_clean_input(front_end, case):
+    written, clean = (front_end.rest.ask("validate", case[form]) for form in ("written", "clean"))
+    assert written["legal"]
+    assert written["attempts"] == clean["attempts"]
+    assert written["state"]["scores"] == clean["state"]["scores"]
+
+
+def test_cells_over_grpc(front_end):
+    answer = front_end.grpc.ask("validate", {"board": ABAB, "columns": 2, "flips": CELLS})
+    assert answer["attempts"] == [{"player": 0, "positions": [0, 2], "matched": True}]
+
+
+CURES = [
+    *("both cards of a pair one key", '"group_size": 3', "duds, or use null", '"jokers": true'),
+    *("pair key alone", '{"row": 0, "col": 1}', "numbered from 0", "Date.parse"),
+]
+
+
+@pytest.mark.parametrize(
+    ("game", "cure"),
+    [
+        *zip((case["written"] for case in WRITTEN["refused"]), CURES, strict=True),
+        ({"board": "a,b,a,b"}, "not CSV"),
+        ({"board": [[{"id": 1}]]}, "board[0][0]: this is a card object"),
+        ({"size": "4x4"}, "number of cards"),
+        ({"board": ABAB, "flips": [{"position": 0, "player": "first"}]}, "not a name"),
+        ({"board": ABAB, "flips": [{"position": [0, 1]}]}, '"row"'),
+        ({"board": ABAB, "flips": [{"row": 0}]}, "flips[0].col: this field is required"),
+        ({"board": ABAB, "flips": [{"event": "skip", "position": 1}]}, "turns no card"),
+        ({"board": ABAB, "flips": [{"event": "timeout"}]}, "'skip', 'leave' or 'show'"),
+        ({"board": ABAB, "extraTurn": True, "extra_turn": False}, "two spellings"),
+    ],
+    ids=str,
+)
+def test_a_refusal_names_the_cure(front_end, game, cure):
+    refusal = front_end.rest.refusal("validate", game)
+    assert (refusal.status, cure in refusal.detail) == (422, True), refusal.detail
+
+
+@pytest.mark.parametrize(
+    "body", ["a,b\na,b\n", "\ufeffposition;card\r\n0;a", "Game 1\n0,1", "0,1,2"]
+)
+def test_csv_is_named(front_end, body):
+    assert "looks like CSV" in front_end.http.post("/v1/validate", content=body).json()["detail"]
+
+
+def test_rows_count_towards_the_limit_on_cards(front_end):
+    assert front_end.rest.refusal("validate", {"board": [[1] * 3000] * 2}).status == 413
+
+
+def test_a_hasty_game_is_still_advised_and_reviewed(front_end):
+    game = WRITTEN["advised_and_reviewed_but_reveal_too_short_in_validate"]
+    for client in (front_end.rest, front_end.grpc):
+        assert "reveal_ms" in client.ask("validate", game)["violation"]["message"]
+        assert client.ask("advise", game)["position"] == 0
+        assert len(client.ask("review", game)["flips"]) == 3
+        assert client.refusal("review", game | {"reveal_ms": 5000}).code == "illegal_flip"
+
+
+def test_one_file_serves_every_command(launch):
+    game = {"board": ABAB, "flips": [0], "turn": [1], "m": 3, "seed": 1, "passing": "never"}
+    for command in ("validate", "advise", "review"):
+        assert launch.cli(command, "-", stdin=json.dumps(game)).returncode == 0
+    assert launch.cli("advise", "-", stdin=json.dumps(game | {"mem": 3})).returncode == 2
