@@ -1,43 +1,34 @@
-"""Two bots play the standard deck over gRPC: python examples/grpc_game.py [ADDRESS]"""
+"""You against a level 4 bot on 52 cards, over gRPC: python examples/grpc_game.py [ADDRESS]"""
 
 import random
 import sys
-import time
 
 import grpc
 
-from memory_oracle.v1.oracle_pb2 import AdviseRequest, AdviseResponse, Flip, ValidateRequest
+from memory_oracle.v1.oracle_pb2 import AdviseRequest, Bot, Flip, PlayRequest
 from memory_oracle.v1.oracle_pb2_grpc import OracleServiceStub
-
-MEMORY = [5, 7]  # Each bot's strength.
 
 address = sys.argv[1] if len(sys.argv) > 1 else "localhost:50051"
 oracle = OracleServiceStub(grpc.insecure_channel(address))
 
-
-def advise(request: AdviseRequest) -> AdviseResponse:
-    while True:
-        try:
-            return oracle.Advise(request)
-        except grpc.RpcError as error:
-            # The first question about a deck may have to wait for its table.
-            if not (error.details() or "").startswith("table_pending"):
-                raise
-            print(error.details(), file=sys.stderr)
-            time.sleep(2)
-
-
 board = [rank + suit for rank in "A23456789TJQK" for suit in "SHDC"]
 random.shuffle(board)
 flips: list[Flip] = []
+bots = [Bot(player=1, level=4)]
+
+
+def your_card() -> int:
+    """A real game waits for a tap. Here a level 6 hint stands in for you."""
+    return oracle.Advise(AdviseRequest(match="rank", board=board, flips=flips, level=6)).position
+
 
 while True:
-    verdict = oracle.Validate(ValidateRequest(match="rank", board=board, flips=flips))
-    if verdict.finished:
+    flips.append(Flip(position=your_card()))
+    game = oracle.Play(PlayRequest(match="rank", board=board, flips=flips, bots=bots))
+    for flip in game.played:
+        print(f"The bot turns {flip.card} ({flip.reason})")
+        flips.append(Flip(position=flip.position))
+    if game.finished:
         break
-    m = MEMORY[verdict.state.player]
-    advice = advise(AdviseRequest(match="rank", board=board, flips=flips, m=m))
-    print(f"Bot {advice.player} turns {board[advice.position]} ({advice.reason})")
-    flips.append(Flip(position=advice.position))
 
-print(f"Scores: {list(verdict.state.scores)}, winners: {list(verdict.winners)}")
+print(f"Scores: {list(game.state.scores)}, winners: {list(game.winners)}")

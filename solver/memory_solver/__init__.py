@@ -5,6 +5,7 @@ The names listed here are the public interface. The modules behind them may chan
 
 from memory_solver.analysis.advise import Advice, Basis, advise
 from memory_solver.analysis.best_move import BestMove, Row, best_move, exact_value, table_rows
+from memory_solver.analysis.play import Bot, Played, PlayedFlip, play
 from memory_solver.analysis.review import PlayerTotal, Review, ReviewedFlip, review
 from memory_solver.analysis.validate import Verdict, validate
 from memory_solver.errors import GameFinished, InputError, SetupError
@@ -17,6 +18,7 @@ from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
 from memory_solver.models.pairs.moves import Move
 from memory_solver.models.tables import Objective
+from memory_solver.players.levels import player_at_level
 from memory_solver.players.oracle import OraclePlayer, Passing
 from memory_solver.simulation.matchup import Matchup, Player, Strategy
 from memory_solver.simulation.run import simulate
@@ -27,6 +29,7 @@ __all__ = [
     "Attempt",
     "Basis",
     "BestMove",
+    "Bot",
     "Cell",
     "Estimate",
     "Flip",
@@ -43,6 +46,8 @@ __all__ = [
     "Objective",
     "OraclePlayer",
     "Passing",
+    "Played",
+    "PlayedFlip",
     "Player",
     "PlayerTotal",
     "Reason",
@@ -63,6 +68,8 @@ __all__ = [
     "advise",
     "best_move",
     "exact_value",
+    "play",
+    "player_at_level",
     "review",
     "simulate",
     "table_rows",

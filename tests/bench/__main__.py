@@ -1,9 +1,10 @@
+import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench import footprint, games, hardship, simulator, solvers, throughput
+from tests.bench import footprint, games, hardship, release, simulator, solvers, throughput
 from tests.support.processes import Launcher
 
 BENCHMARKS = {
@@ -11,6 +12,8 @@ BENCHMARKS = {
     for bench in (
         solvers.pairs,
         solvers.fours,
+        release.whole_game,
+        release.long_games,
         games.scaling,
         throughput.rest,
         throughput.grpc,
@@ -28,10 +31,14 @@ BENCHMARKS = {
 def main(names):
     if unknown := set(names) - set(BENCHMARKS):
         sys.exit(f"unknown benchmark {min(unknown)}; choose from {', '.join(BENCHMARKS)}")
-    for name in names or BENCHMARKS:
-        print(f"{name}: {BENCHMARKS[name].__doc__}", flush=True)
-        with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-            BENCHMARKS[name](Launcher(Path(folder), stack))
+    if len(names) != 1:
+        # A process for each, so that none inherits the memory or the caches of another.
+        commands = ([sys.executable, "-m", "tests.bench", name] for name in names or BENCHMARKS)
+        sys.exit(max(map(subprocess.call, commands)))
+    (name,) = names
+    print(f"{name}: {BENCHMARKS[name].__doc__}", flush=True)
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        BENCHMARKS[name](Launcher(Path(folder), stack))
 
 
 if __name__ == "__main__":

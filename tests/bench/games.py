@@ -7,9 +7,9 @@ from tests.bench.measure import CORES, best_seconds, on_core, report
 from tests.support.reference import PACK, standard_deck
 
 
-def long_game(flips):
+def long_game(flips, seed=1):
     """Nothing but misses on the standard deck: it can go on for ever, with memory always full."""
-    rng = random.Random(1)
+    rng = random.Random(seed)
     board = rng.sample(PACK, len(PACK))
     turned = []
     while len(turned) < flips:

@@ -36,7 +36,8 @@ def resident_mib(process):
 
 
 def cpu_seconds(process):
-    return sum(psutil.Process(process.popen.pid).cpu_times()[:2])
+    """Of all its threads, to the nanosecond. The number is Linux's clock id for a process."""
+    return time.clock_gettime(~process.popen.pid << 3 | 2)
 
 
 def peak_mib(process, *, with_children=False):

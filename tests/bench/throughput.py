@@ -11,7 +11,7 @@ from tests.bench import baselines
 from tests.bench.measure import CORES, on_core, report, resident_mib
 from tests.support.processes import free_port, program
 
-ROUNDS, SECONDS, CONNECTIONS = 3, 3, 32
+ROUNDS, SECONDS, CONNECTIONS = 3, 2, 32
 QUESTION = {"n": 26, "k": 5, "M": 7}
 
 POPULAR = """
@@ -31,15 +31,18 @@ end
 """
 
 
-def _servers(launch, transport):
+def _servers(launch, *kinds):
+    """A front end, and the address of each of these baselines."""
+    ports = [free_port() for _ in kinds]
     with on_core(CORES[0]):
-        server, port = launch.front_end(), free_port()
+        server = launch.front_end()
         server.rest.ask("move", {"n": 1000, "k": 0})
         answer = json.dumps(server.rest.ask("move", QUESTION))
-        launch.process(sys.executable, baselines.__file__, transport, port, answer).wait_for_log(
-            "running"
-        )
-    return server, f"127.0.0.1:{port}"
+        for kind, port in zip(kinds, ports, strict=True):
+            launch.process(sys.executable, baselines.__file__, kind, port, answer).wait_for_log(
+                "running"
+            )
+    return server, *(f"127.0.0.1:{port}" for port in ports)
 
 
 def _run(*command):
@@ -57,8 +60,8 @@ def _compare(what, ours, theirs, target):
 
 
 def rest(launch):
-    """GET /v1/move against a plain async FastAPI route that gives the same answer."""
-    server, baseline = _servers(launch, "rest")
+    """GET /v1/move against an async FastAPI route with the same, typed answer."""
+    server, baseline, bare = _servers(launch, "rest", "asgi")
 
     def wrk(url, script):
         def run(number):
@@ -76,6 +79,9 @@ def rest(launch):
 
     for what, script, target in (("200 popular positions", POPULAR, 3), ("unasked", UNASKED, 0.6)):
         _compare(what, wrk(server.url, script), wrk(f"http://{baseline}", script), target)
+    _compare(
+        "popular, against bare ASGI", wrk(server.url, POPULAR), wrk(f"http://{bare}", POPULAR), 1
+    )
     report("front end afterwards", f"{resident_mib(server):.0f} MiB")
 
 

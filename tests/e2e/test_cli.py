@@ -29,6 +29,7 @@ def test_json_is_the_rest_answer(launch, front_end):
         ),
         ("validate", ["-"], BOARD),
         ("review", ["-"], BOARD | {"flips": [0, 1, 2, 3]}),
+        ("play", ["-"], BOARD | {"seed": 3, "bots": [{"player": 0, "level": 4}]}),
         ("advise", ["-"], BOARD | {"seed": 3}),
     ):
         result = launch.cli(operation, *arguments, "--json", stdin=json.dumps(question))

@@ -117,3 +117,24 @@ def test_every_address_stays_under_the_prefix(launch, setting, prefix):
 def test_a_prefix_must_be_a_path(launch):
     result = launch.cli("serve", root_path="https://game.example/oracle")
     assert (result.returncode, "such as /oracle" in result.stderr) == (2, True)
+
+
+def test_a_kept_move_is_the_same_reply_however_it_is_sent(launch):
+    server = launch.front_end()
+    first, *later = (server.http.get("/v1/move?n=9&k=1") for _ in range(3))
+    for reply in later:
+        assert (reply.content, dict(reply.headers) | {"date": ""}) == (
+            first.content,
+            dict(first.headers) | {"date": ""},
+        )
+    assert server.metric("requests_total", outcome="ok") == 3
+
+    kept = b"GET /v1/move?n=9&k=1 HTTP/1.1\r\n"
+    with connect(server) as connection:
+        exchange(connection, kept + b"\r\n")
+        # Pipelined replies keep their order, and a request to close is honoured.
+        connection.sendall(
+            kept + b"\r\n" + POST + SIZED + BODY + kept + b"Connection: close\r\n\r\n"
+        )
+        replies = connection.makefile("rb").read()
+    assert re.findall(rb'\r\n\r\n{"(\w+)"', replies) == [b"n", b"legal", b"n"]

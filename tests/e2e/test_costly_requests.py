@@ -99,6 +99,12 @@ def test_reviews_are_dropped_when_their_clients_hang_up(launch, transport):
     # Few bytes, but much work: it must queue with the reviews, and so finds no room.
     dense = json.dumps({"board": list("abab"), "flips": [0, 1] * 3900}, separators=(",", ":"))
     eventually(lambda: server.http.post("/v1/advise", content=dense).status_code == 503)
+    # So must bots that turn out to play for long, but not a bot that plays one turn.
+    bots, board = [{"player": player, "level": 0} for player in (0, 1)], list(range(26)) * 2
+    eventually(
+        lambda: server.http.post("/v1/play", json={"board": board, "bots": bots}).status_code == 503
+    )
+    assert server.rest.ask("play", {"board": board, "bots": bots[:1], "seed": 1})["played"]
     for hang_up in hang_ups:
         hang_up()
     eventually(lambda: server.metric("requests_total", outcome="cancelled") >= HEAVY_PLACES - 4)

@@ -140,7 +140,7 @@ def test_the_report_writes_numbers_and_a_picture_for_every_experiment(launch):
     result = launch.cli("report", "--out", "out", "--games", 200)
     assert result.returncode == 0, result.stderr
     pictures = sorted((launch.folder / "out").glob("*.png"))
-    assert len(pictures) == 9
+    assert len(pictures) == 10
     for picture in pictures:
         assert picture.read_bytes().startswith(b"\x89PNG")
         assert len(picture.with_suffix(".csv").read_text().splitlines()) > 20
@@ -149,3 +149,15 @@ def test_the_report_writes_numbers_and_a_picture_for_every_experiment(launch):
     row = next(row for row in rows if (row["first_M"], row["second_M"]) == ("9", "7"))
     expected = result_in_one_go({"n": 24, "games": 200, "seed": 1, "players": [{"M": 9}, {"M": 7}]})
     assert float(row["first_wins"]) == expected["wins"][0]
+
+
+def test_levels_over_every_transport(launch):
+    server, request = (
+        launch.front_end(),
+        {"n": 6, "games": 500, "players": [{"level": 4}, {"level": 10}]},
+    )
+    done = watch(server.rest, server.grpc.ask("create_simulation", request)["id"])
+    assert done["result"] == result_in_one_go(request)
+    assert server.rest.ask("create_simulation", done["request"]) == done
+    flags = ("-n", 6, "--games", 500, "-p", "level=4", "-p", "level=10")
+    assert "level 4 starts against level 10" in launch.cli("simulate", *flags).stdout

@@ -11,10 +11,10 @@ from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, line_key, stream_key
 from memory_oracle.runtime.wiring import open_redis
-from memory_solver import best_move
+from memory_solver import Bot, Game, best_move, play
 from memory_solver.models.pairs.specs import pair_spec
 from tests.support.processes import eventually
-from tests.support.reference import standard_deck
+from tests.support.reference import PACK, standard_deck
 
 USUAL = [{"n": n, "k": 3, "M": m} for n in (26, 900) for m in (3, 4, 5, 6, 7, 8, 9, None)]
 
@@ -136,3 +136,17 @@ def test_no_request_starts_a_solve_past_the_limits(launch):
     ):
         assert server.rest.ask("advise", game)["basis"] == "heuristic"
     assert server.metric("table_hits_total") == server.metric("queue_length") == 0
+
+
+def test_play_loses_nothing_while_its_table_is_pending(launch):
+    server = launch.front_end(table_wait_seconds=0.01)
+    request = {
+        "match": "rank",
+        "board": PACK,
+        "flips": [0, 9],
+        "bots": [{"player": 1, "M": 4}],
+        "seed": 1,
+    }
+    assert server.rest.refusal("play", request).code == "table_pending"
+    played = play(Game(match="rank", board=PACK, flips=[0, 9]), [Bot(1, capacity=4)], seed=1).flips
+    assert server.rest.ask_patiently("play", request)["played"] == [f._asdict() for f in played]

@@ -94,7 +94,15 @@ def test_a_hasty_game_is_still_advised_and_reviewed(front_end):
 
 
 def test_one_file_serves_every_command(launch):
-    game = {"board": ABAB, "flips": [0], "turn": [1], "m": 3, "seed": 1, "passing": "never"}
-    for command in ("validate", "advise", "review"):
+    game = {
+        "board": ABAB,
+        "flips": [0],
+        "turn": [1],
+        "m": 3,
+        "seed": 1,
+        "passing": "never",
+        "bots": [],
+    }
+    for command in ("validate", "advise", "review", "play"):
         assert launch.cli(command, "-", stdin=json.dumps(game)).returncode == 0
     assert launch.cli("advise", "-", stdin=json.dumps(game | {"mem": 3})).returncode == 2

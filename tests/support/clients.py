@@ -13,6 +13,7 @@ OPERATIONS = {
     "table": ("GET", "/v1/table", "GetTable"),
     "validate": ("POST", "/v1/validate", "Validate"),
     "advise": ("POST", "/v1/advise", "Advise"),
+    "play": ("POST", "/v1/play", "Play"),
     "review": ("POST", "/v1/review", "Review"),
     "create_simulation": ("POST", "/v1/simulations", "CreateSimulation"),
     "get_simulation": ("GET", "/v1/simulations/{id}", "GetSimulation"),

@@ -21,6 +21,7 @@ app = typer.Typer(
 for command in (servers.serve, servers.worker):
     app.command(rich_help_panel="Run the service")(command)
 for question in (
+    questions.play,
     questions.move,
     questions.table,
     questions.validate,

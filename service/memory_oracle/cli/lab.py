@@ -18,7 +18,7 @@ from memory_oracle.cli.progress import progress_bar
 from memory_solver.simulation.matchup import MAX_GAMES
 
 POLL_SECONDS = 0.05
-PLAYER_HELP = "A strategy and its settings, such as margin,M=7,sigma=2,decay=0.1. Give it twice."
+PLAYER_HELP = "Such as margin,M=7,sigma=2,decay=0.1, or level=4. Give it twice."
 
 Games = Annotated[str | None, Option(help="How many games.", show_default="10000")]
 Seed = Annotated[str | None, Option(help="Which games.", show_default="0")]

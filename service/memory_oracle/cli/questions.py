@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from memory_oracle.api.operations.games import ADVISE, REVIEW, VALIDATE
+from memory_oracle.api.operations.games import ADVISE, PLAY, REVIEW, VALIDATE
 from memory_oracle.api.operations.moves import MOVE, TABLE
 from memory_oracle.api.operations.operation import A, Operation
 from memory_oracle.api.schemas.base import field_names
@@ -13,7 +13,7 @@ from memory_oracle.cli import wording
 from memory_oracle.cli.asking import AsJson, ask, read_document, show, with_flags, without_fields
 
 ILLEGAL = 1
-GAME_OPERATIONS: list[Operation[Any, Any]] = [VALIDATE, ADVISE, REVIEW]
+GAME_OPERATIONS: list[Operation[Any, Any]] = [VALIDATE, ADVISE, PLAY, REVIEW]
 
 # Values stay text here, so that they are read, and refused, just as over REST.
 Pairs = Annotated[str, Argument(metavar="N", help="Pairs on the table.")]
@@ -64,8 +64,17 @@ def validate(file: GameFile, as_json: AsJson = False) -> None:
         raise typer.Exit(ILLEGAL)
 
 
+def play(file: GameFile, seed: Seed = None, as_json: AsJson = False) -> None:
+    """Referee a game, then play for its bots. Exits with 1 if the game is illegal."""
+    answer = _ask_about_game(PLAY, file, seed=seed)
+    show(answer, as_json, wording.played)
+    if not answer["legal"]:
+        raise typer.Exit(ILLEGAL)
+
+
 def advise(
     file: GameFile,
+    level: Annotated[str | None, Option(help="Instead of -M: a strength from 0 to 10.")] = None,
     capacity: Capacity = None,
     objective: Objective = None,
     passing: Annotated[str | None, Option(help="once, always or never.")] = None,
@@ -73,7 +82,13 @@ def advise(
     as_json: AsJson = False,
 ) -> None:
     """The next card to turn. Flags replace the file's fields."""
-    flags = {"M": capacity, "objective": objective, "passing": passing, "seed": seed}
+    flags = {
+        "M": capacity,
+        "objective": objective,
+        "passing": passing,
+        "seed": seed,
+        "level": level,
+    }
     show(_ask_about_game(ADVISE, file, **flags), as_json, wording.advice)
 
 
@@ -89,4 +104,7 @@ def _ask_about_game(operation: Operation[Any, A], file: str, **flags: Any) -> A:
     requests: list[Any] = [each.request for each in (operation, *GAME_OPERATIONS)]
     own, *siblings = (field_names(request).keys() for request in requests)
     game = without_fields(read_document(file), set().union(*siblings) - own)
+    if flags.get("M") or flags.get("level"):
+        # Either flag replaces whichever of the two the file has.
+        game = without_fields(game, ["M", "level"])
     return ask(operation, with_flags(game, **flags))

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from memory_oracle.api.schemas.advice import AdviseAnswer, ReviewAnswer
 from memory_oracle.api.schemas.games import ValidateAnswer
 from memory_oracle.api.schemas.moves import MoveAnswer, TableAnswer
+from memory_oracle.api.schemas.play import PlayAnswer
 from memory_oracle.api.schemas.simulations import Player, Simulation
 
 
@@ -34,6 +35,15 @@ def verdict(answer: ValidateAnswer) -> str:
     else:
         standing = f"Players {_listed(winners)} share the win."
     return f"{ruling}\nScores: {_listed(state['scores'])}. {standing}"
+
+
+def played(answer: PlayAnswer) -> str:
+    # A card's face is the user's text, so it is quoted.
+    flips = [
+        "Player {player} turns {position}: {card!r} ({reason})".format_map(f)
+        for f in answer["played"]
+    ]
+    return "\n".join([*flips, verdict(answer)])
 
 
 def advice(answer: AdviseAnswer) -> str:
@@ -84,6 +94,8 @@ def simulation(answer: Simulation) -> str:
 
 
 def _player(player: Player) -> str:
+    if player.level is not None:
+        return f"level {player.level:g}"
     traits = ["perfect recall" if player.m is None else f"M={player.m}"]
     traits += [f"{name}={value}" for name in ("sigma", "decay") if (value := getattr(player, name))]
     return f"{player.strategy} ({', '.join(traits)})"

@@ -14,6 +14,9 @@ PRECOMPUTED_CAPACITIES = (None, *range(3, 10))
 PRECOMPUTED_TABLES = [
     *(pair_spec(SMALL, m) for m in PRECOMPUTED_CAPACITIES),
     *filter(None, (fours_spec(MAX_KEYS, m, Objective.MARGIN) for m in PRECOMPUTED_CAPACITIES)),
+    # What level 10 plays by.
+    pair_spec(SMALL, None, Objective.WIN),
+    *filter(None, [fours_spec(MAX_KEYS, None, Objective.WIN)]),
     *(pair_spec(MAX_PAIRS, m) for m in PRECOMPUTED_CAPACITIES),
 ]
 

@@ -153,3 +153,17 @@ def difficulty(figure: Figure, rows: list[Row]) -> None:
         _lines(axes, group, "player's M = {person_M}", "bot_M", result)
         axes.set_title(name)
     _finish(panels, "the bot's M", "player's wins, with half the draws", percent=True)
+
+
+def levels(figure: Figure, rows: list[Row]) -> None:
+    def score(row: Row) -> Any:
+        return row["second_wins" if row["seat"] else "first_wins"] + row["draws"] / 2
+
+    both_seats = [
+        seats[0] | {"score": sum(map(score, seats)) / len(seats)}
+        for seats in _groups(rows, "{n} {level}").values()
+    ]
+    panels = _panels(figure, "Each level beats the one below by about as much")
+    _lines(panels[0], both_seats, "{n} pairs", "level", itemgetter("score"))
+    panels[0].set(ylim=(0.5, 0.8), xticks=range(1, 11))
+    _finish(panels, "level", "wins, with half the draws", percent=True)

@@ -84,6 +84,13 @@ def difficulty() -> Iterator[Point]:
         yield _point(n, *players, person_M=person, bot_M=_label(bot))
 
 
+def levels() -> Iterator[Point]:
+    """Each level against the one below, from either seat."""
+    for n, level, seat in product((6, 12), range(1, 11), (0, 1)):
+        players: list[Row] = [{"level": level}, {"level": level - 1}][:: -1 if seat else 1]
+        yield _point(n, players[0], players[1], level=level, seat=seat)
+
+
 SOLVED = (moves, starting_values)
 SIMULATED = (
     margin_against_zwick,
@@ -93,4 +100,5 @@ SIMULATED = (
     decay,
     win_against_margin,
     difficulty,
+    levels,
 )

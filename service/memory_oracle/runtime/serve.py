@@ -4,6 +4,7 @@ import asyncio
 import signal
 import socket
 import time
+from functools import partial
 from types import FrameType
 
 import uvicorn
@@ -43,9 +44,10 @@ class _FrontEnd(uvicorn.Server):
     """On SIGTERM, fails readiness and serves a little longer, so that load balancers can react."""
 
     def __init__(self, settings: Settings, oracle: Oracle, grpc_server: GrpcServer) -> None:
+        app, kept_reply = create_app(oracle, settings.cors_origins, settings.root_path)
         config = uvicorn.Config(
-            create_app(oracle, settings.cors_origins, settings.root_path),
-            http=HttpProtocol,
+            app,
+            http=partial(HttpProtocol, kept_reply),  # type: ignore[arg-type]
             timeout_keep_alive=settings.keep_alive_seconds,
             log_config=None,
             access_log=False,

@@ -25,7 +25,8 @@ BATCH_WORK = 2 * 10**7
 class Record(BaseModel):
     """What is stored. Every later release must read it: a change needs a new `format`."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2]
+    """Format 2 adds a player's level, and is written only for a simulation that has one."""
     simulation: Simulation
 
 
@@ -99,7 +100,10 @@ class Simulations:
         return record.simulation if record else None
 
     def _write(self, simulation: Simulation) -> None:
-        payload = Record(simulation=simulation).model_dump_json().encode()
+        has_level = any(player.level is not None for player in simulation.request.players)
+        payload = (
+            Record(format=2 if has_level else 1, simulation=simulation).model_dump_json().encode()
+        )
         self._store.write(_record_name(simulation.id), payload)
 
 

@@ -704,6 +704,7 @@ class AdviseRequest(_message.Message):
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     PASSING_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -722,6 +723,8 @@ class AdviseRequest(_message.Message):
     """With a seed, the same request gives the same answer."""
     passing: _builtins.str
     """"once" (the default), "always" or "never"."""
+    level: _builtins.float
+    """Instead of m: from 0, who forgets every card, to 10, the oracle."""
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -754,10 +757,11 @@ class AdviseRequest(_message.Message):
         objective: _builtins.str | None = ...,
         seed: _builtins.int | None = ...,
         passing: _builtins.str | None = ...,
+        level: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -767,6 +771,8 @@ class AdviseRequest(_message.Message):
     _WhichOneofArgType__group_size: _TypeAlias = _typing.Literal["_group_size", b"_group_size"]  # noqa: Y015
     _WhichOneofReturnType__jokers: _TypeAlias = _typing.Literal["jokers"]  # noqa: Y015
     _WhichOneofArgType__jokers: _TypeAlias = _typing.Literal["_jokers", b"_jokers"]  # noqa: Y015
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
     _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
     _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
     _WhichOneofReturnType__match: _TypeAlias = _typing.Literal["match"]  # noqa: Y015
@@ -797,6 +803,8 @@ class AdviseRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__group_size) -> _WhichOneofReturnType__group_size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__jokers) -> _WhichOneofReturnType__jokers | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
     @_typing.overload
@@ -876,6 +884,266 @@ class AdviseResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
 
 Global___AdviseResponse: _TypeAlias = AdviseResponse  # noqa: Y015
+
+@_typing.final
+class PlayRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    PACKS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    EXTRA_TURN_FIELD_NUMBER: _builtins.int
+    REVEAL_MS_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    FLIPS_FIELD_NUMBER: _builtins.int
+    GROUP_SIZE_FIELD_NUMBER: _builtins.int
+    TURN_ALL_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    DUDS_FIELD_NUMBER: _builtins.int
+    JOKERS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    match: _builtins.str
+    size: _builtins.int
+    packs: _builtins.int
+    players: _builtins.int
+    extra_turn: _builtins.bool
+    reveal_ms: _builtins.int
+    group_size: _builtins.int
+    turn_all: _builtins.bool
+    jokers: _builtins.bool
+    columns: _builtins.int
+    seed: _builtins.int
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def start(self) -> Global___Snapshot: ...
+    @_builtins.property
+    def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]:
+        """Every player without a bot is a person."""
+
+    def __init__(
+        self,
+        *,
+        match: _builtins.str | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
+        size: _builtins.int | None = ...,
+        packs: _builtins.int | None = ...,
+        players: _builtins.int | None = ...,
+        extra_turn: _builtins.bool | None = ...,
+        reveal_ms: _builtins.int | None = ...,
+        start: Global___Snapshot | None = ...,
+        flips: _abc.Iterable[Global___Flip] | None = ...,
+        group_size: _builtins.int | None = ...,
+        turn_all: _builtins.bool | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
+        duds: _abc.Iterable[_builtins.str] | None = ...,
+        jokers: _builtins.bool | None = ...,
+        columns: _builtins.int | None = ...,
+        turn: _abc.Iterable[Global___Flip] | None = ...,
+        bots: _abc.Iterable[Global___Bot] | None = ...,
+        seed: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
+    _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
+    _WhichOneofReturnType__extra_turn: _TypeAlias = _typing.Literal["extra_turn"]  # noqa: Y015
+    _WhichOneofArgType__extra_turn: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn"]  # noqa: Y015
+    _WhichOneofReturnType__group_size: _TypeAlias = _typing.Literal["group_size"]  # noqa: Y015
+    _WhichOneofArgType__group_size: _TypeAlias = _typing.Literal["_group_size", b"_group_size"]  # noqa: Y015
+    _WhichOneofReturnType__jokers: _TypeAlias = _typing.Literal["jokers"]  # noqa: Y015
+    _WhichOneofArgType__jokers: _TypeAlias = _typing.Literal["_jokers", b"_jokers"]  # noqa: Y015
+    _WhichOneofReturnType__match: _TypeAlias = _typing.Literal["match"]  # noqa: Y015
+    _WhichOneofArgType__match: _TypeAlias = _typing.Literal["_match", b"_match"]  # noqa: Y015
+    _WhichOneofReturnType__packs: _TypeAlias = _typing.Literal["packs"]  # noqa: Y015
+    _WhichOneofArgType__packs: _TypeAlias = _typing.Literal["_packs", b"_packs"]  # noqa: Y015
+    _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
+    _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
+    _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
+    _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
+    _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__extra_turn) -> _WhichOneofReturnType__extra_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__group_size) -> _WhichOneofReturnType__group_size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__jokers) -> _WhichOneofReturnType__jokers | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__match) -> _WhichOneofReturnType__match | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__packs) -> _WhichOneofReturnType__packs | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
+
+Global___PlayRequest: _TypeAlias = PlayRequest  # noqa: Y015
+
+@_typing.final
+class Bot(_message.Message):
+    """Give it a level, or the other fields of AdviseRequest."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
+    M_FIELD_NUMBER: _builtins.int
+    OBJECTIVE_FIELD_NUMBER: _builtins.int
+    PASSING_FIELD_NUMBER: _builtins.int
+    player: _builtins.int
+    level: _builtins.float
+    m: _builtins.int
+    objective: _builtins.str
+    passing: _builtins.str
+    def __init__(
+        self,
+        *,
+        player: _builtins.int | None = ...,
+        level: _builtins.float | None = ...,
+        m: _builtins.int | None = ...,
+        objective: _builtins.str | None = ...,
+        passing: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_m", b"_m", "_objective", b"_objective", "_passing", b"_passing", "_player", b"_player", "level", b"level", "m", b"m", "objective", b"objective", "passing", b"passing", "player", b"player"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_m", b"_m", "_objective", b"_objective", "_passing", b"_passing", "_player", b"_player", "level", b"level", "m", b"m", "objective", b"objective", "passing", b"passing", "player", b"player"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
+    _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
+    _WhichOneofReturnType__objective: _TypeAlias = _typing.Literal["objective"]  # noqa: Y015
+    _WhichOneofArgType__objective: _TypeAlias = _typing.Literal["_objective", b"_objective"]  # noqa: Y015
+    _WhichOneofReturnType__passing: _TypeAlias = _typing.Literal["passing"]  # noqa: Y015
+    _WhichOneofArgType__passing: _TypeAlias = _typing.Literal["_passing", b"_passing"]  # noqa: Y015
+    _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
+    _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__objective) -> _WhichOneofReturnType__objective | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__passing) -> _WhichOneofReturnType__passing | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
+
+Global___Bot: _TypeAlias = Bot  # noqa: Y015
+
+@_typing.final
+class PlayResponse(_message.Message):
+    """Fields 1 to 7 are those of ValidateResponse, for the game after the bots have played."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEGAL_FIELD_NUMBER: _builtins.int
+    VIOLATION_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_FIELD_NUMBER: _builtins.int
+    STATE_FIELD_NUMBER: _builtins.int
+    PAIRS_LEFT_FIELD_NUMBER: _builtins.int
+    FINISHED_FIELD_NUMBER: _builtins.int
+    WINNERS_FIELD_NUMBER: _builtins.int
+    PLAYED_FIELD_NUMBER: _builtins.int
+    legal: _builtins.bool
+    pairs_left: _builtins.int
+    finished: _builtins.bool
+    @_builtins.property
+    def violation(self) -> Global___Violation: ...
+    @_builtins.property
+    def attempts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Attempt]: ...
+    @_builtins.property
+    def state(self) -> Global___Snapshot: ...
+    @_builtins.property
+    def winners(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def played(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayedFlip]:
+        """The bots' flips in order. Add their positions to your flips."""
+
+    def __init__(
+        self,
+        *,
+        legal: _builtins.bool = ...,
+        violation: Global___Violation | None = ...,
+        attempts: _abc.Iterable[Global___Attempt] | None = ...,
+        state: Global___Snapshot | None = ...,
+        pairs_left: _builtins.int = ...,
+        finished: _builtins.bool = ...,
+        winners: _abc.Iterable[_builtins.int] | None = ...,
+        played: _abc.Iterable[Global___PlayedFlip] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_violation", b"_violation", "state", b"state", "violation", b"violation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_violation", b"_violation", "attempts", b"attempts", "finished", b"finished", "legal", b"legal", "pairs_left", b"pairs_left", "played", b"played", "state", b"state", "violation", b"violation", "winners", b"winners"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__violation: _TypeAlias = _typing.Literal["violation"]  # noqa: Y015
+    _WhichOneofArgType__violation: _TypeAlias = _typing.Literal["_violation", b"_violation"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__violation) -> _WhichOneofReturnType__violation | None: ...
+
+Global___PlayResponse: _TypeAlias = PlayResponse  # noqa: Y015
+
+@_typing.final
+class PlayedFlip(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PLAYER_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    CARD_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    STALEMATE_FIELD_NUMBER: _builtins.int
+    player: _builtins.int
+    position: _builtins.int
+    card: _builtins.str
+    reason: _builtins.str
+    stalemate: _builtins.bool
+    def __init__(
+        self,
+        *,
+        player: _builtins.int = ...,
+        position: _builtins.int = ...,
+        card: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        stalemate: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["card", b"card", "player", b"player", "position", b"position", "reason", b"reason", "stalemate", b"stalemate"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayedFlip: _TypeAlias = PlayedFlip  # noqa: Y015
 
 @_typing.final
 class ReviewRequest(_message.Message):
@@ -1121,6 +1389,7 @@ class Player(_message.Message):
     M_FIELD_NUMBER: _builtins.int
     SIGMA_FIELD_NUMBER: _builtins.int
     DECAY_FIELD_NUMBER: _builtins.int
+    LEVEL_FIELD_NUMBER: _builtins.int
     strategy: _builtins.str
     """"margin" (the default), "win", "zwick", "one_new" or "two_new"."""
     m: _builtins.int
@@ -1128,6 +1397,8 @@ class Player(_message.Message):
     """Each turn the capacity is drawn within this of m, and is at least 2."""
     decay: _builtins.float
     """Each turn every remembered card is forgotten with this chance."""
+    level: _builtins.float
+    """Instead of all the above: from 0 to 10."""
     def __init__(
         self,
         *,
@@ -1135,13 +1406,16 @@ class Player(_message.Message):
         m: _builtins.int | None = ...,
         sigma: _builtins.int | None = ...,
         decay: _builtins.float | None = ...,
+        level: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_decay", b"_decay", "_m", b"_m", "_sigma", b"_sigma", "_strategy", b"_strategy", "decay", b"decay", "m", b"m", "sigma", b"sigma", "strategy", b"strategy"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_decay", b"_decay", "_level", b"_level", "_m", b"_m", "_sigma", b"_sigma", "_strategy", b"_strategy", "decay", b"decay", "level", b"level", "m", b"m", "sigma", b"sigma", "strategy", b"strategy"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decay", b"_decay", "_m", b"_m", "_sigma", b"_sigma", "_strategy", b"_strategy", "decay", b"decay", "m", b"m", "sigma", b"sigma", "strategy", b"strategy"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_decay", b"_decay", "_level", b"_level", "_m", b"_m", "_sigma", b"_sigma", "_strategy", b"_strategy", "decay", b"decay", "level", b"level", "m", b"m", "sigma", b"sigma", "strategy", b"strategy"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__decay: _TypeAlias = _typing.Literal["decay"]  # noqa: Y015
     _WhichOneofArgType__decay: _TypeAlias = _typing.Literal["_decay", b"_decay"]  # noqa: Y015
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
     _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
     _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
     _WhichOneofReturnType__sigma: _TypeAlias = _typing.Literal["sigma"]  # noqa: Y015
@@ -1150,6 +1424,8 @@ class Player(_message.Message):
     _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__decay) -> _WhichOneofReturnType__decay | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
     @_typing.overload

@@ -55,6 +55,11 @@ class OracleServiceStub:
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.SerializeToString,
                 response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.FromString,
                 _registered_method=True)
+        self.Play = channel.unary_unary(
+                '/memory_oracle.v1.OracleService/Play',
+                request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.PlayRequest.SerializeToString,
+                response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.PlayResponse.FromString,
+                _registered_method=True)
         self.Review = channel.unary_unary(
                 '/memory_oracle.v1.OracleService/Review',
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewRequest.SerializeToString,
@@ -104,6 +109,13 @@ class OracleServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Play(self, request, context):
+        """Referees a game, then plays for its bots until a person is on.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Review(self, request, context):
         """What each flip cost against best play.
         """
@@ -147,6 +159,11 @@ def add_OracleServiceServicer_to_server(servicer, server):
                     servicer.Advise,
                     request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.FromString,
                     response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.SerializeToString,
+            ),
+            'Play': grpc.unary_unary_rpc_method_handler(
+                    servicer.Play,
+                    request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.PlayRequest.FromString,
+                    response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.PlayResponse.SerializeToString,
             ),
             'Review': grpc.unary_unary_rpc_method_handler(
                     servicer.Review,
@@ -273,6 +290,33 @@ class OracleService:
             '/memory_oracle.v1.OracleService/Advise',
             memory__oracle_dot_v1_dot_oracle__pb2.AdviseRequest.SerializeToString,
             memory__oracle_dot_v1_dot_oracle__pb2.AdviseResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Play(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/memory_oracle.v1.OracleService/Play',
+            memory__oracle_dot_v1_dot_oracle__pb2.PlayRequest.SerializeToString,
+            memory__oracle_dot_v1_dot_oracle__pb2.PlayResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -43,6 +43,8 @@ class OracleServiceStub:
     """Whether a game's flips, and a claimed turn, are legal. An illegal flip is an answer, not an error."""
     Advise: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.AdviseRequest, _oracle_pb2.AdviseResponse]
     """The next card to turn."""
+    Play: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.PlayRequest, _oracle_pb2.PlayResponse]
+    """Referees a game, then plays for its bots until a person is on."""
     Review: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.ReviewRequest, _oracle_pb2.ReviewResponse]
     """What each flip cost against best play."""
     CreateSimulation: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.CreateSimulationRequest, _oracle_pb2.CreateSimulationResponse]
@@ -63,6 +65,8 @@ class OracleServiceAsyncStub(OracleServiceStub):
     """Whether a game's flips, and a claimed turn, are legal. An illegal flip is an answer, not an error."""
     Advise: _aio.UnaryUnaryMultiCallable[_oracle_pb2.AdviseRequest, _oracle_pb2.AdviseResponse]  # type: ignore[assignment]
     """The next card to turn."""
+    Play: _aio.UnaryUnaryMultiCallable[_oracle_pb2.PlayRequest, _oracle_pb2.PlayResponse]  # type: ignore[assignment]
+    """Referees a game, then plays for its bots until a person is on."""
     Review: _aio.UnaryUnaryMultiCallable[_oracle_pb2.ReviewRequest, _oracle_pb2.ReviewResponse]  # type: ignore[assignment]
     """What each flip cost against best play."""
     CreateSimulation: _aio.UnaryUnaryMultiCallable[_oracle_pb2.CreateSimulationRequest, _oracle_pb2.CreateSimulationResponse]  # type: ignore[assignment]
@@ -104,6 +108,14 @@ class OracleServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_oracle_pb2.AdviseResponse, _abc.Awaitable[_oracle_pb2.AdviseResponse]]:
         """The next card to turn."""
+
+    @_abc_1.abstractmethod
+    def Play(
+        self,
+        request: _oracle_pb2.PlayRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_oracle_pb2.PlayResponse, _abc.Awaitable[_oracle_pb2.PlayResponse]]:
+        """Referees a game, then plays for its bots until a person is on."""
 
     @_abc_1.abstractmethod
     def Review(

@@ -11,7 +11,8 @@ from memory_solver.game.snapshot import Seen
 from memory_solver.models.choices import Reason
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Objective, Tables
-from memory_solver.players.oracle import OraclePlayer, Passing
+from memory_solver.players.levels import make_player
+from memory_solver.players.oracle import Passing
 
 
 class Basis(StrEnum):
@@ -40,6 +41,7 @@ def advise(
     capacity: int | None = None,
     objective: Objective | None = None,
     *,
+    level: float | None = None,
     passing: Passing = Passing.ONCE,
     seed: int | None = None,
     tables: Tables = solved,
@@ -52,6 +54,7 @@ def advise(
 
     capacity: how many keys the player remembers. None is perfect recall.
     objective: what to play for. The default is MARGIN, or SOLO for a player alone.
+    level: instead of a capacity, from 0 to 10. Below 10 it forgets and plays as a person does.
     passing: when the player may pass.
     seed: makes the draw among equally good cards repeatable. One will do for a whole game.
     tables: where solved tables come from. By default they are solved on first use.
@@ -60,7 +63,9 @@ def advise(
     cannot be played, and InputError, their base class, for a bad argument.
     """
     replay = Replay(game, timed=False)
-    player = OraclePlayer(capacity, objective, passing=passing, seed=seed, tables=tables)
+    player = make_player(
+        capacity, objective, level=level, passing=passing, seed=seed, tables=tables
+    )
     if violation := replay.run():
         raise IllegalFlip(violation)
     state = replay.state

@@ -47,7 +47,7 @@ class DealtDeck(Deck):
 
     def _check_packs(self) -> None:
         packs, most = self.rules.packs, self.cards_per_key
-        self._copies.update([card.face for card in self.cards.values() if card.suit])
+        self._copies = Counter([card.face for card in self.cards.values() if card.suit])
         if max([0, *self._copies.values()]) <= packs and max([0, *self._left.values()]) <= most:
             return
         faces, keys = Counter[str](), Counter[str]()

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection
-from copy import copy
 from typing import Self
 
 from memory_solver.errors import SetupError
@@ -27,19 +26,15 @@ class Deck(ABC):
         """The known faces, taken or not."""
         self.on_table = set(range(cells))
         self.taken: set[int] = set()
-        self._copies: Counter[str] = Counter()
+        self._copies: dict[str, int] = {}
         """How often each playing card is among the known faces."""
-        self.cards_per_key = {
-            Match.IDENTICAL: rules.group_size,
-            Match.RANK: 4 * rules.packs,
-            Match.RANK_COLOR: 2 * rules.packs,
-        }[rules.match]
+        of_a_rank = rules.packs * (4 if rules.match is Match.RANK else 2)
+        self.cards_per_key = rules.group_size if rules.match is Match.IDENTICAL else of_a_rank
 
     def copy(self) -> Self:
-        twin = copy(self)
+        twin = object.__new__(type(self))
         for name, value in vars(self).items():
-            if isinstance(value, dict | set):
-                setattr(twin, name, value.copy())
+            setattr(twin, name, value.copy() if isinstance(value, (dict, set)) else value)
         return twin
 
     def was_dealt(self, position: int) -> bool:
@@ -49,7 +44,7 @@ class Deck(ABC):
         """Why this face cannot lie here, given the other known faces. None if it can."""
         if self._adds_nothing(position, card):
             return None
-        if card.suit and self._copies[card.face] >= self.rules.packs:
+        if card.suit and self._copies.get(card.face, 0) >= self.rules.packs:
             return f"one {card.face} too many for packs = {self.rules.packs}"
         return None if position in self.cards else self._why_no_room(position, card)
 
@@ -57,7 +52,7 @@ class Deck(ABC):
         """Records a face that is possible here, and returns all that is known of the card."""
         if not self._adds_nothing(position, card):
             self.cards[position] = card
-            self._copies[card.face] += 1
+            self._copies[card.face] = self._copies.get(card.face, 0) + 1
         return self.cards[position]
 
     def take(self, positions: Collection[int]) -> None:

@@ -5,9 +5,10 @@ cards off the table and, with `extra_turn`, earns another attempt. A miss ends t
 round the players who have not left. The game is over when no match is left to make.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from enum import Enum, auto
+from functools import partial
 
 from memory_solver.errors import SetupError, number, quoted, whole
 from memory_solver.game.cards import Card, Face
@@ -28,6 +29,11 @@ from memory_solver.game.rules import Rules
 from memory_solver.game.snapshot import Seen, Snapshot, restore
 
 CLASSIC = Rules()
+
+_new_attempt: Callable[[tuple[int, tuple[int, ...], bool]], Attempt] = partial(
+    tuple.__new__, Attempt
+)
+"""Twice as fast as Attempt(...), which is a tenth of the time of a replay."""
 
 
 class Occasion(Enum):
@@ -201,7 +207,7 @@ class GameState:
         player: int | None = None,
         at_ms: float | None = None,
     ) -> Attempt | None:
-        deck, seen, earlier = self.deck, self.seen, self.face_up
+        rules, deck, seen, earlier = self.rules, self.deck, self.seen, self.face_up
         if player is not None or not deck.groups_left:
             self._check_player(player)
         if position not in deck.on_table:
@@ -210,7 +216,7 @@ class GameState:
             raise IllegalAction(
                 ViolationCode.SAME_CARD, f"the card at {position} is already face up"
             )
-        if earlier and not self.may_follow(earlier[0], position):
+        if earlier and rules.sides is not None and not self.may_follow(earlier[0], position):
             message = f"the card at {position} is on the same side as the one at {earlier[0]}"
             raise IllegalAction(ViolationCode.SAME_SIDE, message)
         card = known = deck.cards.get(position)
@@ -223,7 +229,7 @@ class GameState:
             deck.learn(position, card)
         key = card.key
         seen_before = seen.pop(position, None) is not None
-        seen[position] = self.round * self.rules.players + self.player
+        seen[position] = self.round * rules.players + self.player
         self.flips_made += 1
         self._last_miss_at_ms = None
         self.face_up = face_up = (*earlier, position)
@@ -237,7 +243,7 @@ class GameState:
         if matched is None:
             self.sightings.append((position, key, MIDDLE_FLIP))
             return None
-        attempt = Attempt(self.player, face_up, matched)
+        attempt = _new_attempt((self.player, face_up, matched))
         self.attempts.append(attempt)
         self.sightings.append((position, key, attempt))
         self._last_miss_seen_before = self._face_up_seen_before and not matched
@@ -249,20 +255,19 @@ class GameState:
         return attempt
 
     def can_still_match(self, face_up: tuple[int, ...]) -> bool:
-        """Whether these cards are all alike. A dud matches nothing, not even its like."""
+        """Whether these cards of an attempt are all alike, and no duds."""
         cards = self.deck.cards
         first = cards[face_up[0]]
-        for position in face_up[1:]:
-            if cards[position].key != first.key:
-                return False
-        return not first.dud
+        return not first.dud and all(cards[position].key == first.key for position in face_up)
 
     def _outcome(self, face_up: tuple[int, ...]) -> bool | None:
         """For two cards or more: True is a match, False a miss, and None that it goes on."""
-        alike = self.can_still_match(face_up)
-        if len(face_up) == self.rules.group_size:
+        cards, rules = self.deck.cards, self.rules
+        # Most attempts miss, and their last card shows it.
+        alike = cards[face_up[-1]].key == cards[face_up[0]].key and self.can_still_match(face_up)
+        if len(face_up) == rules.group_size:
             return alike
-        return None if alike or self.rules.turn_all else False
+        return None if alike or rules.turn_all else False
 
     def _take(self) -> None:
         self.deck.take(self.face_up)

@@ -46,7 +46,7 @@ class OraclePlayer(BasePlayer):
             decision = self._by_table(state, *covered)
         else:
             reason, positions = rule_of_thumb(state, self.memory)
-            objective = self.objective or default_objective(state)
+            objective = self.objectives(state)[-1]
             decision = Decision(reason, sorted(positions), objective, self.memory.slots)
         if state.start and decision.reason is Reason.TAKE_PAIR and not state.face_up:
             return decision._replace(
@@ -54,12 +54,19 @@ class OraclePlayer(BasePlayer):
             )
         return decision
 
+    def objectives(self, state: GameState) -> list[Objective]:
+        """What to play for: the first of these that is solved."""
+        return [self.objective or default_objective(state)]
+
     def solved_situation(self, state: GameState) -> tuple[TableSpec, Situation] | None:
         """A table for the game that was last watched, and the game as its model sees it."""
-        setting = self._setting(state)
-        spec = setting and table_for(setting)
-        if setting is None or spec is None:
-            return None
+        for objective in self.objectives(state):
+            setting = self._setting(state, objective)
+            if setting and (spec := table_for(setting)):
+                return spec, self._situation(state, setting, spec)
+        return None
+
+    def _situation(self, state: GameState, setting: Setting, spec: TableSpec) -> Situation:
         slots, capacity = self.memory.in_mind(state), self.memory.capacity
         lefts = list(map(state.deck.cards_left, slots))
         knowledge = Knowledge(
@@ -74,7 +81,7 @@ class OraclePlayer(BasePlayer):
             scores = state.scores
             lead = 2 * scores[state.player] - sum(scores[player] for player in state.playing)
         after_pass, remembered = self.memory.after_pass, self.memory.face_up_was_remembered
-        return spec, Situation(knowledge, lead, after_pass, bool(state.face_up), remembered)
+        return Situation(knowledge, lead, after_pass, bool(state.face_up), remembered)
 
     def positions(self, state: GameState, choices: list[Choice]) -> list[int]:
         """The face-down cards that these choices stand for."""
@@ -85,7 +92,7 @@ class OraclePlayer(BasePlayer):
         cards = {at for each in choices if each.slot is not None for at in known[each.slot]}
         return sorted(cards.difference(state.face_up))
 
-    def _setting(self, state: GameState) -> Setting | None:
+    def _setting(self, state: GameState, objective: Objective) -> Setting | None:
         """None under rules that no model knows."""
         rules, deck = state.rules, state.deck
         if rules.group_size != 2 or rules.sides is not None or deck.has_duds:
@@ -94,7 +101,7 @@ class OraclePlayer(BasePlayer):
         if make_up is None or not make_up.keys() <= {2, 4}:
             return None
         return Setting(
-            objective=self.objective or default_objective(state),
+            objective=objective,
             capacity=self.memory.capacity,
             twos=make_up.get(2, 0),
             fours=make_up.get(4, 0),

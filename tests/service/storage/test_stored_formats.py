@@ -26,8 +26,11 @@ def test_a_game_document_and_its_snapshot(file):
         assert state_of(verdict.state).items() >= stored["state"].items()
 
 
-def test_a_simulation_result(tmp_path):
-    expected = json.loads((STORED / "simulation-1.json").read_text())
+@pytest.mark.parametrize(
+    "file", sorted(STORED.glob("simulation-*.json")), ids=lambda file: file.name
+)
+def test_a_simulation_result(tmp_path, file):
+    expected = json.loads(file.read_text())
     store = DiskStore(shutil.copytree(STORED, tmp_path / "cache"))
     simulation = Simulations(store, LocalQueue(store, 1, 0, TimeLimits(1, 1))).get(expected["id"])
     assert simulation.model_dump().items() >= expected.items()

@@ -24,7 +24,8 @@ ABAB, TRIPLES = list("abab"), list("ababab")
 
 
 @pytest.mark.parametrize(
-    "name", ["game.state", "analysis.validate", "analysis.advise", "analysis.review"]
+    "name",
+    ["game.state", "analysis.validate", "analysis.advise", "analysis.review", "analysis.play"],
 )
 def test_the_examples_in_docstrings(name):
     failed, tried = doctest.testmod(importlib.import_module(f"memory_solver.{name}"))

@@ -15,7 +15,7 @@ from memory_oracle.api.answer_cache import AnswerCache
 from memory_oracle.api.errors import Problem, StartupError
 from memory_oracle.api.grpc.codec import decode, encode
 from memory_oracle.api.limits import MAX_BODY_BYTES
-from memory_oracle.api.operations.games import ADVISE, REVIEW, VALIDATE
+from memory_oracle.api.operations.games import ADVISE, PLAY, REVIEW, VALIDATE
 from memory_oracle.api.operations.moves import MOVE, TABLE
 from memory_oracle.api.operations.operation import Operation
 from memory_oracle.api.operations.simulations import CREATE_SIMULATION, GET_SIMULATION
@@ -30,6 +30,7 @@ METHODS: dict[str, Operation[Any, Any]] = {
     "GetTable": TABLE,
     "Validate": VALIDATE,
     "Advise": ADVISE,
+    "Play": PLAY,
     "Review": REVIEW,
     "CreateSimulation": CREATE_SIMULATION,
     "GetSimulation": GET_SIMULATION,

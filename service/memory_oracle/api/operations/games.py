@@ -10,8 +10,9 @@ from memory_oracle.api.schemas.advice import (
     ReviewRequest,
 )
 from memory_oracle.api.schemas.games import Game, ValidateAnswer, ValidateRequest, verdict_answer
+from memory_oracle.api.schemas.play import PlayAnswer, PlayRequest
 from memory_oracle.api.schemas.snapshots import known_cards
-from memory_solver import Flip, advise, review, validate
+from memory_solver import Flip, advise, play, review, validate
 
 QUICK_STEPS = 800
 
@@ -29,11 +30,24 @@ def _advise(request: AdviseRequest, context: Context) -> Any:
         request.for_solver(),
         request.m,
         request.objective,
+        level=request.level,
         passing=request.passing,
         seed=request.seed,
         tables=context.tables,
     )
     return advice._asdict() | {"memory": known_cards(advice.memory)}
+
+
+def _play(request: PlayRequest, context: Context) -> Any:
+    verdict, flips = play(
+        request.for_solver(),
+        [bot.for_solver() for bot in request.bots],
+        request.turn,
+        seed=request.seed,
+        tables=context.tables,
+        checkpoint=context.checkpoint,
+    )
+    return {**verdict_answer(verdict), "played": [flip._asdict() for flip in flips]}
 
 
 def _review(request: ReviewRequest, context: Context) -> Any:
@@ -56,4 +70,5 @@ def _review(request: ReviewRequest, context: Context) -> Any:
 
 VALIDATE = Operation("validate", ValidateRequest, ValidateAnswer, _validate, _effort)
 ADVISE = Operation("advise", AdviseRequest, AdviseAnswer, _advise, _effort)
+PLAY = Operation("play", PlayRequest, PlayAnswer, _play, _effort)
 REVIEW = Operation("review", ReviewRequest, ReviewAnswer, _review, lambda _: Effort.HEAVY)

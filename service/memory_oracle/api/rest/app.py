@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from starlette.routing import Mount, Route
@@ -12,16 +11,21 @@ from starlette.types import ASGIApp
 
 from memory_oracle.api.errors import ErrorCode, Problem
 from memory_oracle.api.oracle import Oracle
-from memory_oracle.api.rest.endpoints import endpoint
+from memory_oracle.api.rest.cors import Cors
+from memory_oracle.api.rest.endpoints import Endpoint
 from memory_oracle.api.rest.openapi import openapi_document
 from memory_oracle.api.rest.page import add_page
 from memory_oracle.api.rest.prefix import UnderPrefix
+from memory_oracle.api.rest.protocol import KeptReply
 from memory_oracle.api.rest.replies import Reply, problem_reply
-from memory_oracle.api.rest.router import MoveShortcut
+from memory_oracle.api.rest.router import Router
 from memory_oracle.api.rest.routes import ROUTES
 
 
-def create_app(oracle: Oracle, cors_origins: Sequence[str], prefix: str) -> ASGIApp:
+def create_app(
+    oracle: Oracle, cors_origins: Sequence[str], prefix: str
+) -> tuple[ASGIApp, KeptReply]:
+    """The application, and the replies that may be sent without it."""
     # The offline flavour serves Swagger UI's files itself, so /docs loads nothing from outside.
     # A redirect would name the host that the proxy called, which the client cannot reach.
     app: FastAPI = FastAPIOffline(title="Memory Oracle", redoc_url=None, redirect_slashes=False)
@@ -29,21 +33,15 @@ def create_app(oracle: Oracle, cors_origins: Sequence[str], prefix: str) -> ASGI
     app.openapi = lambda: document  # type: ignore[method-assign]
     # Plain routes: the application layer reads the requests, the same way for every transport.
     for route in ROUTES:
-        app.add_route(route.path, endpoint(oracle, route), methods=[route.method])
+        app.routes.append(Route(route.path, Endpoint(oracle, route), methods=[route.method]))
     _add_monitoring(app, oracle)
     add_page(app, prefix)
     app.add_exception_handler(404, _not_found)
     app.add_exception_handler(405, _wrong_method)
-    served = CORSMiddleware(
-        MoveShortcut(app, oracle, prefix),
-        allow_origins=[origin.rstrip("/") for origin in cors_origins],
-        allow_methods=["GET", "HEAD", "POST"],
-        allow_headers=["*"],
-        expose_headers=["ETag", "Retry-After", "Location"],
-        max_age=7200,
-    )
+    router = Router(app, oracle, prefix)
+    served = Cors(router, cors_origins)
     paths = [route.path for route in app.routes if isinstance(route, Route | Mount)]
-    return UnderPrefix(served, prefix, paths) if prefix else served
+    return UnderPrefix(served, prefix, paths) if prefix else served, router.kept_reply
 
 
 def _add_monitoring(app: FastAPI, oracle: Oracle) -> None:

@@ -1,14 +1,14 @@
 """From an HTTP request to a call to the oracle, and from its answer to a reply."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable
 from concurrent.futures import CancelledError
 from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
 
 from pydantic_core import to_json
-from starlette.requests import ClientDisconnect, Request
+from starlette.types import Receive, Scope, Send
 
 from memory_oracle.api.errors import ErrorCode, Problem
 from memory_oracle.api.oracle import Call, Oracle
@@ -20,21 +20,30 @@ from memory_oracle.api.schemas.parsing import one_value_each, read_json
 from memory_oracle.api.schemas.sizes import check_size, is_small_json
 from memory_solver.errors import quoted
 
-Endpoint = Callable[[Request], Awaitable[Reply]]
 FORMATS = ("json", "csv")
 MAX_AGE_SECONDS = 6 * 3600
 """Short enough that a corrected solver reaches clients within a day."""
 
 
-def endpoint(oracle: Oracle, route: Route) -> Endpoint:
-    async def handle(request: Request) -> Reply:
+class Endpoint:
+    """One route, as an ASGI application."""
+
+    def __init__(self, oracle: Oracle, route: Route) -> None:
+        self._oracle = oracle
+        self._route = route
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await (await self.reply(scope, receive))(scope, receive, send)
+
+    async def reply(self, scope: Scope, receive: Receive) -> Reply:
+        oracle, route = self._oracle, self._route
         try:
             with CountedRequest("rest", route.operation.name):
-                oracle.access.check(request.scope["headers"])
-                call = await _call(route, request)
-                reply = oracle.answer_now(call) or await _while_connected(
-                    request, oracle.answer_later(call)
-                )
+                oracle.access.check(scope["headers"])
+                call = await _call(route, scope, receive)
+                reply = oracle.answer_now(call)
+                if reply is None:
+                    reply = await _while_connected(receive, oracle.answer_later(call))
         except Problem as problem:
             return problem_reply(problem)
         if route.cacheable:
@@ -42,12 +51,10 @@ def endpoint(oracle: Oracle, route: Route) -> Endpoint:
             return reply.tagged(f"{audience}, max-age={MAX_AGE_SECONDS}")
         return reply.header("cache-control", "no-store")
 
-    return handle
 
-
-async def _while_connected(request: Request, work: Awaitable[Reply]) -> Reply:
+async def _while_connected(receive: Receive, work: Awaitable[Reply]) -> Reply:
     async def hang_up() -> None:
-        while (await request.receive())["type"] != "http.disconnect":
+        while (await receive())["type"] != "http.disconnect":
             pass
 
     answering, watching = asyncio.ensure_future(work), asyncio.ensure_future(hang_up())
@@ -61,25 +68,24 @@ async def _while_connected(request: Request, work: Awaitable[Reply]) -> Reply:
         watching.cancel()
 
 
-async def _call(route: Route, request: Request) -> Call[Reply]:
-    parameters = _parameters(request)
+async def _call(route: Route, scope: Scope, receive: Receive) -> Call[Reply]:
     if route.method == "GET":
+        parameters = _parameters(scope)
         encode = _csv if route.offers_csv and _format(parameters) == "csv" else _json
         return Call(route.operation, lambda: parameters, encode)
-    for name in parameters:
+    for name in _parameters(scope) if scope["query_string"] else ():
         message = "this operation takes no parameters; put the field in the JSON body"
         raise Problem(ErrorCode.INVALID_REQUEST, message, quoted(name).strip("'"))
-    body = await _body(request)
-    write = partial(_accepted, request.scope["root_path"] + route.path) if route.creates else _json
+    body = await _body(scope, receive)
+    write = partial(_accepted, scope["root_path"] + route.path) if route.creates else _json
     return Call(route.operation, partial(read_json, body), write, is_small_json(body))
 
 
-def _parameters(request: Request) -> dict[str, Any]:
-    pairs = parse_qsl(request.scope["query_string"].decode("latin-1"), keep_blank_values=True)
+def _parameters(scope: Scope) -> dict[str, Any]:
+    pairs = parse_qsl(scope["query_string"].decode("latin-1"), keep_blank_values=True)
     # `_` is the cache-buster that jQuery and its kin add.
-    return one_value_each(
-        [*(pair for pair in pairs if pair[0] != "_"), *request.path_params.items()]
-    )
+    asked = (pair for pair in pairs if pair[0] != "_")
+    return one_value_each([*asked, *scope.get("path_params", {}).items()])
 
 
 def _format(parameters: dict[str, Any]) -> str:
@@ -90,18 +96,19 @@ def _format(parameters: dict[str, Any]) -> str:
     return given.strip().lower()
 
 
-async def _body(request: Request) -> bytes:
-    check_size(int(request.headers.get("content-length", 0)))
-    body = bytearray()
-    try:
+async def _body(scope: Scope, receive: Receive) -> bytes:
+    for name, value in scope["headers"]:
+        if name == b"content-length":
+            check_size(int(value))
+    body, more = bytearray(), True
+    while more:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise Problem(ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body")
+        body += message["body"]
         # A chunked body declares no length, so it is measured as it arrives.
-        async for chunk in request.stream():
-            body += chunk
-            check_size(len(body))
-    except ClientDisconnect:
-        raise Problem(
-            ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body"
-        ) from None
+        check_size(len(body))
+        more = message["more_body"]
     return bytes(body)
 
 

@@ -1,24 +1,36 @@
-"""uvicorn's HTTP/1.1 protocol, with two gaps closed: upgrade offers, and endless headers."""
+"""uvicorn's HTTP/1.1 protocol, with upgrade offers, a limit on headers, and a fast path."""
+
+from collections.abc import Callable
+from typing import Any
 
 import httptools
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from memory_oracle.api.errors import ErrorCode, Problem
 from memory_oracle.api.limits import MAX_HEADER_BYTES
-from memory_oracle.api.rest.replies import problem_reply
+from memory_oracle.api.rest.cors import VARY_BY_ORIGIN
+from memory_oracle.api.rest.replies import Reply, problem_reply
+
+Headers = list[tuple[bytes, bytes]]
+KeptReply = Callable[[bytes, Headers], Reply | None]
+"""Gives the reply to a GET of this URL, if it has been sent before and can be sent unchanged."""
 
 
 class HttpProtocol(HttpToolsProtocol):
-    """Java's client and `curl --http2` offer an upgrade to HTTP/2, which a server may ignore.
+    """It builds on uvicorn's internals, so the tests with bare sockets guard every upgrade."""
 
-    The parser stops at such an offer and skips the body. So the request is parsed a second time,
-    without its `Upgrade` header. Other requests do no extra work.
-    """
-
-    _unfinished_headers: object = None
-    _header_bytes = 0
+    def __init__(self, kept_reply: KeptReply, **uvicorn_arguments: Any) -> None:
+        super().__init__(**uvicorn_arguments)
+        self._kept_reply = kept_reply
+        self._unfinished_headers: Headers | None = None
+        self._header_bytes = 0
 
     def data_received(self, data: bytes) -> None:
+        """Java's client and `curl --http2` offer an upgrade to HTTP/2, which a server may ignore.
+
+        The parser stops at such an offer and skips the body. So the request is parsed a second
+        time, without its `Upgrade` header. Other requests do no extra work.
+        """
         self._unset_keepalive_if_required()
         while data:
             try:
@@ -37,6 +49,28 @@ class HttpProtocol(HttpToolsProtocol):
         if self.scope is not None and "path" not in self.scope:
             self._measure_headers(len(data))
         return None
+
+    def on_headers_complete(self) -> None:
+        """Writes a kept reply at once. Starting an ASGI task would take twice as long as that."""
+        reply = self._kept_reply(self.url, self.headers) if self._is_plain_get() else None
+        if reply is None:
+            return super().on_headers_complete()
+        self.scope["path"] = ""  # Its presence says that the headers have ended.
+        self._write(reply, [*self.server_state.default_headers, VARY_BY_ORIGIN])
+        return self.on_response_complete()
+
+    def _is_plain_get(self) -> bool:
+        """On a connection that has answered every earlier request, and stays open."""
+        parser = self.parser
+        return (
+            parser.get_method() == b"GET"
+            and self.cycle is not None
+            and self.cycle.response_complete
+            and not self.flow.write_paused
+            and parser.should_keep_alive()
+            and parser.get_http_version() == "1.1"
+            and not parser.should_upgrade()
+        )
 
     def _should_upgrade(self) -> bool:
         """uvicorn asks this only about an offer. True keeps it from starting the request."""
@@ -59,7 +93,11 @@ class HttpProtocol(HttpToolsProtocol):
             self._refuse(ErrorCode.TOO_LARGE, message, "headers")
 
     def _refuse(self, code: ErrorCode, message: str, field: str) -> None:
-        reply = problem_reply(Problem(code, message, field)).header("connection", "close")
-        headers = b"".join(b"%b: %b\r\n" % header for header in reply.raw_headers)
-        self.transport.write(STATUS_LINE[reply.status_code] + headers + b"\r\n" + reply.body)
+        self._write(problem_reply(Problem(code, message, field)), [(b"connection", b"close")])
         self.transport.close()
+
+    def _write(self, reply: Reply, more_headers: Headers) -> None:
+        lines = [b"%b: %b\r\n" % header for header in (*more_headers, *reply.raw_headers)]
+        self.transport.write(
+            b"".join([STATUS_LINE[reply.status_code], *lines, b"\r\n", reply.body])
+        )

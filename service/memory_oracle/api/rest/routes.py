@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from memory_oracle.api.operations.games import ADVISE, REVIEW, VALIDATE
+from memory_oracle.api.operations.games import ADVISE, PLAY, REVIEW, VALIDATE
 from memory_oracle.api.operations.moves import MOVE, TABLE
 from memory_oracle.api.operations.operation import Operation
 from memory_oracle.api.operations.simulations import CREATE_SIMULATION, GET_SIMULATION
@@ -38,6 +38,20 @@ MOVE_ROUTE = Route(
     cacheable=True,
 )
 ROUTES = (
+    Route(
+        "POST",
+        "/v1/play",
+        PLAY,
+        "Referee a game, then play for its bots until a person is on",
+        {
+            "Against a level 4 bot": {
+                "board": list("abcabc"),
+                "flips": [0, 1],
+                "bots": [{"player": 1, "level": 4}],
+                "seed": 7,
+            }
+        },
+    ),
     MOVE_ROUTE,
     Route(
         "GET",

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from memory_oracle.api.schemas.base import Capacity, PlainAnswer, Seed, any_spelling
+from memory_oracle.api.schemas.base import Capacity, Level, PlainAnswer, Seed, any_spelling
 from memory_oracle.api.schemas.games import Game
 from memory_oracle.api.schemas.snapshots import KnownCard
 from memory_solver import Basis, Objective, Passing, Reason
@@ -17,6 +17,7 @@ class PlayedGame(Game):
 
 
 class AdviseRequest(PlayedGame):
+    level: Level = None
     seed: Seed | None = None
     """With a seed, the same request gives the same answer."""
     passing: Annotated[Passing, any_spelling(Passing)] = Passing.ONCE

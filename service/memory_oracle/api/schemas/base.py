@@ -20,6 +20,7 @@ from typing_extensions import TypedDict
 
 from memory_oracle.api.limits import most_items
 from memory_solver.errors import plain_name
+from memory_solver.players.levels import TOP_LEVEL
 
 INT32 = 2**31 - 1
 INT64 = 2**63 - 1
@@ -89,6 +90,10 @@ FailFast = Field(fail_fast=True)
 Int32 = Annotated[int, Field(ge=-INT32, le=INT32)]
 Whole = Annotated[Int32, NotABool]
 Seed = Annotated[int, Field(ge=-INT64, le=INT64), NotABool]
+Level = Annotated[
+    Annotated[float, Field(ge=0, le=TOP_LEVEL), NotABool] | None,
+    Field(description="Instead of `M`: from 0, who forgets every card, to 10, the oracle."),
+]
 Capacity = Annotated[
     Annotated[int, Field(ge=0, le=INT32)] | None,
     BeforeValidator(_capacity),
@@ -135,6 +140,9 @@ class Request(BaseModel):
                 raise too_many(most_items(name), name=name)
             if value is not None:
                 fields[name] = value
+        # Checked here too, since M = inf will be read as if it had been left out.
+        if "level" in fields and "M" in fields:
+            raise refusal("level and M both set the strength; give one of them", "level")
         return fields
 
 

@@ -113,7 +113,10 @@ def _problem(error: ErrorDetails) -> Problem:
     name = next((part for part in reversed(path) if isinstance(part, str)), "")
     if (name, wanted) in _CURES_BY_FIELD:
         cure = "{given} does not fit; " + _CURES_BY_FIELD[name, wanted]
-    message = cure.format(given=_shown(error["input"]), **context) if cure else error["msg"]
+    details = {
+        name: _shown(each) if type(each) is float else each for name, each in context.items()
+    }
+    message = cure.format(given=_shown(error["input"]), **details) if cure else error["msg"]
     code = (
         ErrorCode.TOO_LARGE
         if kind in ("too_long", "string_too_long")
@@ -125,4 +128,4 @@ def _problem(error: ErrorDetails) -> Problem:
 def _shown(value: Any) -> str:
     if isinstance(value, dict | list):
         return "an object" if isinstance(value, dict) else "a list"
-    return quoted(value) if isinstance(value, str) else json.dumps(value)[:40]
+    return quoted(value) if isinstance(value, str) else json.dumps(value).removesuffix(".0")[:40]

@@ -1,23 +1,48 @@
 """Simulations: what to play, and how it went."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 import memory_solver as solver
-from memory_oracle.api.schemas.base import Answer, Capacity, NotABool, Request, Seed, any_spelling
+from memory_oracle.api.schemas.base import (
+    Answer,
+    Capacity,
+    Level,
+    NotABool,
+    Request,
+    Seed,
+    any_spelling,
+    is_none,
+    refusal,
+)
 from memory_oracle.api.schemas.moves import Pairs
 from memory_solver.models.pairs.specs import MAX_PAIRS
 from memory_solver.simulation.matchup import MAX_GAMES
 
 
 class Player(Request):
-    strategy: Annotated[solver.Strategy, any_spelling(solver.Strategy)] = solver.Strategy.MARGIN
+    strategy: Annotated[solver.Strategy, any_spelling(solver.Strategy)] | None = None
+    """The default is `margin`. A player with a `level` has none."""
     m: Capacity = None
     sigma: Annotated[int, Field(ge=0, le=MAX_PAIRS), NotABool] = 0
     """Each turn the capacity is drawn within this of M, and is at least 2."""
     decay: Annotated[float, Field(ge=0, le=1), NotABool] = 0.0
     """Each turn every remembered card is forgotten with this chance."""
+    # Left out when unset, since a simulation's id is made from its request.
+    level: Annotated[Level, Field(exclude_if=is_none)] = None
+
+    @model_validator(mode="after")
+    def _one_way_of_playing(self) -> Self:
+        if self.level is not None and self.strategy:
+            raise refusal("a level has its own strategy; give one of them", "level")
+        if self.level is None and not self.strategy:
+            object.__setattr__(self, "strategy", solver.Strategy.MARGIN)
+        return self
+
+    def for_solver(self) -> solver.Player:
+        strategy = self.strategy or solver.Strategy.MARGIN
+        return solver.Player(strategy, self.m, self.sigma, self.decay, self.level)
 
 
 class SimulationRequest(Request):
@@ -30,7 +55,7 @@ class SimulationRequest(Request):
     """The first player starts."""
 
     def for_solver(self) -> solver.Matchup:
-        players: Any = [solver.Player(p.strategy, p.m, p.sigma, p.decay) for p in self.players]
+        players: Any = [player.for_solver() for player in self.players]
         matchup = solver.Matchup(self.n, players, self.seed)
         matchup.check_games(self.games)
         return matchup

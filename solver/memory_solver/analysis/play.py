@@ -1,0 +1,112 @@
+"""Referees a game, and then plays for its bots until a person is on."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from memory_solver.analysis.validate import Verdict, verdict_on
+from memory_solver.errors import InputError, SetupError, whole
+from memory_solver.game.document import Cell, Game
+from memory_solver.game.events import Action
+from memory_solver.game.replay import Replay
+from memory_solver.models.choices import Reason
+from memory_solver.models.registry import solved
+from memory_solver.models.tables import Objective, Tables
+from memory_solver.players.levels import make_player
+from memory_solver.players.oracle import Passing
+from memory_solver.players.player import BasePlayer
+
+MOST_FLIPS = 4000
+MOST_WORK = 1_000_000
+"""Flips times cards: on a large board each flip takes longer to choose."""
+
+
+@dataclass(frozen=True)
+class Bot:
+    """Who plays for `player`: a level, or the other arguments of `advise`."""
+
+    player: int
+    level: float | None = None
+    capacity: int | None = None
+    objective: Objective | None = None
+    passing: Passing = Passing.ONCE
+
+
+class PlayedFlip(NamedTuple):
+    player: int
+    position: int
+    card: str
+    reason: Reason
+    stalemate: bool
+
+
+class Played(NamedTuple):
+    verdict: Verdict
+    """On the game after the bots."""
+    flips: list[PlayedFlip]
+    """The bots' flips in order. Add their positions to the game's flips."""
+
+
+def play(
+    game: Game,
+    bots: Sequence[Bot],
+    turn: Sequence[Action | Cell] = (),
+    *,
+    seed: int | None = None,
+    tables: Tables = solved,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> Played:
+    """Judges the game as `validate` does. If it is legal, the bots then flip as `advise` would.
+
+    >>> played = play(Game(board=list("abab"), flips=[0, 1]), [Bot(player=1, level=9)], seed=1)
+    >>> played.verdict.state.scores, len(played.flips)
+    ([0, 2], 4)
+
+    One call plays at most 4,000 flips, and fewer on a board of over 250 cards: if a bot is still
+    on, call again. `checkpoint` is called before each of them, and may raise to stop the work.
+    Raises SetupError if the game cannot be played or has no board, and InputError for a bad bot.
+    """
+    if game.board is None and game.size is not None:
+        cure = "give the deal as board, or ask advise for one flip at a time"
+        raise SetupError("size", f"play must know what each card shows; {cure}")
+    replay = Replay(game, turn, timed=False)
+    state = replay.state
+    players = _seated(bots, state.rules.players, seed, tables)
+    violation = replay.run()
+
+    flips: list[PlayedFlip] = []
+    most = 0 if violation else max(1, min(MOST_FLIPS, MOST_WORK // state.deck.cells))
+    while len(flips) < most and state.player in players and not state.finished:
+        checkpoint()
+        seat = state.player
+        decision = players[seat].decide(state)
+        position = players[seat].draw(state, decision)
+        state.push(position)
+        face = state.deck.cards[position].face
+        flips.append(PlayedFlip(seat, position, face, decision.reason, decision.stalemate))
+    return Played(verdict_on(state, violation), flips)
+
+
+def _seated(
+    bots: Sequence[Bot], seats: int, seed: int | None, tables: Tables
+) -> dict[int, BasePlayer]:
+    players: dict[int, BasePlayer] = {}
+    for index, bot in enumerate(bots):
+        try:
+            seat = whole(bot.player, "player")
+            if not 0 <= seat < seats:
+                cure = f"give 0 to {seats - 1}, or raise players"
+                raise InputError("player", f"there is no player {seat}; {cure}")
+            if seat in players:
+                raise InputError("player", f"player {seat} has a bot already; give one for each")
+            players[seat] = make_player(
+                bot.capacity,
+                bot.objective,
+                level=bot.level,
+                passing=bot.passing,
+                seed=seed,
+                tables=tables,
+            )
+        except InputError as error:
+            raise InputError(f"bots[{index}].{error.field}", error.message) from None
+    return players

@@ -1,0 +1,125 @@
+import json
+import random
+from dataclasses import replace
+
+import pytest
+
+from memory_solver import (
+    Bot,
+    Game,
+    GameState,
+    InputError,
+    Matchup,
+    Player,
+    Show,
+    Skip,
+    advise,
+    play,
+    player_at_level,
+    simulate,
+    validate,
+)
+from tests.support.mixes import Mix
+from tests.support.reference import DATA, PACK
+
+LADDER = json.loads((DATA / "ladder.json").read_text())["score_of_levels_1_to_10"]
+BOARD = list(range(20)) * 2
+
+
+@pytest.mark.parametrize("pairs", LADDER)
+def test_the_ladder_from_the_simulator(pairs):
+    for level, expected in enumerate(LADDER[pairs], start=1):
+        players = Player(level=level), Player(level=level - 1)
+        first, second = (simulate(Matchup(int(pairs), players[::way]), 20_000) for way in (1, -1))
+        score = (first.first_wins + second.second_wins + (first.draws + second.draws) / 2) / 40_000
+        # The figures are rounded to 0.005, and three standard errors are 0.008.
+        assert score == pytest.approx(expected, abs=0.013), level
+
+
+@pytest.mark.parametrize("level", [1, 4, 9, 10])
+def test_the_ladder_from_games_through_play(level):
+    games, score = 800, 0
+    for seed in range(games):
+        board, seat = random.Random(seed).sample(list(range(6)) * 2, 12), seed % 2
+        bots = [Bot(seat, level), Bot(1 - seat, level - 1)]
+        winners = play(Game(board=board), bots, seed=seed).verdict.winners
+        score += (seat in winners) / len(winners)
+    assert score / games == pytest.approx(LADDER["6"][level - 1], abs=0.05)
+
+
+@pytest.mark.parametrize("level", [0, 3, 7.5, 9, 9.9])
+def test_each_of_its_turns_keeps_a_card_with_the_levels_chance(level):
+    previews = [Show(position) for position in range(20)]
+    for own_turns in (0, 1, 2):
+        game = Game(board=BOARD, players=3, flips=previews + [Skip()] * 3 * own_turns)
+        kept = sum(len(advise(game, level=level, seed=seed).memory) for seed in range(200))
+        assert kept / 4000 == pytest.approx(min(1, level / 9) ** own_turns, abs=0.025)
+
+
+def test_two_bots_forget_differently_and_no_seed_is_seed_0():
+    flips = [Skip(), *map(Show, range(20)), Skip()]
+    games = [Game(board=BOARD, players=3, flips=flips + [Skip()] * more) for more in (0, 1)]
+    assert advise(games[0], level=5).memory == advise(games[0], level=5, seed=0).memory
+    assert advise(games[0], level=5).memory != advise(games[1], level=5).memory
+
+
+def test_a_snapshot_forgets_as_the_history_does_and_no_card_returns_unturned():
+    for seed in range(150):
+        mix, forgotten = Mix(seed), {player: set() for player in range(4)}
+        while not mix.referee.finished and len(mix.game.flips) < 30:
+            advice = advise(mix.game, level=5, seed=seed)
+            cut = mix.rng.randint(0, len(mix.game.flips))
+            start = validate(replace(mix.game, flips=mix.game.flips[:cut])).state
+            from_snapshot = replace(mix.game, start=start, flips=mix.game.flips[cut:])
+            assert advise(from_snapshot, level=5, seed=seed) == advice, seed
+            assert advice.reason != "pass"
+
+            remembered = set(dict(advice.memory))
+            assert not remembered & forgotten[advice.player]
+            forgotten[advice.player] = mix.referee.shown - remembered
+            action = mix.any_action()
+            for cards in forgotten.values():
+                cards -= {action.get("position"), *mix.referee.up}
+            mix.play(action)
+
+
+@pytest.mark.parametrize("level", range(1, 11))
+def test_every_level_finishes_under_every_rule(level):
+    for seed in range(40):
+        mix = Mix(seed, with_board=True).open()
+        bots = [Bot(player, level) for player in range(mix.game.players)]
+        verdict, flips = play(mix.game, bots, seed=seed)
+        for flip in flips:
+            assert mix.play({"position": flip.position, "player": flip.player}) is None
+        assert verdict.finished == mix.referee.finished is True, seed
+
+
+def test_the_top_level_plays_for_the_best_that_is_solved():
+    for game, objective, basis in (
+        (Game(board=BOARD), "win", "solved"),
+        (Game(board=PACK, match="rank"), "win", "solved"),
+        (Game(size=300), "margin", "solved"),
+        (Game(board=BOARD, players=1), "solo", "solved"),
+        (Game(board=BOARD, players=3), "margin", "heuristic"),
+    ):
+        advice = advise(game, level=10, seed=1)
+        assert (advice.basis, advice) == (basis, advise(game, None, objective, seed=1))
+
+
+def test_below_the_top_no_table_is_needed():
+    assert player_at_level(9.5, tables=None).choose(GameState(BOARD)) in range(40)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: advise(Game(board=BOARD), 7, level=4),
+        lambda: advise(Game(board=BOARD), level=10.5),
+        lambda: advise(Game(board=BOARD), level=-1),
+        lambda: Matchup(6, (Player(level=4, decay=0.1), Player())),
+        lambda: Matchup(6, (Player(level=4, capacity=3), Player())),
+    ],
+)
+def test_a_bad_level(call):
+    with pytest.raises(InputError, match="level: "):
+        call()
