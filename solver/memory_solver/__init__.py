@@ -5,8 +5,9 @@ The names listed here are the public interface. The modules behind them may chan
 
 from memory_solver.analysis.advise import Advice, Basis, advise
 from memory_solver.analysis.best_move import BestMove, Row, best_move, exact_value, table_rows
+from memory_solver.analysis.judge import ReviewedFlip
 from memory_solver.analysis.play import Bot, Played, PlayedFlip, play
-from memory_solver.analysis.review import PlayerTotal, Review, ReviewedFlip, review
+from memory_solver.analysis.review import PlayerTotal, Review, review
 from memory_solver.analysis.validate import Verdict, validate
 from memory_solver.errors import GameFinished, InputError, SetupError
 from memory_solver.game.cards import Match
@@ -16,6 +17,7 @@ from memory_solver.game.rules import Rules
 from memory_solver.game.snapshot import Seen, Snapshot
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
+from memory_solver.models.model import Opponent, OpponentStrategy
 from memory_solver.models.pairs.moves import Move
 from memory_solver.models.tables import Objective
 from memory_solver.players.levels import player_at_level
@@ -44,6 +46,8 @@ __all__ = [
     "Matchup",
     "Move",
     "Objective",
+    "Opponent",
+    "OpponentStrategy",
     "OraclePlayer",
     "Passing",
     "Played",

@@ -1,9 +1,11 @@
 """Compiles inner loops with numba. It costs 120 MiB, so import this only where solving happens."""
 
+import inspect
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.extending import register_jitable
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -17,3 +19,11 @@ def compiled(function: F) -> F:
         return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
     except RuntimeError:  # There is nowhere to keep it.
         return cast(F, numba.njit(nogil=True, error_model="numpy")(function))
+
+
+def compiled_with_its_module(function: F) -> F:
+    """Compiles a function of a plain Python module, with those of that module that it calls."""
+    for each in function.__globals__.values():
+        if inspect.isfunction(each) and each.__module__ == function.__module__:
+            register_jitable(each)
+    return compiled(function)

@@ -12,6 +12,7 @@ BENCHMARKS = {
     for bench in (
         solvers.pairs,
         solvers.fours,
+        solvers.replies,
         release.whole_game,
         release.long_games,
         games.scaling,

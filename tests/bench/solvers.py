@@ -43,3 +43,52 @@ def fours(launch):
         (seconds,) = best_seconds(ask, rounds=1)
         report(f"first answer for {objective}, M = {capacity}", f"{seconds:.1f} s")
     report("the worker's peak", f"{peak_mib(worker, with_children=True):.0f} MiB", "target: 1 GiB")
+
+
+LARGEST_REPLIES = {
+    "4 players, perfect recall against 9": {"players": 4, "opponent": {"M": 9}},
+    "to win, perfect recall against 9": {"objective": "win", "opponent": {"M": 9}},
+    "the same, M = 12, no extra turn": {
+        "objective": "win",
+        "M": 12,
+        "extra_turn": False,
+        "opponent": {"M": 9},
+    },
+    "3 players, perfect against 7, no extra turn": {
+        "players": 3,
+        "extra_turn": False,
+        "opponent": {"M": 7},
+    },
+    "4 players, perfect against 6, no extra turn": {
+        "players": 4,
+        "extra_turn": False,
+        "opponent": {"M": 6},
+    },
+    "to win, M = 12 against 1, no extra turn": {
+        "objective": "win",
+        "M": 12,
+        "extra_turn": False,
+        "opponent": {"M": 1},
+    },
+}
+
+
+def replies(launch):
+    """The largest best replies, at 36 pairs, and 52 cards alone: from request to first answer."""
+    redis = launch.redis()
+    with on_core(CORES[0]):
+        worker = launch.worker(redis.url)
+    server = launch.front_end(redis_url=redis.url)
+    for warm_up in ({"size": 4, "opponent": {"M": 1}}, standard_deck(0)):
+        server.rest.ask_patiently("advise", warm_up)
+    games = {what: {"size": 72} | game for what, game in LARGEST_REPLIES.items()}
+    games["12 pairs, M = 7 against 5"] = {"size": 24, "M": 7, "opponent": {"M": 5}}
+    games["52 cards alone, M = 12"] = standard_deck(12, players=1)
+    for what, game in games.items():
+        (seconds,) = best_seconds(partial(server.rest.ask_patiently, "advise", game), rounds=1)
+        assert server.rest.ask("advise", game)["basis"] == "solved"
+        peak = peak_mib(worker, with_children=True)
+        report(
+            what, f"{seconds:.1f} s", f"worker's peak so far {peak:.0f} MiB; target: 30 s, 1 GiB"
+        )
+    report("the front end's peak", f"{peak_mib(server):.0f} MiB")

@@ -147,3 +147,8 @@ def test_output_that_cannot_be_written_has_its_own_exit_code(launch, script):
 @pytest.mark.parametrize("script", ["$0 move 3 4 2> /dev/full", "$0 validate - <&-"])
 def test_bad_input_is_never_taken_for_an_illegal_game(script):
     assert subprocess.run(["bash", "-c", script, COMMAND], capture_output=True).returncode == 2
+
+
+def test_a_best_reply_from_flags(launch):
+    result = launch.cli("advise", "-", "-M", 7, "--opponent", "two_new,M=5", stdin='{"size": 24}')
+    assert "Value (margin): +5.0634294444" in result.stdout

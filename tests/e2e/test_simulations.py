@@ -140,7 +140,7 @@ def test_the_report_writes_numbers_and_a_picture_for_every_experiment(launch):
     result = launch.cli("report", "--out", "out", "--games", 200)
     assert result.returncode == 0, result.stderr
     pictures = sorted((launch.folder / "out").glob("*.png"))
-    assert len(pictures) == 10
+    assert len(pictures) == 11
     for picture in pictures:
         assert picture.read_bytes().startswith(b"\x89PNG")
         assert len(picture.with_suffix(".csv").read_text().splitlines()) > 20

@@ -150,3 +150,17 @@ def test_play_loses_nothing_while_its_table_is_pending(launch):
     assert server.rest.refusal("play", request).code == "table_pending"
     played = play(Game(match="rank", board=PACK, flips=[0, 9]), [Bot(1, capacity=4)], seed=1).flips
     assert server.rest.ask_patiently("play", request)["played"] == [f._asdict() for f in played]
+
+
+def test_a_best_reply_goes_the_way_of_every_slow_table_and_serves_a_whole_game(launch):
+    redis = launch.redis()
+    server, request = launch.front_end(redis_url=redis.url), {"M": 7, "opponent": {"M": 5}}
+    assert server.rest.refusal("advise", request | {"size": 24}).code == "table_pending"
+    worker = launch.worker(redis.url)
+    bots = [request | {"player": player} for player in (0, 1)]
+    assert server.rest.ask_patiently("play", {"board": list(range(12)) * 2, "bots": bots})[
+        "finished"
+    ]
+    assert worker.metric("solve_seconds_count", model="reply") == 1
+    assert redis.client.keys("*reply-margin/n12-M7-*")
+    assert not any("llvmlite" in m.path for m in psutil.Process(server.popen.pid).memory_maps())

@@ -88,6 +88,19 @@ EXAMPLES = [
         ("advise", {"board": PACK, "match": "rank", "players": 3, "flips": [0, 9], "seed": 0}),
         *((operation, EVERY_RULE) for operation in ("validate", "review")),
         ("advise", EVERY_RULE | {"seed": 1}),
+        ("advise", {"size": 24, "M": 7, "opponent": {"M": 5}, "seed": 1}),
+        (
+            "review",
+            {
+                "board": list("abcabc"),
+                "flips": [0, 1, 0],
+                "opponent": {"M": 2, "strategy": "one_new"},
+            },
+        ),
+        (
+            "play",
+            {"board": list("abcabc"), "bots": [{"player": 0, "opponent": {"M": 2}}], "seed": 1},
+        ),
         ("advise", EVERY_RULE | {"seed": 1, "level": 0}),
         (
             "play",
@@ -126,6 +139,7 @@ def test_equal_answers(front_end, operation, question):
         ("advise", {"board": [1, 1], "flips": [0, 1]}, "game_finished", "flips[1]: this takes"),
         ("review", {"board": [1, 1], "flips": [0, 0]}, "illegal_flip", "flips[1]: illegal flip"),
         ("advise", {"size": 2, "level": 4, "M": 7}, "invalid_request", "give one of them"),
+        ("advise", {"size": 2, "opponent": {"M": -1}}, "invalid_request", "opponent.M: -1"),
         ("play", {"size": 2}, "invalid_setup", "ask advise"),
         ("play", {"board": [1, 1], "bots": [{"player": 1, "level": 11}]}, "invalid_request", "10"),
         ("validate", {}, "invalid_setup", "board: neither"),

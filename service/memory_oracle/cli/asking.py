@@ -12,7 +12,7 @@ from memory_oracle.api.errors import ErrorCode, Problem
 from memory_oracle.api.limits import MAX_BODY_BYTES
 from memory_oracle.api.operations.operation import A, Context, Operation
 from memory_oracle.api.outcomes import as_problem
-from memory_oracle.api.schemas.parsing import parse, read_json
+from memory_oracle.api.schemas.parsing import one_value_each, parse, read_json
 from memory_oracle.api.schemas.sizes import check_size
 from memory_oracle.cli.progress import progress_bar
 from memory_oracle.jobs.child import TimeLimits
@@ -76,3 +76,15 @@ def without_fields(document: Any, names: Iterable[str]) -> Any:
         return document
     dropped = set(map(plain_name, names))
     return {name: value for name, value in document.items() if plain_name(name) not in dropped}
+
+
+def read_player(text: str, flag: str) -> dict[str, Any]:
+    """A strategy and its settings, such as margin,M=7."""
+    parts = (part.rpartition("=") for part in text.split(",") if part.strip())
+    settings = [(name.strip() or "strategy", value) for name, _, value in parts]
+    for name, value in settings:
+        if name == "strategy" and value.strip().isdigit():
+            raise Problem(
+                ErrorCode.INVALID_REQUEST, f"a number needs a name; write M={value}", flag
+            )
+    return one_value_each(settings)

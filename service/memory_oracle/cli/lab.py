@@ -10,10 +10,17 @@ import typer
 from typer import Argument, Option
 
 from memory_oracle.api.errors import ErrorCode, OutputError, Problem, StartupError
-from memory_oracle.api.schemas.parsing import one_value_each, parse
+from memory_oracle.api.schemas.parsing import parse
 from memory_oracle.api.schemas.simulations import Simulation, SimulationRequest
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import AsJson, local_context, read_document, show, with_flags
+from memory_oracle.cli.asking import (
+    AsJson,
+    local_context,
+    read_document,
+    read_player,
+    show,
+    with_flags,
+)
 from memory_oracle.cli.progress import progress_bar
 from memory_solver.simulation.matchup import MAX_GAMES
 
@@ -35,7 +42,7 @@ def simulate(
     as_json: AsJson = False,
 ) -> None:
     """Play two players against each other. Flags replace the file's fields."""
-    seats = [_player(text) for text in players] if players else None
+    seats = [read_player(text, "--player") for text in players] if players else None
     document = {} if file is None else read_document(file)
     document = with_flags(document, n=n, players=seats, games=games, seed=seed)
     (simulation,) = _finish([parse(SimulationRequest, document)], cores)
@@ -67,17 +74,6 @@ def report(
         full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
         message = f"--out: cannot write to {str(out)!r}: {error.strerror}"
         raise (OutputError if full else StartupError)(message) from None
-
-
-def _player(text: str) -> dict[str, Any]:
-    parts = (part.rpartition("=") for part in text.split(",") if part.strip())
-    settings = [(name.strip() or "strategy", value) for name, _, value in parts]
-    for name, value in settings:
-        if name == "strategy" and value.strip().isdigit():
-            raise Problem(
-                ErrorCode.INVALID_REQUEST, f"a number needs a name; write M={value}", "--player"
-            )
-    return one_value_each(settings)
 
 
 def _finish(requests: Sequence[SimulationRequest], cores: int | None) -> list[Simulation]:

@@ -10,7 +10,15 @@ from memory_oracle.api.operations.moves import MOVE, TABLE
 from memory_oracle.api.operations.operation import A, Operation
 from memory_oracle.api.schemas.base import field_names
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import AsJson, ask, read_document, show, with_flags, without_fields
+from memory_oracle.cli.asking import (
+    AsJson,
+    ask,
+    read_document,
+    read_player,
+    show,
+    with_flags,
+    without_fields,
+)
 
 ILLEGAL = 1
 GAME_OPERATIONS: list[Operation[Any, Any]] = [VALIDATE, ADVISE, PLAY, REVIEW]
@@ -24,6 +32,7 @@ Capacity = Annotated[
 Objective = Annotated[str | None, Option(help="margin, win or solo.", show_default="margin")]
 Lead = Annotated[str | None, Option(help="For win: the mover's pairs minus the opponent's.")]
 Seed = Annotated[str | None, Option(help="Makes the answer repeatable.")]
+Opponent = Annotated[str | None, Option(help="How the others play, such as two_new,M=5.")]
 GameFile = Annotated[str, Argument(metavar="FILE", help="The REST body, or - for stdin.")]
 
 
@@ -78,6 +87,7 @@ def advise(
     capacity: Capacity = None,
     objective: Objective = None,
     passing: Annotated[str | None, Option(help="once, always or never.")] = None,
+    opponent: Opponent = None,
     seed: Seed = None,
     as_json: AsJson = False,
 ) -> None:
@@ -89,14 +99,22 @@ def advise(
         "seed": seed,
         "level": level,
     }
-    show(_ask_about_game(ADVISE, file, **flags), as_json, wording.advice)
+    show(_ask_about_game(ADVISE, file, **flags, opponent=opponent), as_json, wording.advice)
 
 
 def review(
-    file: GameFile, capacity: Capacity = None, objective: Objective = None, as_json: AsJson = False
+    file: GameFile,
+    capacity: Capacity = None,
+    objective: Objective = None,
+    opponent: Opponent = None,
+    as_json: AsJson = False,
 ) -> None:
     """What each flip cost against best play. Flags replace the file's fields."""
-    show(_ask_about_game(REVIEW, file, M=capacity, objective=objective), as_json, wording.review)
+    show(
+        _ask_about_game(REVIEW, file, M=capacity, objective=objective, opponent=opponent),
+        as_json,
+        wording.review,
+    )
 
 
 def _ask_about_game(operation: Operation[Any, A], file: str, **flags: Any) -> A:
@@ -104,6 +122,8 @@ def _ask_about_game(operation: Operation[Any, A], file: str, **flags: Any) -> A:
     requests: list[Any] = [each.request for each in (operation, *GAME_OPERATIONS)]
     own, *siblings = (field_names(request).keys() for request in requests)
     game = without_fields(read_document(file), set().union(*siblings) - own)
+    if flags.get("opponent"):
+        flags["opponent"] = read_player(flags["opponent"], "--opponent")
     if flags.get("M") or flags.get("level"):
         # Either flag replaces whichever of the two the file has.
         game = without_fields(game, ["M", "level"])

@@ -167,3 +167,20 @@ def levels(figure: Figure, rows: list[Row]) -> None:
     _lines(panels[0], both_seats, "{n} pairs", "level", itemgetter("score"))
     panels[0].set(ylim=(0.5, 0.8), xticks=range(1, 11))
     _finish(panels, "level", "wins, with half the draws", percent=True)
+
+
+def best_reply(figure: Figure, rows: list[Row]) -> None:
+    (axes,) = _panels(figure, "What the best reply gains on the margin table (12 pairs)")
+    figure.set_size_inches(8, 5.5)
+    grid = np.full((max(row["opponent_M"] for row in rows), rows[-1]["M"]), np.nan)
+    for row in rows:
+        gain = grid[row["opponent_M"] - 1, row["M"] - 1] = row["reply_margin"] - row["margin"]
+        axes.text(row["M"], row["opponent_M"], f"{gain:z.1f}", ha="center", va="center")
+    height, width = grid.shape
+    extent = (0.5, width + 0.5, 0.5, height + 0.5)
+    image = axes.imshow(
+        grid, "YlGn", vmin=0, vmax=1.4 * np.nanmax(grid), origin="lower", extent=extent
+    )
+    axes.set(xlabel="the player's M", xticks=range(1, width + 1))
+    axes.set(ylabel="the two_new opponent's M", yticks=range(1, height + 1))
+    figure.colorbar(image, label="pairs of margin", shrink=0.8)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
-from memory_solver import best_move, table_rows
+from memory_solver import Game, Opponent, advise, best_move, table_rows
 
 Row = dict[str, Any]
 
@@ -91,6 +91,15 @@ def levels() -> Iterator[Point]:
         yield _point(n, players[0], players[1], level=level, seat=seat)
 
 
+def best_reply() -> Iterator[Point]:
+    """The margin table is simulated against `two_new`. The best reply's margin is exact."""
+    for theirs, mine in product(range(1, 10), range(1, 13)):
+        if theirs <= mine:
+            reply = advise(Game(size=24), mine, opponent=Opponent(theirs)).value
+            players = _player("margin", mine), _player("two_new", theirs)
+            yield _point(12, *players, M=mine, opponent_M=theirs, reply_margin=reply)
+
+
 SOLVED = (moves, starting_values)
 SIMULATED = (
     margin_against_zwick,
@@ -101,4 +110,5 @@ SIMULATED = (
     win_against_margin,
     difficulty,
     levels,
+    best_reply,
 )

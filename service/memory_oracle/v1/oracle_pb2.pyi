@@ -705,6 +705,7 @@ class AdviseRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     PASSING_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
+    OPPONENT_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -735,6 +736,10 @@ class AdviseRequest(_message.Message):
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def opponent(self) -> Global___Opponent:
+        """Asks for the best reply to these opponents."""
+
     def __init__(
         self,
         *,
@@ -758,10 +763,11 @@ class AdviseRequest(_message.Message):
         seed: _builtins.int | None = ...,
         passing: _builtins.str | None = ...,
         level: _builtins.float | None = ...,
+        opponent: Global___Opponent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -779,6 +785,8 @@ class AdviseRequest(_message.Message):
     _WhichOneofArgType__match: _TypeAlias = _typing.Literal["_match", b"_match"]  # noqa: Y015
     _WhichOneofReturnType__objective: _TypeAlias = _typing.Literal["objective"]  # noqa: Y015
     _WhichOneofArgType__objective: _TypeAlias = _typing.Literal["_objective", b"_objective"]  # noqa: Y015
+    _WhichOneofReturnType__opponent: _TypeAlias = _typing.Literal["opponent"]  # noqa: Y015
+    _WhichOneofArgType__opponent: _TypeAlias = _typing.Literal["_opponent", b"_opponent"]  # noqa: Y015
     _WhichOneofReturnType__packs: _TypeAlias = _typing.Literal["packs"]  # noqa: Y015
     _WhichOneofArgType__packs: _TypeAlias = _typing.Literal["_packs", b"_packs"]  # noqa: Y015
     _WhichOneofReturnType__passing: _TypeAlias = _typing.Literal["passing"]  # noqa: Y015
@@ -812,6 +820,8 @@ class AdviseRequest(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__objective) -> _WhichOneofReturnType__objective | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__opponent) -> _WhichOneofReturnType__opponent | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__packs) -> _WhichOneofReturnType__packs | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__passing) -> _WhichOneofReturnType__passing | None: ...
@@ -829,6 +839,38 @@ class AdviseRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
 Global___AdviseRequest: _TypeAlias = AdviseRequest  # noqa: Y015
+
+@_typing.final
+class Opponent(_message.Message):
+    """How every other player plays: each takes a known pair at once, and never passes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    M_FIELD_NUMBER: _builtins.int
+    STRATEGY_FIELD_NUMBER: _builtins.int
+    m: _builtins.int
+    strategy: _builtins.str
+    """"two_new" (the default) or "one_new"."""
+    def __init__(
+        self,
+        *,
+        m: _builtins.int | None = ...,
+        strategy: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_m", b"_m", "_strategy", b"_strategy", "m", b"m", "strategy", b"strategy"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_m", b"_m", "_strategy", b"_strategy", "m", b"m", "strategy", b"strategy"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__m: _TypeAlias = _typing.Literal["m"]  # noqa: Y015
+    _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
+    _WhichOneofReturnType__strategy: _TypeAlias = _typing.Literal["strategy"]  # noqa: Y015
+    _WhichOneofArgType__strategy: _TypeAlias = _typing.Literal["_strategy", b"_strategy"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__strategy) -> _WhichOneofReturnType__strategy | None: ...
+
+Global___Opponent: _TypeAlias = Opponent  # noqa: Y015
 
 @_typing.final
 class AdviseResponse(_message.Message):
@@ -1022,11 +1064,14 @@ class Bot(_message.Message):
     M_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     PASSING_FIELD_NUMBER: _builtins.int
+    OPPONENT_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     level: _builtins.float
     m: _builtins.int
     objective: _builtins.str
     passing: _builtins.str
+    @_builtins.property
+    def opponent(self) -> Global___Opponent: ...
     def __init__(
         self,
         *,
@@ -1035,10 +1080,11 @@ class Bot(_message.Message):
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
         passing: _builtins.str | None = ...,
+        opponent: Global___Opponent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_m", b"_m", "_objective", b"_objective", "_passing", b"_passing", "_player", b"_player", "level", b"level", "m", b"m", "objective", b"objective", "passing", b"passing", "player", b"player"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_m", b"_m", "_objective", b"_objective", "_opponent", b"_opponent", "_passing", b"_passing", "_player", b"_player", "level", b"level", "m", b"m", "objective", b"objective", "opponent", b"opponent", "passing", b"passing", "player", b"player"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_m", b"_m", "_objective", b"_objective", "_passing", b"_passing", "_player", b"_player", "level", b"level", "m", b"m", "objective", b"objective", "passing", b"passing", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "_m", b"_m", "_objective", b"_objective", "_opponent", b"_opponent", "_passing", b"_passing", "_player", b"_player", "level", b"level", "m", b"m", "objective", b"objective", "opponent", b"opponent", "passing", b"passing", "player", b"player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
@@ -1046,6 +1092,8 @@ class Bot(_message.Message):
     _WhichOneofArgType__m: _TypeAlias = _typing.Literal["_m", b"_m"]  # noqa: Y015
     _WhichOneofReturnType__objective: _TypeAlias = _typing.Literal["objective"]  # noqa: Y015
     _WhichOneofArgType__objective: _TypeAlias = _typing.Literal["_objective", b"_objective"]  # noqa: Y015
+    _WhichOneofReturnType__opponent: _TypeAlias = _typing.Literal["opponent"]  # noqa: Y015
+    _WhichOneofArgType__opponent: _TypeAlias = _typing.Literal["_opponent", b"_opponent"]  # noqa: Y015
     _WhichOneofReturnType__passing: _TypeAlias = _typing.Literal["passing"]  # noqa: Y015
     _WhichOneofArgType__passing: _TypeAlias = _typing.Literal["_passing", b"_passing"]  # noqa: Y015
     _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
@@ -1056,6 +1104,8 @@ class Bot(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__m) -> _WhichOneofReturnType__m | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__objective) -> _WhichOneofReturnType__objective | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__opponent) -> _WhichOneofReturnType__opponent | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__passing) -> _WhichOneofReturnType__passing | None: ...
     @_typing.overload
@@ -1166,6 +1216,7 @@ class ReviewRequest(_message.Message):
     COLUMNS_FIELD_NUMBER: _builtins.int
     M_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
+    OPPONENT_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1188,6 +1239,8 @@ class ReviewRequest(_message.Message):
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def opponent(self) -> Global___Opponent: ...
     def __init__(
         self,
         *,
@@ -1208,10 +1261,11 @@ class ReviewRequest(_message.Message):
         columns: _builtins.int | None = ...,
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
+        opponent: Global___Opponent | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1227,6 +1281,8 @@ class ReviewRequest(_message.Message):
     _WhichOneofArgType__match: _TypeAlias = _typing.Literal["_match", b"_match"]  # noqa: Y015
     _WhichOneofReturnType__objective: _TypeAlias = _typing.Literal["objective"]  # noqa: Y015
     _WhichOneofArgType__objective: _TypeAlias = _typing.Literal["_objective", b"_objective"]  # noqa: Y015
+    _WhichOneofReturnType__opponent: _TypeAlias = _typing.Literal["opponent"]  # noqa: Y015
+    _WhichOneofArgType__opponent: _TypeAlias = _typing.Literal["_opponent", b"_opponent"]  # noqa: Y015
     _WhichOneofReturnType__packs: _TypeAlias = _typing.Literal["packs"]  # noqa: Y015
     _WhichOneofArgType__packs: _TypeAlias = _typing.Literal["_packs", b"_packs"]  # noqa: Y015
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
@@ -1253,6 +1309,8 @@ class ReviewRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__match) -> _WhichOneofReturnType__match | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__objective) -> _WhichOneofReturnType__objective | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__opponent) -> _WhichOneofReturnType__opponent | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__packs) -> _WhichOneofReturnType__packs | None: ...
     @_typing.overload

@@ -9,10 +9,12 @@ from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.replay import Replay
 from memory_solver.game.snapshot import Seen
 from memory_solver.models.choices import Reason
+from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Objective, Tables
 from memory_solver.players.levels import make_player
 from memory_solver.players.oracle import Passing
+from memory_solver.players.player import check_opponent
 
 
 class Basis(StrEnum):
@@ -43,6 +45,7 @@ def advise(
     *,
     level: float | None = None,
     passing: Passing = Passing.ONCE,
+    opponent: Opponent | None = None,
     seed: int | None = None,
     tables: Tables = solved,
 ) -> Advice:
@@ -56,6 +59,7 @@ def advise(
     objective: what to play for. The default is MARGIN, or SOLO for a player alone.
     level: instead of a capacity, from 0 to 10. Below 10 it forgets and plays as a person does.
     passing: when the player may pass.
+    opponent: how the others play, to get the best reply. By default they are the player's twins.
     seed: makes the draw among equally good cards repeatable. One will do for a whole game.
     tables: where solved tables come from. By default they are solved on first use.
 
@@ -63,8 +67,15 @@ def advise(
     cannot be played, and InputError, their base class, for a bad argument.
     """
     replay = Replay(game, timed=False)
+    check_opponent(replay.state, opponent)
     player = make_player(
-        capacity, objective, level=level, passing=passing, seed=seed, tables=tables
+        capacity,
+        objective,
+        level=level,
+        passing=passing,
+        opponent=opponent,
+        seed=seed,
+        tables=tables,
     )
     if violation := replay.run():
         raise IllegalFlip(violation)

@@ -9,12 +9,14 @@ from memory_solver.errors import InputError, SetupError, whole
 from memory_solver.game.document import Cell, Game
 from memory_solver.game.events import Action
 from memory_solver.game.replay import Replay
+from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
+from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Objective, Tables
 from memory_solver.players.levels import make_player
 from memory_solver.players.oracle import Passing
-from memory_solver.players.player import BasePlayer
+from memory_solver.players.player import BasePlayer, check_opponent
 
 MOST_FLIPS = 4000
 MOST_WORK = 1_000_000
@@ -30,6 +32,7 @@ class Bot:
     capacity: int | None = None
     objective: Objective | None = None
     passing: Passing = Passing.ONCE
+    opponent: Opponent | None = None
 
 
 class PlayedFlip(NamedTuple):
@@ -71,7 +74,7 @@ def play(
         raise SetupError("size", f"play must know what each card shows; {cure}")
     replay = Replay(game, turn, timed=False)
     state = replay.state
-    players = _seated(bots, state.rules.players, seed, tables)
+    players = _seated(bots, state, seed, tables)
     violation = replay.run()
 
     flips: list[PlayedFlip] = []
@@ -88,9 +91,10 @@ def play(
 
 
 def _seated(
-    bots: Sequence[Bot], seats: int, seed: int | None, tables: Tables
+    bots: Sequence[Bot], state: GameState, seed: int | None, tables: Tables
 ) -> dict[int, BasePlayer]:
     players: dict[int, BasePlayer] = {}
+    seats = state.rules.players
     for index, bot in enumerate(bots):
         try:
             seat = whole(bot.player, "player")
@@ -99,11 +103,13 @@ def _seated(
                 raise InputError("player", f"there is no player {seat}; {cure}")
             if seat in players:
                 raise InputError("player", f"player {seat} has a bot already; give one for each")
+            check_opponent(state, bot.opponent)
             players[seat] = make_player(
                 bot.capacity,
                 bot.objective,
                 level=bot.level,
                 passing=bot.passing,
+                opponent=bot.opponent,
                 seed=seed,
                 tables=tables,
             )

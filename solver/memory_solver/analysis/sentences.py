@@ -35,18 +35,34 @@ _LOST_ATTEMPT = {
     Reason.NEW_CARD: "This attempt cannot match any more, so use it to look at a new card.",
     Reason.SAFE_CARD: "This attempt cannot match any more, so turn a card that you already know.",
 }
-_BETTER = {
-    Reason.TAKE_PAIR: "A known pair was overlooked.",
-    Reason.NEW_CARD: "A new card was better.",
-    Reason.SAFE_CARD: "A known card was safer.",
-    Reason.PASS: "A pass was better.",
+REPEATED_MISS = "You had seen that these cards differ. Turn a card that you have not seen instead."
+_INSTEAD_OF_A_FIRST_FLIP = {
+    Reason.TAKE_PAIR: "A known pair was overlooked. You had seen both its cards, so take it first.",
+    Reason.NEW_CARD: "Start with a card that you have not seen: it may match one that you know.",
+    Reason.SAFE_CARD: "Start with a card that you already know.",
+    Reason.PASS: "Turn two cards that you already know instead: here a new card helps the next "
+    "player more than you.",
 }
+_INSTEAD_OF_A_LATER_FLIP = {
+    Reason.TAKE_PAIR: "A known pair was overlooked. Turn this card's partner, which you had seen.",
+    Reason.NEW_CARD: "Turn a card that you have not seen instead: it might have matched.",
+    Reason.SAFE_CARD: "Turn a card that you already know instead, so that the next player learns "
+    "nothing more.",
+}
+_INSTEAD_OF_A_LATER_FLIP[Reason.PASS] = _INSTEAD_OF_A_LATER_FLIP[Reason.SAFE_CARD]
 
 
-def explain_mistake(played: Reason, best: Reason, *, after_pass: bool) -> str:
+def explain_mistake(state: GameState, played: Reason, best: Reason, *, after_pass: bool) -> str:
+    """What to do instead."""
     if after_pass and best is Reason.PASS:
-        return "Passing back, to end the game, was better."
-    return "The right idea, but another known card was better." if played is best else _BETTER[best]
+        return "Turn two known cards, as the last player did: stopping at this score was best."
+    if played is best:
+        return "Turn another of the cards that you know: it stays in mind longer, and matters more."
+    if played is Reason.TAKE_PAIR and best is Reason.NEW_CARD:
+        return "Leave that pair for now, and turn a new card: one of that rank would match at once."
+    if best is Reason.TAKE_PAIR and state.rules.group_size > 2:
+        return "A known set was overlooked. You had seen all its cards, so take it."
+    return (_INSTEAD_OF_A_LATER_FLIP if state.face_up else _INSTEAD_OF_A_FIRST_FLIP)[best]
 
 
 def explain_flip(state: GameState, decision: Decision) -> str:

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from memory_solver.models.knowledge import FORCED, Knowledge
+from memory_solver.models.knowledge import FORCED, KNOWN, Knowledge
 
 
 class Reason(StrEnum):
@@ -28,6 +28,12 @@ class Situation(NamedTuple):
     after_pass: bool
     face_up: bool = False
     face_up_was_remembered: bool = False
+    their_slots: bytes = b""
+    """What described opponents know, oldest first."""
+
+    @property
+    def has_fours(self) -> bool:
+        return bool(self.knowledge.fours) or any(slot % KNOWN == 4 for slot in self.knowledge.slots)
 
     def with_face_up(self, knowledge: Knowledge, *, was_remembered: bool) -> "Situation":
         return Situation(knowledge, self.lead, self.after_pass, True, was_remembered)
@@ -54,7 +60,7 @@ def choices(situation: Situation, *, alone: bool) -> list[Choice]:
     takes = [Choice(Reason.TAKE_PAIR, index) for index in forced or pairs]
 
     if alone:
-        return takes or [NEW_CARD]
+        return takes if forced or (takes and situation.face_up) else [*takes, NEW_CARD]
     if situation.face_up and not situation.face_up_was_remembered:
         return takes or [*(Choice(Reason.SAFE_CARD, index) for index in others), NEW_CARD]
     passes = [Choice(Reason.PASS, index) for index in others] if size >= 2 else []

@@ -40,14 +40,18 @@ class Lookahead(Evaluator):
         # The opponent may pass back instead.
         return min(end, played_on)
 
-    def after_first_flip(self, situation: Situation, slot: int) -> Situation:
-        return situation.with_face_up(
-            situation.knowledge.turn_remembered(slot), was_remembered=True
-        )
+    def value_played(self, situation: Situation, played: Choice) -> float:
+        if situation.face_up or played.slot is None:
+            return self.value(situation, played)
+        turned = situation.knowledge.turn_remembered(played.slot)
+        return self._best_value(situation.with_face_up(turned, was_remembered=True))
+
+    def _best_value(self, situation: Situation) -> float:
+        return max(self.value(situation, choice) for choice in self.choices(situation))
 
     def _new_first(self, situation: Situation) -> float:
         return sum(
-            chance * self.best_value(situation.with_face_up(after, was_remembered=False))
+            chance * self._best_value(situation.with_face_up(after, was_remembered=False))
             for chance, after, _ in situation.knowledge.turn_new()
         )
 

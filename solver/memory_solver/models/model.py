@@ -1,10 +1,29 @@
 """What a solved model offers. To add one, write these two classes and list it in `registry`."""
 
 from abc import ABC, abstractmethod
+from enum import StrEnum
 from typing import NamedTuple
 
 from memory_solver.models.choices import Choice, Situation
 from memory_solver.models.tables import Objective, Progress, Table, TableSpec
+
+
+class OpponentStrategy(StrEnum):
+    """After a new card with no known partner: another new card, or a remembered one."""
+
+    TWO_NEW = "two_new"
+    ONE_NEW = "one_new"
+
+
+class Opponent(NamedTuple):
+    """Every other player: each takes a known pair at once, and never passes."""
+
+    capacity: int | None = None
+    strategy: OpponentStrategy = OpponentStrategy.TWO_NEW
+
+
+class OutOfReach(Exception):
+    """Stray play has led too far from the table for the situation to be valued quickly."""
 
 
 class Setting(NamedTuple):
@@ -17,10 +36,15 @@ class Setting(NamedTuple):
     """The keys with two cards on the table, and with four."""
     players: int
     extra_turn: bool
+    pairs_dealt: int
+    opponent: Opponent | None
+    """None is an opponent who plays and remembers just as the player does."""
 
     @property
     def is_classic(self) -> bool:
-        """Whether one plays alone for par, or two play and a match keeps the turn."""
+        """Whether one plays alone for par, or two twins play and a match keeps the turn."""
+        if self.opponent is not None:
+            return False
         if self.objective is Objective.SOLO:
             return self.players == 1
         return self.players == 2 and self.extra_turn
@@ -38,17 +62,8 @@ class Evaluator(ABC):
         """The value of this flip with best play after it, before a new card shows its face."""
 
     @abstractmethod
-    def after_first_flip(self, situation: Situation, slot: int) -> Situation:
-        """The situation once a remembered card of this slot is face up."""
-
-    def best_value(self, situation: Situation) -> float:
-        return max(self.value(situation, choice) for choice in self.choices(situation))
-
     def value_played(self, situation: Situation, played: Choice) -> float:
-        """The value of a flip that someone made, whatever they meant to turn next."""
-        if situation.face_up or played.slot is None:
-            return self.value(situation, played)
-        return self.best_value(self.after_first_flip(situation, played.slot))
+        """The value of any flip that someone made, whatever they meant to turn next."""
 
 
 class Model(ABC):

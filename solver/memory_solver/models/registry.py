@@ -5,9 +5,12 @@ from functools import lru_cache
 from memory_solver.models.fours.model import FoursModel
 from memory_solver.models.model import Model, Setting
 from memory_solver.models.pairs.model import PairsModel
+from memory_solver.models.reply.model import ReplyModel
 from memory_solver.models.tables import Progress, Table, TableSpec, no_progress
 
-MODELS: dict[str, Model] = {model.name: model for model in (PairsModel(), FoursModel())}
+MODELS: dict[str, Model] = {
+    model.name: model for model in (PairsModel(), FoursModel(), ReplyModel())
+}
 
 
 @lru_cache(maxsize=1024)

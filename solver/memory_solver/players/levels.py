@@ -4,6 +4,7 @@ from hashlib import blake2b
 
 from memory_solver.errors import InputError, number
 from memory_solver.game.state import GameState
+from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Objective, Tables
 from memory_solver.players.memory import Slots
@@ -40,6 +41,7 @@ def make_player(
     *,
     level: float | None = None,
     passing: Passing = Passing.ONCE,
+    opponent: Opponent | None = None,
     seed: int | None = None,
     tables: Tables = solved,
 ) -> BasePlayer:
@@ -49,7 +51,7 @@ def make_player(
         if level < TOP_LEVEL:
             return ForgetfulPlayer(level, seed)
     kind = TopPlayer if level == TOP_LEVEL else OraclePlayer
-    return kind(capacity, objective, passing=passing, seed=seed, tables=tables)
+    return kind(capacity, objective, passing=passing, opponent=opponent, seed=seed, tables=tables)
 
 
 class ForgetfulPlayer(BasePlayer):

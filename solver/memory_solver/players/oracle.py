@@ -1,18 +1,19 @@
 """The player who plays by a solved table where there is one, and else by the rule of thumb."""
 
 from enum import StrEnum
+from typing import NamedTuple
 
 from memory_solver.errors import choice
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Choice, Reason, Situation
-from memory_solver.models.knowledge import Knowledge, slot_of
-from memory_solver.models.model import Setting
-from memory_solver.models.ranking import Ranker
-from memory_solver.models.registry import MODELS, solved, table_for
-from memory_solver.models.tables import Objective, Tables, TableSpec
+from memory_solver.models.model import Opponent, OpponentStrategy, OutOfReach
+from memory_solver.models.ranking import Ranker, Ranking
+from memory_solver.models.registry import is_slow, solved, table_for
+from memory_solver.models.tables import Objective, Tables, TableSpec, read_capacity
 from memory_solver.players.memory import Memory
 from memory_solver.players.player import BasePlayer, Decision, default_objective, new_cards
 from memory_solver.players.rule_of_thumb import rule_of_thumb
+from memory_solver.players.situation import setting_of, situation_of
 
 
 class Passing(StrEnum):
@@ -20,6 +21,16 @@ class Passing(StrEnum):
     """Never answers a pass with a pass, so that a game always ends."""
     ALWAYS = "always"
     NEVER = "never"
+
+
+class Lookup(NamedTuple):
+    """The game as a model sees it, and that model's best choices."""
+
+    spec: TableSpec
+    situation: Situation
+    ranking: Ranking
+    solved: bool
+    """False if the model is a stand-in, which knows nothing of the described opponent."""
 
 
 class OraclePlayer(BasePlayer):
@@ -31,6 +42,7 @@ class OraclePlayer(BasePlayer):
         objective: Objective | None = None,
         *,
         passing: Passing = Passing.ONCE,
+        opponent: Opponent | None = None,
         seed: int | None = None,
         tables: Tables = solved,
     ) -> None:
@@ -38,12 +50,16 @@ class OraclePlayer(BasePlayer):
         self.memory = Memory(capacity)
         self.objective = choice(Objective, objective, "objective") if objective else None
         self.passing = choice(Passing, passing, "passing")
+        self.opponent = opponent and Opponent(
+            read_capacity(opponent.capacity, "opponent.M"),
+            choice(OpponentStrategy, opponent.strategy, "opponent.strategy"),
+        )
         self.ranker = Ranker(tables)
+        self._their_memory = self.opponent and Memory(self.opponent.capacity)
 
     def decide(self, state: GameState) -> Decision:
-        self.memory.watch(state)
-        if covered := self.solved_situation(state):
-            decision = self._by_table(state, *covered)
+        if lookup := self.look_up(state):
+            decision = self._by_table(state, lookup)
         else:
             reason, positions = rule_of_thumb(state, self.memory)
             objective = self.objectives(state)[-1]
@@ -58,30 +74,22 @@ class OraclePlayer(BasePlayer):
         """What to play for: the first of these that is solved."""
         return [self.objective or default_objective(state)]
 
-    def solved_situation(self, state: GameState) -> tuple[TableSpec, Situation] | None:
-        """A table for the game that was last watched, and the game as its model sees it."""
-        for objective in self.objectives(state):
-            setting = self._setting(state, objective)
-            if setting and (spec := table_for(setting)):
-                return spec, self._situation(state, setting, spec)
+    def look_up(self, state: GameState) -> Lookup | None:
+        """Catches up on the game, and asks a model about it. None if no model covers it."""
+        self.memory.watch(state)
+        for opponent in (self.opponent, None) if self.opponent else (None,):
+            for objective in self.objectives(state):
+                setting = setting_of(state, objective, self.memory.capacity, opponent)
+                spec, solved = setting and table_for(setting), opponent == self.opponent
+                # A mere stand-in is not worth a wait.
+                if setting and spec and (solved or not is_slow(spec)):
+                    theirs = self._their_memory if opponent else None
+                    situation = situation_of(state, setting, spec, self.memory, theirs)
+                    try:
+                        return Lookup(spec, situation, self.ranker.rank(spec, situation), solved)
+                    except OutOfReach:
+                        continue
         return None
-
-    def _situation(self, state: GameState, setting: Setting, spec: TableSpec) -> Situation:
-        slots, capacity = self.memory.in_mind(state), self.memory.capacity
-        lefts = list(map(state.deck.cards_left, slots))
-        knowledge = Knowledge(
-            slots=bytes(map(slot_of, map(len, slots.values()), lefts)),
-            fours=setting.fours - lefts.count(4),
-            twos=setting.twos - lefts.count(2),
-            capacity=setting.fours + setting.twos if capacity is None else capacity,
-            ordered=MODELS[spec.model].ordered_slots(setting),
-        )
-        lead = 0
-        if spec.objective is Objective.WIN:
-            scores = state.scores
-            lead = 2 * scores[state.player] - sum(scores[player] for player in state.playing)
-        after_pass, remembered = self.memory.after_pass, self.memory.face_up_was_remembered
-        return Situation(knowledge, lead, after_pass, bool(state.face_up), remembered)
 
     def positions(self, state: GameState, choices: list[Choice]) -> list[int]:
         """The face-down cards that these choices stand for."""
@@ -92,33 +100,20 @@ class OraclePlayer(BasePlayer):
         cards = {at for each in choices if each.slot is not None for at in known[each.slot]}
         return sorted(cards.difference(state.face_up))
 
-    def _setting(self, state: GameState, objective: Objective) -> Setting | None:
-        """None under rules that no model knows."""
-        rules, deck = state.rules, state.deck
-        if rules.group_size != 2 or rules.sides is not None or deck.has_duds:
-            return None
-        make_up = deck.make_up()
-        if make_up is None or not make_up.keys() <= {2, 4}:
-            return None
-        return Setting(
-            objective=objective,
-            capacity=self.memory.capacity,
-            twos=make_up.get(2, 0),
-            fours=make_up.get(4, 0),
-            players=rules.players - len(state.left),
-            extra_turn=rules.extra_turn,
-        )
-
-    def _by_table(self, state: GameState, spec: TableSpec, situation: Situation) -> Decision:
-        value, best, best_without_passing = self.ranker.rank(spec, situation)
+    def _by_table(self, state: GameState, lookup: Lookup) -> Decision:
+        spec, situation, (value, best, best_without_passing), solved = lookup
         stalemate = best[0].reason is Reason.PASS and situation.after_pass
         if self.passing is Passing.NEVER or (stalemate and self.passing is Passing.ONCE):
             best = best_without_passing
-        candidates = self.positions(state, situation.equivalent_choices(best))
         # Adding 0.0 turns -0.0 into 0.0.
         value = (-value if spec.objective is Objective.SOLO else value) + 0.0
         return Decision(
-            best[0].reason, candidates, spec.objective, self.memory.slots, value, stalemate
+            best[0].reason,
+            self.positions(state, situation.equivalent_choices(best)),
+            spec.objective,
+            self.memory.slots,
+            value if solved else None,
+            stalemate,
         )
 
     def _safe_from_snapshots(self, state: GameState, first_cards: list[int]) -> list[int]:

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from random import Random, SystemRandom
 from typing import NamedTuple
 
-from memory_solver.errors import GameFinished
+from memory_solver.errors import GameFinished, InputError
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
+from memory_solver.models.model import Opponent
 from memory_solver.models.tables import Objective
 from memory_solver.players.memory import Slots
 
@@ -58,3 +59,8 @@ def new_cards(state: GameState, slots: Slots) -> list[int]:
     """The legal flips that are not remembered."""
     known = set().union(*slots.values())
     return [position for position in state.legal_flips() if position not in known]
+
+
+def check_opponent(state: GameState, opponent: Opponent | None) -> None:
+    if opponent is not None and state.rules.players == 1:
+        raise InputError("opponent", "a player alone has none; leave it out, or raise players")

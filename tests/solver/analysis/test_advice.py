@@ -121,7 +121,6 @@ def test_one_player_is_given_the_par():
         (Game(size=8, extra_turn=False), None),
         (Game(size=8), Objective.SOLO),
         (Game(size=8, players=1), Objective.WIN),
-        (Game(match=Match.RANK, board=PACK, players=1), None),
         (Game(board=["a"] * 6), None),
         (Game(match=Match.RANK, size=52, start=Snapshot(taken=[0, 1], scores=[1, 0])), None),
     ],

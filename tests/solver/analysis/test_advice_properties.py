@@ -121,6 +121,7 @@ def test_advice_uses_no_forgotten_card(deck, capacity):
         ("pairs", None, Objective.WIN, 3),
         ("pairs", 2, Objective.SOLO, 0),
         ("mixed", 3, Objective.MARGIN, 3),
+        ("mixed", 2, Objective.SOLO, 0),
         ("fours", None, Objective.WIN, 2),
     ],
 )

@@ -4,12 +4,15 @@ import pytest
 
 from memory_solver import (
     Game,
+    GameState,
     IllegalFlip,
     Move,
     Objective,
     Passing,
     Reason,
+    Rules,
     best_move,
+    player_at_level,
     review,
 )
 from tests.support.play import DECKS, bot, game_at, play
@@ -50,7 +53,7 @@ def test_an_overlooked_pair_is_called_out():
     for flip in (missed_partner, left_lying):
         assert flip.overlooked_pair
         assert flip.cost > 1
-        assert flip.comment == "A known pair was overlooked."
+        assert flip.comment.startswith("A known pair was overlooked. ")
     assert [total.pairs_overlooked for total in found.totals] == [1, 1]
     assert found.totals[1].cost == missed_partner.cost
 
@@ -66,10 +69,63 @@ def test_taking_a_pair_too_early_is_a_mistake_with_four_of_a_kind():
     assert (first.best, first.cost, second.cost) == (Reason.NEW_CARD, pytest.approx(3 - 5 / 3), 0)
 
 
-def test_alone_a_wasted_attempt_costs_one():
-    found = review(Game(board=BOARD, players=1, flips=[0, 1, 0, 1]))
-    assert found.objective is Objective.SOLO
-    assert found.totals[0].cost == pytest.approx(1)
+@pytest.mark.parametrize("deck", ["pairs", "fours", "mixed"])
+@pytest.mark.parametrize("capacity", [2, 3, 5, None])
+def test_alone_each_repeated_miss_costs_exactly_one_attempt(deck, capacity):
+    rng, (match, cards), repeats = random.Random(1), DECKS[deck], 0
+    for _ in range(30):
+        board = rng.sample(cards, len(cards))
+        state, flips, repeated = GameState(board, Rules(match=match, players=1)), [], []
+        while not state.finished and len(flips) < 40:
+            last = state.attempts[-1] if state.attempts else None
+            turned = rng.sample(state.legal_flips(), 2)
+            if last and not last.matched and rng.random() < 0.5:
+                repeated.append(len(flips))
+                turned = rng.sample(last.positions, 2)
+            for position in turned:
+                state.push(position)
+            flips += turned
+        found = review(Game(match=match, board=board, players=1, flips=flips), capacity).flips
+        for first in repeated:
+            assert found[first].cost + found[first + 1].cost == pytest.approx(1)
+            assert all(flip.comment for flip in found[first : first + 2] if flip.cost)
+        repeats += len(repeated)
+    assert repeats > 100
+
+
+def test_taking_a_pair_that_was_shown_long_ago_is_called_that():
+    last = review(Game(board=list("abcdeabcde"), flips=[0, 1, 2, 3, 5, 0]), 3).flips[-1]
+    assert (last.played, last.best, last.cost, last.comment) == ("take_pair", "take_pair", 0, None)
+
+
+@pytest.mark.parametrize("objective", ["margin", "win"])
+@pytest.mark.parametrize("capacity", [0, 2, 3, 7])
+def test_a_player_who_never_forgets_is_never_charged_for_it(capacity, objective):
+    for seed in range(20):
+        board = random.Random(seed).sample(BOARD, 16)
+        state, player, flips, taking = GameState(board), player_at_level(9, seed=seed), [], []
+        while not state.finished:
+            taking.append(player.decide(state).reason is Reason.TAKE_PAIR)
+            flips.append(player.choose(state))
+            state.push(flips[-1])
+        found = review(Game(board=board, flips=flips), capacity, objective).flips
+        takes = {
+            (f.played, f.cost, f.comment) for f, took in zip(found, taking, strict=True) if took
+        }
+        assert takes == {(Reason.TAKE_PAIR, 0, None)}
+
+
+def test_a_safe_card_from_long_ago_is_still_safe():
+    board = list(range(26)) * 2
+    old, unseen = (
+        review(Game(board=board, flips=[*range(11), last]), 7).flips[-1] for last in (0, 20)
+    )
+    assert (old.played, old.cost) == (Reason.SAFE_CARD, 0)
+    assert (unseen.played, unseen.best, unseen.cost > 0) == (
+        Reason.NEW_CARD,
+        Reason.SAFE_CARD,
+        True,
+    )
 
 
 def test_without_a_model_pairs_are_still_called_out():

@@ -1,14 +1,15 @@
 import itertools
+import json
 import random
 
 import pytest
 
-from memory_solver import Basis, Objective, Reason, advise, best_move
+from memory_solver import Basis, Game, Objective, Reason, advise, best_move
 from memory_solver.models.fours.layout import fours_spec, lead_axis, row
 from memory_solver.models.knowledge import slot_of
 from memory_solver.models.registry import solved
 from tests.support.play import game_at
-from tests.support.reference import COMPUTED
+from tests.support.reference import COMPUTED, DATA
 from tests.support.search import Search, lay_out
 
 SLOTS = [(1, 4), (2, 4), (1, 2)]
@@ -30,13 +31,20 @@ def test_reference_values_in_the_table_and_in_advice(case):
     assert (advice.value, advice.basis) == (expected, Basis.SOLVED)
 
 
+def test_par_alone():
+    pars = json.loads((DATA / "replies_and_par.json").read_text())
+    for ranks, par in pars["solo_four_of_a_kind_perfect_recall"].items():
+        game = Game(match="rank", size=4 * int(ranks.split()[0]), players=1)
+        assert advise(game).value == pytest.approx(par, abs=1e-8)
+
+
 def test_a_known_pair_is_held_back_where_that_wins_more():
     advice = advise(game_at([(2, 4), (1, 2)]))
     assert (advice.reason, advice.candidates) == (Reason.NEW_CARD, [2, 3, 5])
     assert advice.explanation.startswith("Leave the pair")
 
 
-@pytest.mark.parametrize("objective", ["margin", "win"])
+@pytest.mark.parametrize("objective", ["margin", "win", "solo"])
 @pytest.mark.parametrize("capacity", [0, 1, 2, 4, None])
 def test_the_compiled_rules_agree_with_the_pair_solver_and_with_the_advisor(capacity, objective):
     rng = random.Random(1)
@@ -49,7 +57,9 @@ def test_the_compiled_rules_agree_with_the_pair_solver_and_with_the_advisor(capa
         assert found == pytest.approx(expected, abs=1e-9)
 
         slots, fours = rng.choices(SLOTS, k=size), rng.randint(1, n - size)
-        game = game_at(slots, [4] * fours + [2] * (n - size - fours), lead)
+        game = game_at(
+            slots, [4] * fours + [2] * (n - size - fours), lead, players=1 + (objective != "solo")
+        )
         found = table_value(slots, fours, n - size - fours, capacity, objective, lead)
         assert found == pytest.approx(advise(game, capacity, objective).value, abs=1e-9)
 

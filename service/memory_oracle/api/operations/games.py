@@ -8,6 +8,7 @@ from memory_oracle.api.schemas.advice import (
     AdviseRequest,
     ReviewAnswer,
     ReviewRequest,
+    opponent_for_solver,
 )
 from memory_oracle.api.schemas.games import Game, ValidateAnswer, ValidateRequest, verdict_answer
 from memory_oracle.api.schemas.play import PlayAnswer, PlayRequest
@@ -18,7 +19,8 @@ QUICK_STEPS = 800
 
 
 def _effort(game: Game) -> Effort:
-    return Effort.QUICK if game.steps <= QUICK_STEPS else Effort.HEAVY
+    # After a stray flip, a best reply may have to search beyond its table.
+    return Effort.HEAVY if game.steps > QUICK_STEPS or game.describes_opponents else Effort.QUICK
 
 
 def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
@@ -32,6 +34,7 @@ def _advise(request: AdviseRequest, context: Context) -> Any:
         request.objective,
         level=request.level,
         passing=request.passing,
+        opponent=opponent_for_solver(request.opponent),
         seed=request.seed,
         tables=context.tables,
     )
@@ -55,6 +58,7 @@ def _review(request: ReviewRequest, context: Context) -> Any:
         request.for_solver(),
         request.m,
         request.objective,
+        opponent=opponent_for_solver(request.opponent),
         tables=context.tables,
         checkpoint=context.checkpoint,
     )

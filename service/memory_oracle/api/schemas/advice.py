@@ -2,10 +2,23 @@
 
 from typing import Annotated
 
-from memory_oracle.api.schemas.base import Capacity, Level, PlainAnswer, Seed, any_spelling
+import memory_solver as solver
+from memory_oracle.api.schemas.base import Capacity, Level, PlainAnswer, Request, Seed, any_spelling
 from memory_oracle.api.schemas.games import Game
 from memory_oracle.api.schemas.snapshots import KnownCard
-from memory_solver import Basis, Objective, Passing, Reason
+from memory_solver import Basis, Objective, OpponentStrategy, Passing, Reason
+
+
+class Opponent(Request):
+    """How every other player plays: each takes a known pair at once, and never passes."""
+
+    m: Capacity = None
+    strategy: Annotated[OpponentStrategy, any_spelling(OpponentStrategy)] = OpponentStrategy.TWO_NEW
+    """After a new card with no known partner, `two_new` turns another and `one_new` a known one."""
+
+
+def opponent_for_solver(opponent: Opponent | None) -> solver.Opponent | None:
+    return None if opponent is None else solver.Opponent(opponent.m, opponent.strategy)
 
 
 class PlayedGame(Game):
@@ -14,6 +27,12 @@ class PlayedGame(Game):
     m: Capacity = None
     objective: Annotated[Objective, any_spelling(Objective)] | None = None
     """What to play for. The default is `margin`, or `solo` for one player."""
+    opponent: Opponent | None = None
+    """Asks for the best reply to these opponents. By default they are the player's twins."""
+
+    @property
+    def describes_opponents(self) -> bool:
+        return self.opponent is not None
 
 
 class AdviseRequest(PlayedGame):

@@ -60,6 +60,10 @@ class Game(Request):
         restored = len(start.seen) + len(start.taken) if start else 0
         return (self.size or cards) + len(self.duds) + restored + len(self.flips)
 
+    @property
+    def describes_opponents(self) -> bool:
+        return False
+
     def for_solver(self) -> solver.Game:
         fields = {name: getattr(self, name) for name in _GAME_FIELDS}
         fields["start"] = self.start and self.start.for_solver()

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 import memory_solver as solver
+from memory_oracle.api.schemas.advice import Opponent, opponent_for_solver
 from memory_oracle.api.schemas.base import (
     Capacity,
     FailFast,
@@ -26,9 +27,11 @@ class Bot(Request):
     m: Capacity = None
     objective: Annotated[solver.Objective, any_spelling(solver.Objective)] | None = None
     passing: Annotated[solver.Passing, any_spelling(solver.Passing)] = solver.Passing.ONCE
+    opponent: Opponent | None = None
 
     def for_solver(self) -> solver.Bot:
-        return solver.Bot(self.player, self.level, self.m, self.objective, self.passing)
+        opponent = opponent_for_solver(self.opponent)
+        return solver.Bot(self.player, self.level, self.m, self.objective, self.passing, opponent)
 
 
 class PlayRequest(ValidateRequest):
@@ -36,6 +39,10 @@ class PlayRequest(ValidateRequest):
     """Every player without a bot is a person."""
     seed: Seed | None = None
     """With a seed, the same request gives the same answer."""
+
+    @property
+    def describes_opponents(self) -> bool:
+        return any(bot.opponent for bot in self.bots)
 
 
 class PlayedFlip(PlainAnswer):

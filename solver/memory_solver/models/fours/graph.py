@@ -33,6 +33,8 @@ class Rows(NamedTuple):
     block_start: NDArray[np.int64]
     face_up_start: NDArray[np.int64]
     """By a position's row: the first of its spare rows."""
+    alone: bool
+    """A player alone has no use for a pass or a safe card."""
 
 
 @compiled
@@ -128,7 +130,7 @@ def _first_flip(rows: Rows, p: PackedKnowledge, edges: Edges, count: int) -> int
         # Neighbours of one kind are the same choice.
         if slot != previous and slot == TWO_OF_FOUR:
             count = _add(edges, count, CHOICE, TAKE, _row(rows, _unremembered(rest, ONE_OF_TWO, 1)))
-        if slot != previous and rest.size:
+        if slot != previous and rest.size and not rows.alone:
             count = _add(edges, count, CHOICE, PASS, _face_up_row(rows, rest, slot) + 1)
         previous = slot
     return count
@@ -187,13 +189,14 @@ def build(rows: Rows, positions: NDArray[np.int64], nodes: Nodes, edges: Edges) 
             if p.size < max(rows.capacity, 1) and _unremembered_cards(p, slot):
                 rest = _unremembered(p, slot, -1)
                 row, face_up = _face_up_row(rows, rest, slot), _with(rest, slot)
-                if rest.size:
+                may_play_safe = rest.size > 0 and not rows.alone
+                if may_play_safe:
                     edge = _remembered_second(rows, face_up, edges, edge)
                     node = _close(nodes, node, row + 1, edge)
                 # A face-up 2/4 is only ever the start of a pass.
                 if slot != TWO_OF_FOUR:
                     edge = _new_second(rows, face_up, edges, edge)
-                    if rest.size:
+                    if may_play_safe:
                         edge = _add(edges, edge, CHOICE, SAME, row + 1)
                     node = _close(nodes, node, row, edge)
         edge = _first_flip(rows, p, edges, edge)

@@ -21,11 +21,14 @@ TOLERANCE = 1e-12
 
 
 @compiled
-def iterate(nodes: Nodes, edges: Edges, values: NDArray[np.float64], pairs_left: int) -> None:
+def iterate(
+    nodes: Nodes, edges: Edges, values: NDArray[np.float64], pairs_left: int, alone: bool
+) -> None:
     """Sweeps the nodes until no value moves.
 
     `values` has a column for each lead, with 0 in the middle. With only that column, it is the
     margin. Leads of more than `pairs_left` are decided, and keep the result that they hold.
+    Alone, a value is minus the attempts left.
     """
     last = values.shape[1] - 1
     middle = last // 2
@@ -45,7 +48,10 @@ def iterate(nodes: Nodes, edges: Edges, values: NDArray[np.float64], pairs_left:
                 pairs = int((kind == TAKE) | (kind == GIFT))
                 shift, gain = (pairs, 0) if last else (0, pairs)
                 for column in columns:
-                    if (kind == MISS) | (kind == GIFT):
+                    if alone:
+                        # Collecting a gift takes an attempt of its own.
+                        value = values[target, column] - (kind != SAME) - (kind == GIFT)
+                    elif (kind == MISS) | (kind == GIFT):
                         value = -(gain + values[target, last - column + shift])
                     else:
                         value = gain + values[target, column + shift]

@@ -13,7 +13,7 @@ from memory_solver.models.tables import Objective, TableSpec
 
 NAME = "fours"
 MAX_KEYS = 13
-MAX_CAPACITY = {Objective.MARGIN: 12, Objective.WIN: 7}
+MAX_CAPACITY = {Objective.MARGIN: 12, Objective.SOLO: 12, Objective.WIN: 7}
 
 ONE_OF_FOUR, TWO_OF_FOUR, ONE_OF_TWO = range(3)
 _DIGIT_OF_SLOT = {slot_of(1, 4): ONE_OF_FOUR, slot_of(2, 4): TWO_OF_FOUR, slot_of(1, 2): ONE_OF_TWO}
@@ -22,7 +22,7 @@ _AS_TEXT = bytes.maketrans(bytes(_DIGIT_OF_SLOT), b"%d%d%d" % tuple(_DIGIT_OF_SL
 
 def fours_spec(keys: int, capacity: int | None, objective: Objective) -> TableSpec | None:
     """The table for this many keys on the table, or None if that is past the limits."""
-    if keys > MAX_KEYS or objective not in MAX_CAPACITY:
+    if keys > MAX_KEYS:
         return None
     if capacity is None or capacity >= keys:
         return TableSpec(NAME, objective, MAX_KEYS, MAX_KEYS)

@@ -11,16 +11,16 @@ from numpy.typing import NDArray
 from memory_solver.models.fours.graph import ROWS_PER_POSITION, Rows, build, most_edges
 from memory_solver.models.fours.iteration import EDGE, NODE, iterate
 from memory_solver.models.fours.layout import MAX_KEYS, ONE_OF_TWO, blocks, lead_axis, row_count
-from memory_solver.models.tables import Progress, Table, TableSpec
+from memory_solver.models.tables import Objective, Progress, Table, TableSpec
 
 Ints = NDArray[np.int64]
 
 
 def solve_fours(spec: TableSpec, progress: Progress) -> Table:
-    capacity = spec.capacity
+    capacity, alone = spec.capacity, spec.objective is Objective.SOLO
     positions, layers = _layers(capacity)
     count = len(positions)
-    rows = Rows(capacity, np.zeros((MAX_KEYS + 1,) * 3, np.int64), np.zeros(count, np.int64))
+    rows = Rows(capacity, np.zeros((MAX_KEYS + 1,) * 3, np.int64), np.zeros(count, np.int64), alone)
     for block, span in blocks(capacity).items():
         rows.block_start[block] = span.start
 
@@ -36,10 +36,12 @@ def solve_fours(spec: TableSpec, progress: Progress) -> Table:
     for pairs_left, layer in layers:
         roomy = layer[has_room[layer]]
         rows.face_up_start[roomy] = count + ROWS_PER_POSITION * np.arange(roomy.size)
-        iterate(nodes[: build(rows, positions[layer], nodes, edges)], edges, values, pairs_left)
+        iterate(
+            nodes[: build(rows, positions[layer], nodes, edges)], edges, values, pairs_left, alone
+        )
         done += layer.size
         progress(done / count)
-    return Table(spec, values[:count], np.empty(0, np.int8))
+    return Table(spec, -values[:count] if alone else values[:count], np.empty(0, np.int8))
 
 
 def _layers(capacity: int) -> tuple[Ints, list[tuple[int, Ints]]]:

@@ -1,0 +1,146 @@
+"""Judges one flip after another, as a review does."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from memory_solver.analysis.sentences import REPEATED_MISS, explain_mistake
+from memory_solver.game.events import Flip
+from memory_solver.game.state import GameState
+from memory_solver.models.choices import NEW_CARD, Choice, Reason
+from memory_solver.models.model import OutOfReach
+from memory_solver.models.tables import Objective
+from memory_solver.players.memory import Memory
+from memory_solver.players.oracle import Lookup, OraclePlayer
+from memory_solver.players.rule_of_thumb import cards_to_take, rule_of_thumb
+
+NOISE = 1e-9
+"""Well above the error that iteration leaves in a table."""
+
+
+class ReviewedFlip(NamedTuple):
+    player: int
+    position: int
+    played: Reason
+    best: Reason
+    best_position: int | None
+    """A card that would have been best. None where any new card would."""
+    cost: float | None
+    """None where no solved model covers the position."""
+    overlooked_pair: bool
+    comment: str | None
+
+
+class Judge:
+    """Compares each flip with the oracle's choice, and allows for a better memory than its own."""
+
+    def __init__(self, oracle: OraclePlayer) -> None:
+        self.flips: list[ReviewedFlip] = []
+        self._oracle = oracle
+        self._whole_memory = Memory(None)
+        self._taking_a_shown_group: list[int] = []
+        """The indices of this attempt's flips that were steps towards taking a shown group."""
+
+    def push(self, state: GameState, action: int | Flip) -> None:
+        position = int(action.position if isinstance(action, Flip) else action)
+        lookup = self._oracle.look_up(state)
+        self._whole_memory.watch(state)
+        memory = self._oracle.memory
+        played = _as_choice(state, memory, position)
+        flip = self._by_the_model(state, lookup, position, played)
+        if not state.face_up:
+            self._taking_a_shown_group = []
+
+        # With four of a kind, taking a pair that the oracle remembers too can be a real mistake.
+        known_mistake = played.reason is Reason.TAKE_PAIR and lookup and lookup.situation.has_fours
+        if not known_mistake and _leads_to_a_match(state, self._whole_memory, position):
+            self._taking_a_shown_group.append(len(self.flips))
+        if played is NEW_CARD and position in state.seen and flip.best in _KNOWN_CARD:
+            # To someone who still remembered it, this was the known card that was called for.
+            flip = _excused(flip, flip.best)
+        if played.slot is not None and state.face_up and memory.face_up_was_remembered:
+            flip = self._repeated_alone(flip)
+
+        self.flips.append(flip)
+        attempt = state.push(action)
+        if attempt and attempt.matched:
+            # Only now is it plain that the player remembered, and did not turn a card by chance.
+            for index in self._taking_a_shown_group:
+                self.flips[index] = _excused(self.flips[index], Reason.TAKE_PAIR)
+
+    def _by_the_model(
+        self, state: GameState, lookup: Lookup | None, position: int, played: Choice
+    ) -> ReviewedFlip:
+        oracle, cost = self._oracle, None
+        if lookup is None:
+            best, better = rule_of_thumb(state, oracle.memory)
+        else:
+            first_choice = lookup.ranking.best[0]
+            best = first_choice.reason
+            better = [] if best is Reason.NEW_CARD else oracle.positions(state, [first_choice])
+            with suppress(OutOfReach):
+                cost = self._cost(lookup, played) if lookup.solved else None
+        overlooked = best is Reason.TAKE_PAIR and played.reason is not Reason.TAKE_PAIR
+        comment = None
+        if cost or overlooked:
+            after_pass = bool(lookup and lookup.situation.after_pass and not oracle.opponent)
+            comment = explain_mistake(state, played.reason, best, after_pass=after_pass)
+        best_position = None if best is Reason.NEW_CARD else better[0]
+        return ReviewedFlip(
+            state.player, position, played.reason, best, best_position, cost, overlooked, comment
+        )
+
+    def _cost(self, lookup: Lookup, played: Choice) -> float:
+        spec, situation, ranking, _ = lookup
+        if played in ranking.best:
+            return 0.0
+        loss = ranking.value - self._oracle.ranker.evaluator(spec).value_played(situation, played)
+        # A flip outside the solved class of play may even gain a little.
+        return loss if loss > NOISE else 0.0
+
+    def _repeated_alone(self, second: ReviewedFlip) -> ReviewedFlip:
+        """A miss on two remembered cards wastes one attempt, however it reorders the memory."""
+        first = self.flips[-1] if self.flips else None
+        is_a_miss = second.played is not Reason.TAKE_PAIR
+        if not (first and is_a_miss and self._oracle.objective is Objective.SOLO):
+            return second
+        if first.cost is None or second.cost is None:
+            return second
+        self.flips[-1] = first = first._replace(cost=min(first.cost, 1.0))
+        rest = 1 - (first.cost or 0.0)
+        if rest <= NOISE:
+            return second._replace(
+                cost=0.0, comment=second.comment if second.overlooked_pair else None
+            )
+        return second._replace(cost=rest, comment=second.comment or REPEATED_MISS)
+
+
+_KNOWN_CARD = (Reason.SAFE_CARD, Reason.PASS)
+
+
+def _excused(flip: ReviewedFlip, reason: Reason) -> ReviewedFlip:
+    if flip.played is flip.best is reason and not flip.cost:
+        return flip
+    cost = None if flip.cost is None else 0.0
+    return ReviewedFlip(
+        flip.player, flip.position, reason, reason, flip.position, cost, False, None
+    )
+
+
+def _leads_to_a_match(state: GameState, memory: Memory, position: int) -> bool:
+    """Whether this memory knows the card, and all the others that its match still needs."""
+    if position not in state.seen:
+        return False
+    key = state.deck.cards[position].key
+    return position in cards_to_take(state, {key: memory.slots.get(key, set())})
+
+
+def _as_choice(state: GameState, memory: Memory, position: int) -> Choice:
+    """What turning this position amounts to, for someone who cannot see its face yet."""
+    slots = memory.in_mind(state)
+    slot = next((index for index, known in enumerate(slots.values()) if position in known), None)
+    if slot is None:
+        return NEW_CARD
+    if _leads_to_a_match(state, memory, position):
+        return Choice(Reason.TAKE_PAIR, slot)
+    follows_a_new_card = state.face_up and not memory.face_up_was_remembered
+    return Choice(Reason.SAFE_CARD if follows_a_new_card else Reason.PASS, slot)

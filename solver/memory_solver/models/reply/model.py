@@ -1,0 +1,33 @@
+"""The best reply as a model."""
+
+import numpy as np
+
+from memory_solver.models.model import Evaluator, Model, Setting
+from memory_solver.models.reply.evaluator import ReplyEvaluator
+from memory_solver.models.reply.layout import NAME, layers, reply_spec
+from memory_solver.models.tables import Progress, Table, TableSpec
+
+
+class ReplyModel(Model):
+    name = NAME
+    slow = True
+
+    def table_for(self, setting: Setting) -> TableSpec | None:
+        return reply_spec(setting)
+
+    def solve(self, spec: TableSpec, progress: Progress) -> Table:
+        # Imported late, so that a process that only reads tables never loads numba.
+        from memory_solver.models.reply.solver import solve_reply
+
+        return solve_reply(spec, progress)
+
+    def well_formed(self, table: Table) -> bool:
+        try:
+            return (
+                table.details.dtype == np.int64 and table.values.ndim == 1 and bool(layers(table))
+            )
+        except ValueError:
+            return False
+
+    def evaluator(self, table: Table) -> Evaluator:
+        return ReplyEvaluator(table)
