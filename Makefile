@@ -1,6 +1,7 @@
 # Every target sets up what it needs, in .venv and .tools.
 PYTHON ?= python3
 BIN := .venv/bin
+JS_TOOLS := clients/js/node_modules/.installed
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 
 .PHONY: run stack test test-lowest check-deploy lint stubs bench pins clean
@@ -13,11 +14,11 @@ stack: .venv/.run  ## Run Redis, a worker, a front end and Prometheus as local p
 	@exec $(BIN)/python deploy/stack.py $(ARGS)
 
 test: .venv/.dev  ## Run the tests. Flags for pytest go in ARGS.
-	-@scripts/need redis-server chromium node
+	-@scripts/need redis-server chromium node npm java
 	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy $(ARGS)
 
 test-lowest:  ## Run the tests on the lowest versions that pyproject.toml allows.
-	-@scripts/need redis-server chromium node
+	-@scripts/need redis-server chromium node npm java
 	$(PYTHON) -m venv --clear .tools/lowest
 	$(PYTHON) scripts/lowest_versions.py > .tools/lowest/constraints.txt
 	.tools/lowest/bin/pip install --quiet --constraint .tools/lowest/constraints.txt --editable '.[dev]'
@@ -27,15 +28,17 @@ check-deploy: .venv/.dev  ## Check deploy/ as far as is possible without a conta
 	@scripts/need redis-server prometheus promtool docker-compose kustomize buf
 	$(BIN)/pytest tests/deploy
 
-lint: .venv/.dev  ## Check style, types, import layers, and that the gRPC stubs are current.
+lint: .venv/.dev $(JS_TOOLS)  ## Check style, types, import layers, and that generated code is current.
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	scripts/stubs --check
+	scripts/client-types --check
 
-stubs: .venv/.dev  ## Regenerate the gRPC stubs.
+stubs: .venv/.dev $(JS_TOOLS)  ## Regenerate the gRPC stubs and the JavaScript client's types.
 	scripts/stubs
+	scripts/client-types
 
 bench: .venv/.dev  ## Measure speed and memory. Name some benchmarks in ARGS to run only those.
 	@scripts/need redis-server wrk h2load
@@ -48,7 +51,7 @@ pins:  ## Pin the newest versions that pyproject.toml allows.
 	mv .tools/pinned constraints.txt
 
 clean:
-	rm -rf .venv .tools
+	rm -rf .venv .tools clients/js/node_modules
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
@@ -61,3 +64,8 @@ $(BIN)/pip:
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
 	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
 	@touch $@ .venv/.run
+
+$(JS_TOOLS): clients/js/package.json
+	@scripts/need node npm
+	cd clients/js && npm install --no-package-lock --no-audit --no-fund --loglevel=error
+	@touch $@

@@ -1,31 +1,31 @@
-// Two bots play picture pairs over REST: node examples/fetch_game.mjs [URL]
+// Three games against a bot that adapts to you: node examples/fetch_game.mjs [URL]
 
-const url = process.argv[2] ?? "http://127.0.0.1:8000";
-const memory = [3, 7]; // Each bot's strength.
+import { Oracle } from "../clients/js/index.js"; // In your app: from "memory-oracle-client".
 
-async function ask(operation, body) {
-  const reply = await fetch(`${url}/v1/${operation}`, { method: "POST", body: JSON.stringify(body) });
-  if (reply.status === 503) {
-    await new Promise((wake) => setTimeout(wake, 1000 * reply.headers.get("Retry-After")));
-    return ask(operation, body);
+const oracle = new Oracle(process.argv[2] ?? "http://127.0.0.1:8000");
+
+function deal(pictures) {
+  const board = [];
+  for (const card of [...pictures, ...pictures]) {
+    board.splice(Math.floor(Math.random() * (board.length + 1)), 0, card);
   }
-  const answer = await reply.json();
-  if (!reply.ok) throw new Error(answer.detail);
-  return answer;
+  return board;
 }
 
-const pictures = ["fox", "owl", "bee", "whale", "lemon", "rocket", "crown", "anchor"];
-const board = [];
-for (const card of [...pictures, ...pictures]) {
-  board.splice(Math.floor(Math.random() * (board.length + 1)), 0, card);
-}
-const game = { board, flips: [] };
+// A real game waits for a tap. Here a level 6 hint stands in for you.
+const yourCard = async (board, flips) => (await oracle.advise({ board, flips, level: 6 })).position;
 
-let verdict = await ask("validate", game);
-while (!verdict.finished) {
-  const advice = await ask("advise", { ...game, M: memory[verdict.state.player] });
-  console.log(`Bot ${advice.player} turns ${board[advice.position]} (${advice.reason})`);
-  game.flips.push(advice.position);
-  verdict = await ask("validate", game);
+let level = 4;
+for (const seed of [1, 2, 3]) {
+  const board = deal(["fox", "owl", "bee", "whale", "lemon", "rocket", "crown", "anchor"]);
+  const flips = [];
+  let game;
+  do {
+    flips.push(await yourCard(board, flips));
+    flips.push(await yourCard(board, flips));
+    game = await oracle.play({ board, flips, bots: [{ player: 1, level }], seed });
+    flips.push(...game.played.map((flip) => flip.position));
+  } while (!game.finished);
+  console.log(`Level ${level}. Scores: [${game.state.scores}], winners: [${game.winners}]`);
+  level = Math.min(10, Math.max(0, level + 0.5 * Math.sign(game.state.scores[0] - game.state.scores[1])));
 }
-console.log(`Scores: [${verdict.state.scores}], winners: [${verdict.winners}]`);

@@ -11,6 +11,7 @@ from pathlib import Path
 import httpx
 import pytest
 import yaml
+from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest
 
 from memory_oracle.runtime.settings import PREFIX, Settings
 from tests.support.processes import environment, eventually, free_port, program
@@ -52,6 +53,18 @@ def test_prometheus_configuration_and_rules():
 
 def test_protobuf_style():
     assert output("buf", "lint", "proto") == ""
+
+
+def test_generated_mobile_code_gets_proper_package_names(tmp_path):
+    """A plugin that only keeps what buf hands it stands in for the real ones."""
+    handed = tmp_path / "request"
+    plugin = {"local": ["sh", "-c", f"cat > {handed}; printf '\\020\\001'"], "out": str(tmp_path)}
+    template = yaml.safe_load((ROOT / "buf.gen.yaml").read_text()) | {"plugins": [plugin]}
+    output("buf", "generate", "--template", json.dumps(template))
+    (file,) = CodeGeneratorRequest.FromString(handed.read_bytes()).proto_file
+    options = file.options
+    assert (options.java_package, options.java_multiple_files) == ("com.memoryoracle.v1", True)
+    assert options.swift_prefix == "Oracle"
 
 
 def test_every_setting_that_is_set_exists():

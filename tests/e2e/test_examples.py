@@ -16,8 +16,12 @@ def test_python_over_grpc(front_end):
     assert pairs_taken(sys.executable, "grpc_game.py", front_end.grpc_address) == 26
 
 
-def test_javascript_with_fetch(front_end):
+def test_javascript_with_the_client(front_end):
     assert pairs_taken(program("node"), "fetch_game.mjs", front_end.url) == 8
+
+
+def test_java_with_its_own_http_client(front_end):
+    assert pairs_taken(program("java"), "PlayGame.java", front_end.url) == 12
 
 
 def test_the_library():

@@ -1,5 +1,6 @@
 """The OpenAPI document, from the same models that check the requests."""
 
+import json
 from importlib.metadata import version
 from typing import Any
 
@@ -24,7 +25,7 @@ _REFUSALS = {
 _PROBLEM = {
     "type": "object",
     "description": "An RFC 9457 problem document.",
-    "required": ["type", "title", "status", "code", "detail"],
+    "required": ["type", "title", "status", "code", "detail", "field"],
     "properties": {
         "type": {"type": "string"},
         "title": {"type": "string"},
@@ -66,13 +67,15 @@ def openapi_document(*, needs_key: bool, prefix: str = "") -> Schema:
             operation["requestBody"] = {"required": True, "content": content}
         paths[route.path] = {route.method.lower(): operation}
 
+    for schema in schemas.values():
+        _describe_defaults(schema)
     return {
         "openapi": "3.1.0",
         "info": {
             "title": "Memory Oracle",
             "version": version("memory-oracle"),
             "description": "A tablebase for the card game Memory. It keeps no games: "
-            "every request carries all that it needs.",
+            f"every request carries all that it needs. [Play the game]({prefix}/).",
         },
         "servers": [{"url": prefix or "/"}],
         "paths": paths,
@@ -82,6 +85,22 @@ def openapi_document(*, needs_key: bool, prefix: str = "") -> Schema:
             "securitySchemes": {"apiKey": {"type": "http", "scheme": "bearer"}},
         },
     }
+
+
+def _describe_defaults(schema: Schema) -> None:
+    """Generators take a field with a `default` for a required one, so it is said in words."""
+    for name, field in schema.get("properties", {}).items():
+        default = field.pop("default", None)
+        if default not in (None, []) and name not in schema.get("required", ()):
+            field["description"] = (
+                f"{field.get('description', '')} Default: `{json.dumps(default)}`.".strip()
+            )
+
+
+def _never_null(schema: Schema) -> Schema:
+    """A parameter is left out instead."""
+    forms = [form for form in schema.get("anyOf", [schema]) if form.get("type") != "null"]
+    return forms[0] if len(forms) == 1 else {"anyOf": forms}
 
 
 def _parameters(route: Route, fields: Schema) -> list[Schema]:
@@ -95,8 +114,7 @@ def _parameters(route: Route, fields: Schema) -> list[Schema]:
             "in": "path" if f"{{{name}}}" in route.path else "query",
             "required": name in fields["required"],
             "description": schema.pop("description", ""),
-            # A parameter is left out, never null.
-            "schema": schema.get("anyOf", [schema])[0],
+            "schema": _never_null(schema),
         }
         | ({"example": example[name]} if name in example else {})
         for name, schema in properties.items()
@@ -116,3 +134,7 @@ def _responses(route: Route, answer: Schema) -> Schema:
     for status, description in _REFUSALS.items():
         responses[str(status)] = {"description": description, "content": problem}
     return responses
+
+
+if __name__ == "__main__":
+    print(json.dumps(openapi_document(needs_key=False)))

@@ -23,6 +23,10 @@ def add_page(app: FastAPI, prefix: str) -> None:
             _add_file(app, "/", file.read_bytes().replace(b"<head>", head.encode()), ".html")
         elif file.suffix in MEDIA_TYPES:
             _add_file(app, f"/web/{file.name}", file.read_bytes(), file.suffix)
+    if not (WEB / "client.js").exists():
+        # A wheel has its own copy of the JavaScript client. This is a checkout.
+        client = WEB.parents[3] / "clients" / "js" / "index.js"
+        _add_file(app, "/web/client.js", client.read_bytes(), ".js")
 
 
 def _add_file(app: FastAPI, path: str, content: bytes, suffix: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import StrEnum
 from functools import cache
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
@@ -90,13 +90,14 @@ FailFast = Field(fail_fast=True)
 Int32 = Annotated[int, Field(ge=-INT32, le=INT32)]
 Whole = Annotated[Int32, NotABool]
 Seed = Annotated[int, Field(ge=-INT64, le=INT64), NotABool]
+_Keys = Annotated[int, Field(ge=0, le=INT32)]
 Level = Annotated[
     Annotated[float, Field(ge=0, le=TOP_LEVEL), NotABool] | None,
     Field(description="Instead of `M`: from 0, who forgets every card, to 10, the oracle."),
 ]
 Capacity = Annotated[
-    Annotated[int, Field(ge=0, le=INT32)] | None,
-    BeforeValidator(_capacity),
+    _Keys | None,
+    BeforeValidator(_capacity, json_schema_input_type=_Keys | Literal["inf"] | None),
     Field(
         alias="M",
         description="How many keys a player remembers. Left out, or `inf`, it is perfect recall.",
@@ -109,7 +110,11 @@ def is_none(value: object) -> bool:
 
 
 class Answer(BaseModel):
-    model_config = ConfigDict(serialize_by_alias=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        serialize_by_alias=True,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
+    )
 
 
 @with_config(ConfigDict(use_attribute_docstrings=True))
@@ -122,6 +127,7 @@ class Request(BaseModel):
         extra="forbid",
         frozen=True,
         allow_inf_nan=False,
+        json_schema_serialization_defaults_required=True,
         serialize_by_alias=True,
         use_attribute_docstrings=True,
     )

@@ -1,0 +1,65 @@
+import type { components, operations } from "./schema.js";
+
+export type { components, operations, paths } from "./schema.js";
+
+type Schemas = components["schemas"];
+type Query<Name extends "move" | "table"> = Omit<operations[Name]["parameters"]["query"], "format">;
+
+export type PlayRequest = Schemas["PlayRequest"];
+export type PlayAnswer = Schemas["PlayAnswer"];
+export type ValidateRequest = Schemas["ValidateRequest"];
+export type ValidateAnswer = Schemas["ValidateAnswer"];
+export type AdviseRequest = Schemas["AdviseRequest"];
+export type AdviseAnswer = Schemas["AdviseAnswer"];
+export type ReviewRequest = Schemas["ReviewRequest"];
+export type ReviewAnswer = Schemas["ReviewAnswer"];
+export type SimulationRequest = operations["create_simulation"]["requestBody"]["content"]["application/json"];
+export type Simulation = Schemas["Simulation"];
+export type Bot = Schemas["Bot"];
+export type Flip = Schemas["Flip"];
+export type State = Schemas["State"];
+
+/** Give them to the constructor for every call, or to one call. */
+export interface Options {
+  apiKey?: string;
+  signal?: AbortSignal;
+  /** How long to keep asking again while the server sends `Retry-After`. Default: 60,000. */
+  maxWaitMs?: number;
+  /** How long one request may take. Default: 30,000. */
+  timeoutMs?: number;
+}
+
+/** Each method takes the REST body or query, and resolves to the answer or rejects with an OracleError. */
+export class Oracle {
+  /** `url` is where the service is, such as "http://localhost:8000". */
+  constructor(url: string | { href: string }, options?: Options);
+  /** Referees a game, then plays for its bots until a person is on. */
+  play(body: PlayRequest, options?: Options): Promise<PlayAnswer>;
+  /** Whether a game's flips are legal. An illegal flip is an answer, not an error. */
+  validate(body: ValidateRequest, options?: Options): Promise<ValidateAnswer>;
+  /** The next card to turn. */
+  advise(body: AdviseRequest, options?: Options): Promise<AdviseAnswer>;
+  /** What each flip cost against best play. */
+  review(body: ReviewRequest, options?: Options): Promise<ReviewAnswer>;
+  /** The best move with n pairs on the table and k cards in memory. */
+  move(query: Query<"move">, options?: Options): Promise<Schemas["MoveAnswer"]>;
+  /** The best move of every position up to n pairs. */
+  table(query: Query<"table">, options?: Options): Promise<Schemas["TableAnswer"]>;
+  /** Starts many games between two players. */
+  createSimulation(body: SimulationRequest, options?: Options): Promise<Simulation>;
+  /** A simulation's progress and result. */
+  getSimulation(simulation: { id: string }, options?: Options): Promise<Simulation>;
+}
+
+export class OracleError extends Error {
+  /** The service's code, or one of the client's four. `bad_response` is, say, a proxy's HTML page. */
+  readonly code: Schemas["Problem"]["code"] | "network" | "timeout" | "aborted" | "bad_response";
+  /** The field at fault, such as "flips[3].card". */
+  readonly field: string | null;
+  /** For people: the field, the cause and the cure. */
+  readonly detail: string;
+  /** The HTTP status, if there was a reply. */
+  readonly status: number | null;
+  /** When to ask again, if the server said so. */
+  readonly retryAfterMs: number | null;
+}

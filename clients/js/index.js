@@ -1,0 +1,120 @@
+// A client for Memory Oracle's REST API. It uses only what browsers, Node and React Native all have.
+
+const LEAST_WAIT_MS = 100;
+
+export class OracleError extends Error {
+  constructor({ code, detail, field = null, status = null, retryAfterMs = null, cause }) {
+    super(detail, { cause });
+    Object.assign(this, { name: "OracleError", code, detail, field, status, retryAfterMs });
+  }
+}
+
+export class Oracle {
+  #url;
+  #options;
+
+  constructor(url, options = {}) {
+    this.#url = String(url).replace(/\/+$/, "");
+    this.#options = options;
+  }
+
+  play = (body, options) => this.#call("play", body, options);
+  validate = (body, options) => this.#call("validate", body, options);
+  advise = (body, options) => this.#call("advise", body, options);
+  review = (body, options) => this.#call("review", body, options);
+  move = (query, options) => this.#call(`move?${queryString(query)}`, undefined, options);
+  table = (query, options) => this.#call(`table?${queryString(query)}`, undefined, options);
+  createSimulation = (body, options) => this.#call("simulations", body, options);
+  getSimulation = ({ id }, options) => this.#call(`simulations/${encodeURIComponent(id)}`, undefined, options);
+
+  /** The service keeps no games, so every request is safe to send again. */
+  async #call(path, body, callOptions) {
+    const options = { ...this.#options, ...callOptions };
+    const giveUpAt = Date.now() + (options.maxWaitMs ?? 60_000);
+    for (;;) {
+      try {
+        return await send(`${this.#url}/v1/${path}`, body, options);
+      } catch (error) {
+        if (error.retryAfterMs == null || Date.now() + error.retryAfterMs > giveUpAt) throw error;
+        await sleep(error.retryAfterMs, options.signal);
+      }
+    }
+  }
+}
+
+async function send(url, body, { apiKey, signal, timeoutMs = 30_000 }) {
+  if (signal?.aborted) throw aborted(signal);
+  const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+  const post = body && { method: "POST", body: JSON.stringify(body) };
+  if (post) headers["content-type"] = "application/json";
+
+  const request = new AbortController();
+  const stop = () => request.abort();
+  const timer = setTimeout(stop, timeoutMs);
+  signal?.addEventListener("abort", stop);
+  let reply, text;
+  try {
+    reply = await fetch(url, { ...post, headers, signal: request.signal });
+    text = await reply.text();
+  } catch (cause) {
+    if (signal?.aborted) throw aborted(signal);
+    throw request.signal.aborted
+      ? new OracleError({ code: "timeout", detail: `the server gave no answer within ${timeoutMs} ms`, cause })
+      : new OracleError({ code: "network", detail: `the server cannot be reached: ${cause.message}`, cause });
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", stop);
+  }
+  return read(reply, text);
+}
+
+function read(reply, text) {
+  const { ok, status } = reply;
+  const answer = parsed(text);
+  if (ok && answer && typeof answer === "object") return answer;
+  const { code, field, detail } =
+    typeof answer?.code === "string" && typeof answer.detail === "string"
+      ? answer
+      : { code: "bad_response", detail: `this HTTP ${status} is not the oracle's answer; check the URL and any proxy` };
+  throw new OracleError({ code, field, detail, status, retryAfterMs: retryAfterMs(reply) });
+}
+
+function parsed(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
+/** The header holds seconds, or from some proxies a date. */
+function retryAfterMs({ status, headers }) {
+  const header = [429, 503].includes(status) && headers.get("retry-after");
+  if (!header) return null;
+  const wait = Number.isNaN(Number(header)) ? Date.parse(header) - Date.now() : 1000 * header;
+  return Number.isNaN(wait) ? null : Math.max(wait, LEAST_WAIT_MS);
+}
+
+/** Ends early on an abort, which the next try then reports. */
+function sleep(ms, signal) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
+    signal?.addEventListener("abort", wake);
+    function wake() {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    }
+  });
+}
+
+function aborted(signal) {
+  return new OracleError({ code: "aborted", detail: "the call was aborted", cause: signal.reason });
+}
+
+function queryString(query) {
+  return Object.entries(query)
+    .filter(([, value]) => value != null)
+    .map((pair) => pair.map(encodeURIComponent).join("="))
+    .join("&");
+}

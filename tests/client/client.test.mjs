@@ -1,0 +1,63 @@
+// Run by test_package.py, beside the installed package and the compiled program.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { test } from "node:test";
+import { Oracle, OracleError } from "memory-oracle-client";
+import { play, playerOn } from "./program.js";
+
+const { ORACLE_URL: url, ORACLE_KEY: apiKey } = process.env;
+const GAME = { size: 4 };
+const PENDING = JSON.stringify({ code: "table_pending", detail: "soon", field: null });
+
+async function serving(t, handle) {
+  const server = createServer(handle).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  t.after(() => server.close().closeAllConnections());
+  return { server, oracle: new Oracle(`http://127.0.0.1:${server.address().port}/`) };
+}
+
+const fails = (call, expected) => assert.rejects(call, (error) => {
+  assert.ok(error instanceof OracleError);
+  assert.deepEqual(Object.fromEntries(Object.keys(expected).map((name) => [name, error[name]])), expected);
+  return true;
+});
+
+test("a whole game, and every other operation", async () => {
+  assert.deepEqual(await play(url, apiKey), [3, 2, 1, 2, 10]);
+  assert.equal(await playerOn(url, apiKey), 1);
+});
+
+test("a refusal has the problem's fields", async () => {
+  await fails(new Oracle(url).validate(GAME), { code: "unauthorized", status: 401 });
+  const detail = "size: 1 is too small; give 2 or more";
+  await fails(new Oracle(url, { apiKey }).validate({ size: 1 }), { code: "invalid_request", field: "size", detail });
+});
+
+test("Retry-After is waited out, within the limit", async (t) => {
+  let calls = 0;
+  const { oracle } = await serving(t, (_, reply) =>
+    ++calls % 3 ? reply.writeHead(503, { "retry-after": "0" }).end(PENDING) : reply.end('{"legal": true}'));
+  assert.deepEqual(await oracle.validate(GAME), { legal: true });
+  await fails(oracle.validate(GAME, { maxWaitMs: 0 }), { code: "table_pending" });
+  assert.equal(calls, 4);
+});
+
+test("a proxy's page, a silent server and a lost one", async (t) => {
+  for (const status of [200, 502]) {
+    const { oracle } = await serving(t, (_, reply) => reply.writeHead(status).end("<html>"));
+    await fails(oracle.validate(GAME), { code: "bad_response", status });
+  }
+  const { oracle, server } = await serving(t, () => {});
+  await fails(oracle.validate(GAME, { timeoutMs: 50 }), { code: "timeout" });
+  server.close().closeAllConnections();
+  await fails(oracle.validate(GAME), { code: "network" });
+});
+
+test("an abort ends a request, and a wait", async (t) => {
+  for (const handle of [() => {}, (_, reply) => reply.writeHead(503, { "retry-after": "50" }).end(PENDING)]) {
+    const { oracle } = await serving(t, handle);
+    await fails(oracle.validate(GAME, { signal: AbortSignal.timeout(200) }), { code: "aborted" });
+  }
+});
