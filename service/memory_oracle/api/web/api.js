@@ -1,53 +1,69 @@
-// The public REST API. A call goes on trying until it has an answer or a refusal.
+// Calls the oracle through its client. A call says when it is slow, and goes on trying.
 
-import { byId, notify, sleep } from "./dom.js";
+import { Oracle } from "./client.js";
+import { byId, sleep, stored } from "./dom.js";
 
-const TIMEOUT_MS = 20_000;
+const SLOW_MS = 1200;
+const FIRST_TIMEOUT_MS = 6000;
 const RETRY_SECONDS = 2;
+const SOLVING_SECONDS = 60;
 
-export const validate = (game) => post("v1/validate", game);
-export const advise = (game) => post("v1/advise", game);
-export const review = (game) => post("v1/review", game);
-export const table = (query) => call(`v1/table?${new URLSearchParams(query)}`);
+const oracle = new Oracle(new URL(".", document.baseURI), { maxWaitMs: 0 });
+const waiting = new Map();
+let apiKey = stored("sessionStorage", "key");
 
-const post = (path, body) => call(path, { method: "POST", body: JSON.stringify(body) });
-
-async function call(path, options) {
-  for (;;) {
-    const { reply, body } = await attempt(path, options);
-    if (reply?.status === 401) {
-      await askForKey();
-    } else if (reply && reply.status <= 500) {
-      notify("waiting", null);
-      if (!reply.ok) throw new Error(body.detail);
-      return body;
-    } else {
-      notify("waiting", reply ? `Waiting: ${body.detail}` : "The server is not answering. Trying again…");
-      await sleep(Number(reply?.headers.get("retry-after")) || RETRY_SECONDS);
+/** Resolves to the answer. Rejects only if the request is refused, or `signal` is aborted. */
+export async function ask(operation, request, signal) {
+  const started = Date.now();
+  const say = (message, mayRetry = false) => showWaiting(waiting.set(request, { message, mayRetry }));
+  const slow = setTimeout(() => waiting.has(request) || say("Waiting for the server…"), SLOW_MS);
+  try {
+    for (let timeoutMs = FIRST_TIMEOUT_MS; ; ) {
+      try {
+        return await oracle[operation](request, { apiKey, signal, timeoutMs });
+      } catch (error) {
+        if (error.code === "unauthorized") {
+          clearTimeout(slow);
+          await askForKey();
+          continue;
+        }
+        const refused = error.status >= 400 && error.status < 500 && error.code !== "bad_response";
+        if (refused || error.code === "aborted") throw error;
+        // On a slow link, a large answer needs longer.
+        if (error.code === "timeout") timeoutMs *= 2;
+        say(inPlainWords(error, Math.round((Date.now() - started) / 1000)), error.code !== "table_pending");
+        await Promise.race([sleep(RETRY_SECONDS), new Promise((now) => (byId("retry").onclick = now))]);
+      }
     }
+  } finally {
+    clearTimeout(slow);
+    waiting.delete(request);
+    showWaiting();
   }
 }
 
-async function attempt(path, options) {
-  const key = sessionStorage.getItem("key");
-  const headers = key ? { "x-api-key": key } : {};
-  try {
-    const reply = await fetch(path, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
-    return { reply, body: await reply.json() };
-  } catch {
-    return {};
-  }
+function inPlainWords({ code }, seconds) {
+  if (code === "network" || code === "timeout") return "The server is not answering. Trying again…";
+  if (code !== "table_pending") return "The server had a problem. Trying again…";
+  return seconds < SOLVING_SECONDS
+    ? `The oracle is working out this kind of game for the first time. That takes up to half a minute (${seconds} s so far).`
+    : "Working out this kind of game is taking too long. Keep waiting, or deal a game with other settings.";
+}
+
+function showWaiting() {
+  const [latest] = [...waiting.values()].reverse();
+  byId("waiting").hidden = !latest;
+  byId("waiting-text").textContent = latest?.message ?? "";
+  byId("retry").hidden = !latest?.mayRetry;
 }
 
 async function askForKey() {
   const form = byId("key");
-  notify("problem", sessionStorage.getItem("key") && "That key was refused.");
+  byId("key-text").textContent = apiKey ? "That API key was refused. Try another" : "This server needs an API key";
   form.hidden = false;
-  await new Promise((entered) => {
-    form.onsubmit = (event) => entered(event.preventDefault());
-  });
+  await new Promise((entered) => form.addEventListener("submit", (event) => entered(event.preventDefault()), { once: true }));
   // A header cannot hold other characters.
-  sessionStorage.setItem("key", form.elements.key.value.replace(/[^ -~]/g, "?"));
+  apiKey = form.elements.key.value.replace(/[^ -~]/g, "?");
+  stored("sessionStorage", "key", apiKey);
   form.hidden = true;
-  notify("problem", null);
 }

@@ -1,51 +1,89 @@
 // Draws the cards, and reports taps. A face is in the page only while it may be seen.
 
-import { ARROWS, byId, element } from "./dom.js";
+import { ARROWS, element } from "./dom.js";
+
+const LEAST_CARD_PX = 40;
+const MOST_CARD_PX = 130;
+
+/** Shows a card in one of four states: up, remembered, taken or down. Returns that in words. */
+export function drawCard(card, state, look) {
+  const seen = state === "up" || state === "remembered";
+  card.dataset.state = state;
+  card.classList.add("card");
+  card.classList.toggle("red", seen && Boolean(look.red));
+  card.firstChild.textContent = seen ? look.text : "";
+  return { up: look.label, remembered: `face down, remembered as ${look.label}`, taken: "taken", down: "face down" }[state];
+}
 
 export class Board {
-  constructor(deck, onTap) {
-    this.deck = deck;
+  #removed = new AbortController();
+
+  constructor(grid, deck, onTap) {
+    Object.assign(this, { grid, deck });
     this.cards = deck.board.map((_, position) => {
       const card = element("button", element("span"));
-      card.className = "card";
       card.tabIndex = position === 0 ? 0 : -1;
       card.onclick = () => onTap(position);
       card.onfocus = () => this.cards.forEach((each) => (each.tabIndex = each === card ? 0 : -1));
       card.onkeydown = (event) => this.#moveFocus(position, event);
       return card;
     });
-    const board = byId("board");
-    board.classList.toggle("standard", deck.name === "standard");
-    board.style.setProperty("--columns", deck.columns);
-    board.style.setProperty("--rows", deck.board.length / deck.columns);
-    board.replaceChildren(...this.cards);
+    grid.classList.toggle("standard", deck.name === "standard");
+    grid.replaceChildren(...this.cards);
+    // A phone's address bar changes the height as it scrolls, which must not move the cards.
+    addEventListener("resize", () => innerWidth !== this.fittedTo && this.#fit(), { signal: this.#removed.signal });
   }
 
-  /** `up` and `remembered` list {position, card}, as the API does. */
-  draw({ up, taken, remembered, hinted, open }) {
+  remove() {
+    this.#removed.abort();
+  }
+
+  focus() {
+    this.cards.find((card) => card.tabIndex === 0).focus({ preventScroll: true });
+    this.grid.closest("section").scrollIntoView({ block: "nearest" });
+  }
+
+  draw(view = this.view) {
+    this.view = view;
+    if (!this.columns) return this.#fit();
+    const { up, taken, remembered, hinted, open } = view;
     this.cards.forEach((card, position) => {
-      const [turned, recalled] = [up, remembered].map((list) => list.find((at) => at.position === position));
-      const state = turned ? "up" : taken.includes(position) ? "taken" : recalled ? "remembered" : "down";
-      const look = turned || state === "remembered" ? this.deck.look((turned ?? recalled).card) : {};
-      const label = { up: look.label, taken: "taken", remembered: `face down, remembered as ${look.label}`, down: "face down" };
-      card.dataset.state = state;
-      card.firstChild.textContent = look.text ?? "";
-      card.classList.toggle("red", Boolean(look.red));
+      const state = up.includes(position) ? "up" : taken.includes(position) ? "taken" : remembered.includes(position) ? "remembered" : "down";
+      const words = drawCard(card, state, this.deck.look(this.deck.board[position]));
       card.classList.toggle("hinted", position === hinted);
-      card.setAttribute("aria-label", `${this.place(position)}: ${label[state]}`);
+      card.setAttribute("aria-label", `${this.place(position)}: ${words}`);
       // Not `disabled`, which would drop the keyboard's focus.
-      card.setAttribute("aria-disabled", !open || state === "up" || state === "taken");
+      card.setAttribute("aria-disabled", !open || state === "taken");
     });
   }
 
   place(position) {
-    return `row ${Math.floor(position / this.deck.columns) + 1}, column ${(position % this.deck.columns) + 1}`;
+    return `row ${Math.floor(position / this.columns) + 1}, column ${(position % this.columns) + 1}`;
+  }
+
+  /** As many columns as fit, up to the deck's own, and cards that keep the board on the screen. */
+  #fit() {
+    const { grid, deck } = this;
+    const style = getComputedStyle(grid);
+    const gap = parseFloat(style.columnGap);
+    const width = grid.parentElement.clientWidth + gap;
+    const [around, rules] = ["--around", "--rules"].map((name) => parseFloat(style.getPropertyValue(name)));
+    const height = innerHeight - around - rules + gap;
+    this.fittedTo = innerWidth;
+    this.columns = Math.max(1, Math.min(deck.columns, Math.floor(width / (LEAST_CARD_PX + gap))));
+
+    const tallest = Math.max(LEAST_CARD_PX, height / Math.ceil(deck.board.length / this.columns) - gap);
+    const across = Math.max(LEAST_CARD_PX, Math.min(width / this.columns - gap, tallest * deck.shape, MOST_CARD_PX));
+    grid.style.setProperty("--columns", this.columns);
+    grid.style.setProperty("--card-width", `${Math.floor(across)}px`);
+    grid.style.setProperty("--card-height", `${Math.floor(Math.min(tallest, across / deck.shape))}px`);
+    this.draw();
   }
 
   #moveFocus(position, event) {
     if (!(event.key in ARROWS)) return;
     const [right, down] = ARROWS[event.key];
-    this.cards[position + right + down * this.deck.columns]?.focus();
+    this.cards[position + right + down * this.columns]?.focus();
     event.preventDefault();
   }
 }

@@ -5,19 +5,21 @@ const PICTURES = {
   cherries: "🍒", rocket: "🚀", balloon: "🎈", guitar: "🎸", mushroom: "🍄", turtle: "🐢",
   rainbow: "🌈", anchor: "⚓", crown: "👑", grapes: "🍇", octopus: "🐙", bicycle: "🚲",
 };
-const COLUMNS = { 6: 4, 8: 4, 12: 6, 18: 6 };
+const COLUMNS = { 6: 4, 8: 4, 12: 6, 18: 6, triples: 6 };
 const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
 const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], D: ["♦", "diamonds"], C: ["♣", "clubs"] };
 
+/** `rules` are the fields of a request, and `shape` is a card's width over its height. */
 export function deal(name, seed) {
   if (name === "standard") {
     const cards = RANKS.flatMap((rank) => Object.keys(SUITS).map((suit) => rank + suit));
-    return { name, match: "rank", board: shuffled(cards, seed), columns: 13, look: playingCard };
+    return { name, rules: { match: "rank" }, board: shuffled(cards, seed), columns: 13, shape: 0.7, look: playingCard };
   }
-  const keys = Object.keys(PICTURES).slice(0, Number(name));
-  const look = (card) => ({ text: PICTURES[card], label: card });
-  return { name, match: "identical", board: shuffled([...keys, ...keys], seed), columns: COLUMNS[name], look };
+  const [pictures, copies] = name === "triples" ? [6, 3] : [Number(name), 2];
+  const cards = Array(copies).fill(Object.keys(PICTURES).slice(0, pictures)).flat();
+  const look = (card) => ({ text: PICTURES[card], label: card, key: card });
+  return { name, rules: { group_size: copies }, board: shuffled(cards, seed), columns: COLUMNS[name], shape: 1, look };
 }
 
 function playingCard(card) {
@@ -25,7 +27,7 @@ function playingCard(card) {
   const [symbol, suitName] = SUITS[suit];
   // The selector keeps phones from drawing the suit as an emoji.
   const text = `${rank}\n${symbol}\ufe0e`;
-  return { text, label: `${RANK_NAMES[rank] ?? rank} of ${suitName}`, red: "HD".includes(suit) };
+  return { text, key: rank, label: `${RANK_NAMES[rank] ?? rank} of ${suitName}`, red: "HD".includes(suit) };
 }
 
 function shuffled(cards, seed) {

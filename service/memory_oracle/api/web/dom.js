@@ -7,13 +7,25 @@ export function element(tag, ...children) {
   return made;
 }
 
-/** Shows a message in a notice, or hides the notice if there is none. */
-export function notify(id, message) {
-  byId(id).textContent = message ?? "";
-  byId(id).hidden = !message;
+/** Adds a line to the notice at the top. No line replaces another. */
+export function report(problem) {
+  byId("problem").append(element("li", problem));
+  byId("problem").hidden = false;
 }
 
+export const count = (number, noun) => `${number} ${noun}${Number(number) === 1 ? "" : "s"}`;
+
 export const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
+
+/** Keeps a value for this tab or browser. Where storage is barred, the page just forgets. */
+export function stored(area, name, value) {
+  try {
+    if (value !== undefined) window[area].setItem(name, JSON.stringify(value));
+    return JSON.parse(window[area].getItem(name));
+  } catch {
+    return null;
+  }
+}
 
 /** The step that an arrow key asks for, as [right, down]. */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

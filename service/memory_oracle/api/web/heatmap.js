@@ -5,16 +5,16 @@ import { ARROWS } from "./dom.js";
 const [LEFT, BOTTOM, TOP, RIGHT] = [46, 38, 8, 10];
 
 export class HeatMap {
-  /** `onPoint` hears of the (n, k) that the pointer or the arrow keys reach. */
+  /** `onPoint` hears of the (n, k) that the pointer or the arrow keys reach, and whether it was chosen. */
   constructor(canvas, rows, colourOf, onPoint) {
     Object.assign(this, { canvas, rows, colourOf, columns: rows.at(-1).n, lines: rows.at(-1).k + 1 });
     new ResizeObserver(() => this.#paint()).observe(canvas);
-    canvas.onpointermove = canvas.onpointerdown = ({ offsetX, offsetY }) =>
-      onPoint(Math.ceil((offsetX - LEFT) / this.across), Math.floor((this.floor - offsetY) / this.up));
+    canvas.onpointermove = canvas.onpointerdown = ({ offsetX, offsetY, type }) =>
+      onPoint(Math.ceil((offsetX - LEFT) / this.across), Math.floor((this.floor - offsetY) / this.up), type === "pointerdown");
     canvas.onkeydown = (event) => {
       if (!(event.key in ARROWS)) return;
       const [right, down] = ARROWS[event.key];
-      onPoint(this.marked.n + right, this.marked.k - down);
+      onPoint(this.marked.n + right, this.marked.k - down, true);
       event.preventDefault();
     };
   }
@@ -57,10 +57,10 @@ export class HeatMap {
     const [nStep, kStep] = [step(this.across, 36), step(this.up, 22)];
     for (let n = nStep; n <= this.columns; n += nStep) pen.fillText(n, LEFT + (n - 0.5) * this.across, this.floor + 10);
     for (let k = 0; k < this.lines; k += kStep) pen.fillText(k, LEFT - 14, this.floor - (k + 0.5) * this.up);
-    pen.fillText("pairs on the table (n)", (LEFT + width) / 2, height - 9);
+    pen.fillText("pairs left (n)", (LEFT + width) / 2, height - 9);
     pen.save();
     pen.rotate(-Math.PI / 2);
-    pen.fillText("cards in memory (k)", -this.floor / 2, 8);
+    pen.fillText("cards you know (k)", -this.floor / 2, 8);
     pen.restore();
   }
 }

@@ -1,45 +1,71 @@
 // The address holds the options, and the form's own controls say what each may be.
 
-import { notify } from "./dom.js";
+import { element, report } from "./dom.js";
 
 const controls = (form) => [...form.elements].filter((control) => control.name);
+const quoted = (text) => `“${text.slice(0, 40)}”`;
 
 function expected(control) {
-  if (control.options) return `one of ${[...control.options].map((each) => each.value).join(", ")}`;
+  if (control.options) return `one of ${[...control.options].map((each) => each.value).filter(Boolean).join(", ")}`;
   const kind = control.step === "any" ? "a number" : "a whole number";
-  return kind + (control.min && ` from ${control.min}`) + (control.max && ` to ${control.max}`);
+  return control.dataset.expected ?? `${kind} from ${control.min} to ${control.max}`;
 }
 
-/** Fills the form in from the address. A bad value is reported, and its default used. */
-export function readAddress(form) {
-  const problems = [];
-  for (const [name, written] of new URLSearchParams(location.search)) {
+/** Shows a message beside a field, or with none takes it away. */
+export function flag(control, message) {
+  control.labels[0].querySelector(".wrong")?.remove();
+  control.setAttribute("aria-invalid", Boolean(message));
+  if (!message) return;
+  control.labels[0].appendChild(element("span", message)).className = "wrong";
+  control.closest("details")?.setAttribute("open", "");
+}
+
+/** A fault in the address is named at the top of the page, and beside its field. */
+export function reportAddress(control, message) {
+  report(`In the address, ${control.name} ${message}`);
+  flag(control, `In the address, this ${message}`);
+}
+
+export const formValues = (form) => Object.fromEntries(controls(form).map(({ name, value }) => [name, value]));
+
+/** Fills the form in from an address's query. A bad value is reported, and its default used. */
+export function readAddress(form, query = location.search) {
+  const names = controls(form).map((control) => control.name);
+  for (const [name, written] of new URLSearchParams(query)) {
     const control = controls(form).find((each) => each.name.toLowerCase() === name.toLowerCase());
-    if (!control) continue;
-    const usual = control.value;
+    if (!control) {
+      // Links from mail and social sites come with tracking parameters.
+      if (!/^(view$|utm_|fbclid|gclid)/i.test(name)) report(`In the address, ${quoted(name)} is not an option. Use ${names.join(", ")}.`);
+      continue;
+    }
+    const standard = control.value;
     const lowered = written.trim().toLowerCase();
-    const value = lowered === control.dataset.empty ? "" : lowered;
+    const value = control.options && lowered === "perfect" ? "inf" : lowered;
     control.value = value;
     if (control.value !== value || control.selectedIndex < 0 || !control.validity.valid) {
-      control.value = usual;
-      problems.push(`In the address, ${name} must be ${expected(control)}, not “${written.slice(0, 40)}”.`);
+      control.value = standard;
+      reportAddress(control, `must be ${expected(control)}, not ${quoted(written)}. The default is used.`);
     }
   }
-  notify("problem", problems.length ? `${problems.join("\n")}\nUsing the default instead.` : null);
-  return Object.fromEntries(new FormData(form));
+  return formValues(form);
 }
 
-/** A valid form loads the address with its options, which ends whatever was going on. */
-export function submitToAddress(form, fixed = {}) {
+/** Says beside the field whether its value will do. */
+export function check(control) {
+  flag(control, control.validity.valid ? null : `This must be ${expected(control)}.`);
+  return control.validity.valid;
+}
+
+/** Calls `use` with the values of a valid form. */
+export function onSubmit(form, use) {
+  form.addEventListener("change", (event) => check(event.target));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const wrong = controls(form).find((control) => !control.validity.valid);
-    if (!wrong) return location.assign(address({ ...fixed, ...Object.fromEntries(new FormData(form)) }));
-    notify("problem", `${wrong.labels[0].firstChild.textContent.trim()} must be ${expected(wrong)}.`);
+    const [wrong] = controls(form).filter((control) => !check(control));
+    if (!wrong) return use(formValues(form));
     wrong.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    wrong.labels[0].scrollIntoView({ block: "nearest" });
   });
 }
 
-export const given = (options) => Object.entries(options).filter(([, value]) => value !== "");
-export const address = (options) => `?${new URLSearchParams(given(options))}`;
+export const address = (options) => `?${new URLSearchParams(Object.entries(options).filter(([, value]) => value !== ""))}`;

@@ -1,0 +1,85 @@
+// The play view: its form, its address, and the game that survives a reload.
+
+import { byId, report, stored } from "./dom.js";
+import { Game } from "./game.js";
+import { address, check, onSubmit, readAddress, reportAddress } from "./options.js";
+
+export function showPlay(form) {
+  const fields = form.elements;
+  const saved = stored("sessionStorage", "game");
+  let options, game;
+
+  /** A new seed is drawn unless one is given. With the saved game's options, that game goes on. */
+  function start(values, resume) {
+    options = inForce({ ...values, seed: values.seed || String(Math.floor(Math.random() * 1e6)) });
+    const deal = address({ ...options, reveal: "" });
+    game?.end();
+    game = new Game(options, {
+      progress: resume?.deal === deal ? resume.progress : undefined,
+      save: (progress) => stored("sessionStorage", "game", { deal, reveal: options.reveal, progress }),
+      revealSeconds: () => Number(options.reveal),
+    });
+    showAddress();
+    fields.seed.value = "";
+    game.play().catch((error) => error.code === "aborted" || report(`The game cannot go on: ${error.message}`));
+  }
+
+  function showAddress() {
+    history.replaceState(null, "", address(options));
+    byId("same-deal").href = address(options);
+    byId("copied").textContent = "";
+  }
+
+  // The reveal applies at once, so Enter in its field must not deal a new game.
+  fields.reveal.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), check(fields.reveal));
+  fields.reveal.oninput = () => {
+    if (!fields.reveal.validity.valid) return;
+    options.reveal = fields.reveal.value;
+    showAddress();
+  };
+  byId("same-deal").onclick = copyLink;
+  onSubmit(form, (values) => {
+    byId("problem").replaceChildren();
+    byId("problem").hidden = true;
+    start(values);
+    game.board.focus();
+  });
+
+  const comesBack = !location.search && saved && !saved.progress.over;
+  const values = readAddress(form, comesBack ? `${saved.deal}&reveal=${saved.reveal}` : location.search);
+  if (values.M && /[?&]level=/i.test(location.search)) reportAddress(fields.level, "is not used, since M is set.");
+  byId("more").open ||= Boolean(values.M);
+  form.addEventListener("change", () => disableUnused(form));
+  disableUnused(form);
+  byId("rules").open = !stored("localStorage", "visited");
+  stored("localStorage", "visited", true);
+  start(values, saved);
+}
+
+function unused({ mode, M }) {
+  if (mode === "solo") return ["level", "players", "goal", "first"];
+  return [M ? "level" : "goal", ...(mode === "watch" ? ["first"] : [])];
+}
+
+function inForce(values) {
+  return { ...values, ...Object.fromEntries(unused(values).map((name) => [name, ""])) };
+}
+
+function disableUnused({ elements }) {
+  const names = unused({ mode: elements.mode.value, M: elements.M.value });
+  for (const control of elements) control.disabled = names.includes(control.name);
+}
+
+async function copyLink(event) {
+  event.preventDefault();
+  const link = event.target.href;
+  try {
+    await navigator.clipboard.writeText(link);
+    byId("copied").textContent = "Copied.";
+  } catch {
+    // Pages on plain HTTP have no clipboard.
+    byId("copied").textContent = link;
+    getSelection().selectAllChildren(byId("copied"));
+    if (document.execCommand("copy")) byId("copied").textContent = "Copied.";
+  }
+}

@@ -1,0 +1,43 @@
+// Who sits where, their scores, and who has won.
+
+import { byId, count, element } from "./dom.js";
+
+export const YOU = "You";
+
+/** Each seat's name, and the bots as `play` takes them. */
+export function seats({ mode, players, first, level, M, goal }) {
+  const total = mode === "solo" ? 1 : Number(players);
+  const yours = { solo: 0, watch: null, bot: first === "bot" ? total - 1 : 0 }[mode];
+  const strength = M ? { M, objective: goal } : { level: Number(level) };
+  const bots = [...Array(total).keys()].filter((seat) => seat !== yours).map((player) => ({ player, ...strength }));
+  const names = Array(total).fill(YOU);
+  bots.forEach(({ player }, index) => (names[player] = bots.length > 1 ? `Bot ${index + 1}` : "Bot"));
+  return { names, bots };
+}
+
+const scores = ({ names, attempts }) => names.map((_, seat) => attempts.filter((each) => each.matched && each.player === seat).length);
+
+export function showScores(game) {
+  const figures = game.alone
+    ? [["Attempts", game.attempts.length], ...(game.par ? [["Par", game.par.toFixed(1)]] : [])]
+    : scores(game).map((score, seat) => [game.names[seat], score]);
+  const items = figures.map(([name, figure]) => element("li", `${name} `, element("b", String(figure))));
+  items[game.player]?.setAttribute("aria-current", true);
+  byId("scores").replaceChildren(...items);
+}
+
+export function result(game) {
+  if (game.alone) return `Cleared in ${count(game.attempts.length, "attempt")}. ${againstPar(game)}`.trim();
+  const points = scores(game);
+  const winners = game.names.filter((_, seat) => points[seat] === Math.max(...points));
+  const who = winners.length > 1 ? `${winners.join(" and ")} share the win` : `${winners[0]} ${winners[0] === YOU ? "win" : "wins"}`;
+  return `${game.progress.stopped ? "Stopped in a stalemate. " : ""}${who}, ${points.sort((a, b) => b - a).join("–")}.`;
+}
+
+function againstPar({ par, attempts }) {
+  if (!par) return "";
+  const over = attempts.length - par;
+  const gap = Math.abs(over).toFixed(1);
+  if (gap === "0.0") return `That is par exactly.`;
+  return over < 0 ? `You beat par (${par.toFixed(1)}) by ${gap}.` : `You did not beat par (${par.toFixed(1)}): ${gap} over.`;
+}
