@@ -16,12 +16,13 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a page. It must ask no other host for anything, and log no error unless told so."""
-    context = browser.new_context()
+    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
     context.set_default_timeout(60_000)
     strays, errors = [], []
 
-    def open_page(server, path, *, errors_expected=False):
+    def open_page(server, path, *, errors_expected=False, size=(1280, 800)):
         page = context.new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
         own = (server.url, "data:")
         page.on("request", lambda sent: sent.url.startswith(own) or strays.append(sent.url))
         page.on("pageerror", errors.append)

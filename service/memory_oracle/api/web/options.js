@@ -58,7 +58,8 @@ export function check(control) {
 
 /** Calls `use` with the values of a valid form. */
 export function onSubmit(form, use) {
-  form.addEventListener("change", (event) => check(event.target));
+  // A message appears only on submit: on leaving a field, it would move the button being pressed.
+  form.addEventListener("input", ({ target }) => target.validity.valid && flag(target, null));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const [wrong] = controls(form).filter((control) => !check(control));

@@ -1,0 +1,84 @@
+"""Bad addresses, bad values, and a server that misbehaves."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.page import YOUR_MOVE, a_miss, dealt, tap
+from tests.support.processes import free_port
+
+
+def beside(page, name):
+    return page.locator(f"main:visible label:has([name={name}]) .wrong")
+
+
+def test_every_bad_name_and_value_in_an_address_is_named(visit, front_end):
+    page = visit(front_end, "/?view=other&deck=<img src=x>&reveal=-1&mem=7")
+    expect(page.locator("#problem li")).to_contain_text(
+        ["view must be play or strategy", "not “<img src=x>”", "a number from 0 to 60", "“mem”"]
+    )
+    expect(beside(page, "deck")).to_be_visible()
+    page.wait_for_selector(YOUR_MOVE)
+
+    page = visit(front_end, "/?view=strategy&n=abc&lead=3")
+    expect(page.locator("#problem li")).to_contain_text(["“abc”", "lead counts only"])
+    for name in ("n", "lead"):
+        expect(beside(page, name)).to_be_visible()
+
+
+def test_a_bad_value_is_named_beside_its_field_and_stays_in_view(visit, front_end):
+    page = visit(front_end, "/", size=(390, 720))
+    page.fill("[name=seed]", "-5")
+    page.get_by_role("button", name="Deal").click()
+    expect(beside(page, "seed")).to_contain_text("a whole number from 0")
+    expect(beside(page, "seed")).to_be_in_viewport()
+    expect(page.locator("[name=seed]")).to_be_focused()
+
+
+@pytest.mark.parametrize("fault", ["hangs", "fails"])
+def test_a_bad_answer_gets_a_sign_within_two_seconds_and_a_retry(visit, front_end, fault):
+    page, board = dealt(visit, front_end, "/?seed=1", errors_expected=True)
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    page.route(
+        "**/play",
+        lambda route: fault == "hangs" or route.fulfill(status=500, body="<html>"),
+        times=1,
+    )
+    with page.expect_request("**/play"):
+        tap(page, *a_miss(board))
+    page.clock.run_for(1900)
+    expect(page.locator("#waiting")).to_contain_text("server")
+    page.clock.resume()
+    expect(page.locator("#status")).to_contain_text("no match")
+    expect(page.locator("#waiting")).to_be_hidden()
+
+
+def test_a_pending_table_and_a_lost_server_are_shown_and_retried(visit, launch):
+    redis, port = launch.redis(), free_port()
+    server = launch.front_end("--http-port", port, redis_url=redis.url)
+    page = visit(server, "/?deck=standard&M=3&first=bot&reveal=0", errors_expected=True)
+    expect(page.locator("#waiting")).to_contain_text(
+        "for the first time. That takes up to half a minute"
+    )
+    launch.worker(redis.url)
+    page.wait_for_selector(YOUR_MOVE)
+
+    server.kill()
+    page.click("#hint")
+    expect(page.locator("#waiting")).to_contain_text("not answering")
+    server.start()
+    page.wait_for_selector(".hinted")
+    expect(page.locator("#waiting")).to_be_hidden()
+
+
+def test_a_server_with_keys_asks_for_one(visit, launch):
+    page = visit(launch.front_end(api_keys="sesame"), "/", errors_expected=True)
+    page.get_by_label("API key").fill("sesame")
+    page.keyboard.press("Enter")
+    page.wait_for_selector(YOUR_MOVE)
+
+
+def test_the_page_under_a_prefix(visit, launch):
+    page = visit(launch.front_end(root_path="/oracle"), "/oracle")
+    with page.expect_request("**/oracle/v1/advise"):
+        page.click(YOUR_MOVE)

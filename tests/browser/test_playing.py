@@ -1,0 +1,203 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.page import (
+    CARDS,
+    UP,
+    YOUR_MOVE,
+    a_miss,
+    a_pair,
+    by_hint,
+    card,
+    carelessly,
+    dealt,
+    layout,
+    play_on,
+    states,
+    tap,
+)
+
+
+@pytest.mark.parametrize(
+    ("query", "players", "groups"),
+    [
+        ("deck=8&first=bot", 2, 8),
+        ("deck=standard&M=perfect", 2, 26),
+        ("deck=triples&players=4&level=7", 4, 6),
+    ],
+)
+def test_a_whole_game_by_hints(visit, front_end, query, players, groups):
+    page = visit(front_end, f"/?{query}&reveal=0&seed=1", errors_expected="standard" in query)
+    page.wait_for_selector(CARDS)
+    play_on(page, by_hint)
+    assert set(states(page)) == {"taken"}
+    scores = list(map(int, page.locator("#scores b").all_inner_texts()))
+    assert (len(scores), sum(scores)) == (players, groups)
+    expect(page.locator("#status")).to_contain_text("win")
+    expect(page.locator("#review-totals")).not_to_contain_text("was overlooked")
+    expect(page.locator("#review-title")).to_be_focused()
+
+
+def test_a_lost_game_shows_its_worst_attempts_on_the_board(visit, front_end):
+    page, _ = dealt(visit, front_end, "/?seed=5&reveal=0")
+    play_on(page, carelessly)
+    expect(page.locator("#status")).to_contain_text("Bot wins")
+    titles = page.locator("#review-attempts h3").all_inner_texts()
+    found = [
+        re.fullmatch(r"Your attempt (\d+) risked about ([\d.]+) pairs?", title) for title in titles
+    ]
+    assert 1 <= len(found) == len({match[1] for match in found}) <= 3
+    assert all(float(match[2]) <= 8 for match in found)
+    for attempt in page.locator("#review-attempts li").all():
+        expect(attempt.locator(".turned[data-state=up]")).to_have_count(2)
+        assert attempt.locator(".better").count()
+
+
+def test_a_hint_goes_by_all_that_the_person_saw(visit, front_end):
+    page = visit(front_end, "/?M=3&seed=9&reveal=0")
+    for cards in ((6, 14), (4, 5), (9,)):
+        page.wait_for_selector(YOUR_MOVE)
+        tap(page, *cards)
+    page.click("#hint")
+    expect(card(page, 6)).to_have_class(re.compile("hinted"))
+
+
+def test_at_a_stalemate_a_hint_tries_to_win_and_stopping_names_the_winner(visit, front_end):
+    page, _ = dealt(visit, front_end, "/?M=7&deck=12&seed=1&reveal=0")
+    play_on(page, carelessly, until="#stalemate:visible")
+    yours, bots = map(int, page.locator("#scores b").all_inner_texts())
+    assert yours < bots
+    page.keyboard.press("Enter")
+    expect(page.locator(f"{CARDS}:focus")).to_have_count(1)
+    page.click(YOUR_MOVE)
+    expect(page.locator("#advice")).to_contain_text("new card")
+    expect(page.locator("#advice")).not_to_contain_text("Stopping")
+
+    bots_only = visit(front_end, "/?mode=watch&deck=18&M=7&reveal=0&seed=1")
+    bots_only.click("#stop")
+    expect(bots_only.locator("#status")).to_contain_text(
+        re.compile(r"Stopped in a stalemate. Bot \d.* win")
+    )
+    expect(bots_only.locator("#review-totals li")).to_have_count(2)
+
+
+def test_52_cards_alone_names_the_waste_and_the_par(visit, front_end):
+    page, board = dealt(
+        visit, front_end, "/?mode=solo&deck=standard&reveal=0&seed=1", errors_expected=True
+    )
+    miss = 0, next(p for p, face in enumerate(board) if face[0] != board[0][0])
+    for attempts in range(1, 32):
+        tap(page, *miss)
+        expect(page.locator("#scores")).to_contain_text(f"Attempts {attempts}Par 39.9")
+    play_on(page, by_hint)
+    expect(page.locator("#status")).to_contain_text("You did not beat par (39.9)")
+    expect(page.locator("#review-totals")).to_contain_text("wasted about 30 attempts")
+
+
+def test_the_same_game_goes_on(visit, front_end):
+    page, board = dealt(visit, front_end, "/?seed=3&reveal=0")
+    pair = a_pair(board)
+    tap(page, *pair, min(set(range(3)) - set(pair)))
+    expect(page.locator(f"{CARDS}[data-state=taken]")).to_have_count(2)
+    expect(page.locator(UP)).to_have_count(1)
+    before = states(page)
+
+    def by_enter_in_the_reveal_field():
+        page.fill("[name=reveal]", "2")
+        page.keyboard.press("Enter")
+
+    for leave_and_return in (
+        page.reload,
+        lambda: (page.click("text=Strategy"), page.wait_for_selector("#maps"), page.go_back()),
+        lambda: (page.click("text=Strategy"), page.click("nav >> text=Play")),
+        by_enter_in_the_reveal_field,
+        lambda: page.click("#same-deal"),
+    ):
+        leave_and_return()
+        page.wait_for_selector(YOUR_MOVE)
+        assert states(page) == before
+    expect(page.locator("#copied")).to_have_text("Copied.")
+    link = page.evaluate("navigator.clipboard.readText()")
+    assert {"reveal=2", "seed=3", "level=4"} <= set(link.partition("?")[2].split("&"))
+
+
+@pytest.mark.parametrize(("query", "attempt"), [("level=0", a_pair), ("mode=solo", a_miss)])
+def test_a_tap_after_a_pair_or_alone_during_a_reveal_counts(visit, front_end, query, attempt):
+    page, board = dealt(visit, front_end, f"/?{query}&seed=1&reveal=60")
+    tap(page, *attempt(board))
+    expect(page.locator("#status")).to_contain_text("match")
+    third = max(set(range(16)) - set(attempt(board)))
+    tap(page, third)
+    expect(card(page, third)).to_have_attribute("data-state", "up", timeout=20_000)
+    expect(page.locator(UP)).to_have_count(1)
+
+
+def test_a_miss_stays_for_five_seconds_and_takes_one_call(visit, front_end):
+    page, board = dealt(visit, front_end, "/?seed=1")
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    sent, (first, second) = [], a_miss(board)
+    page.on("request", lambda request: sent.append(request.post_data_json))
+    tap(page, first, first, second, 14)
+    expect(page.locator("#status")).to_contain_text("no match")
+    tap(page, 15)
+    page.clock.run_for(4900)
+    assert [p for p, state in enumerate(states(page)) if state == "up"] == [first, second]
+    page.clock.run_for(1000)
+    expect(page.locator("#status")).to_contain_text("Bot turned")
+    assert [request["flips"] for request in sent] == [[first, second]]
+    assert states(page).index("up") == front_end.rest.ask("play", sent[0])["played"][0]["position"]
+
+
+def test_the_keyboard_the_labels_and_the_memory(visit, front_end):
+    page = visit(front_end, "/?mode=solo&reveal=0")
+    page.fill("[name=seed]", "1")
+    page.get_by_role("button", name="Deal").focus()
+    with page.expect_request("**/validate") as first:
+        page.keyboard.press("Enter")
+    page.wait_for_selector(YOUR_MOVE)
+    expect(card(page, 0)).to_be_focused()
+    expect(card(page, 0)).to_have_css("outline-width", "4px")
+    expect(page.get_by_text("Move with the arrow keys, and turn")).to_be_visible()
+    assert (page.inner_text("#board").strip(), "seed=1" in page.url) == ("", True)
+
+    for key in ("Enter", "ArrowDown", "ArrowRight", "Space"):
+        page.keyboard.press(key)
+    expect(page.locator("#scores")).to_contain_text("Attempts 1")
+    page.wait_for_selector(YOUR_MOVE)
+    for key in ("Tab", "Enter", "Tab", "Space"):
+        page.keyboard.press(key)
+    expect(page.locator("#advice")).to_contain_text("turn a new card. Try row")
+    label = f"row 2, column 2: face down, remembered as {first.value.post_data_json['board'][5]}"
+    expect(page.get_by_role("button", name=label)).to_be_visible()
+
+
+def test_a_first_visit_has_the_rules_and_the_words(visit, front_end):
+    page = visit(front_end, "/")
+    expect(page.locator("#rules li:visible")).to_have_count(3)
+    expect(page.locator("dt:visible")).to_have_text(["Par", "Pass", "Margin"])
+    page.reload()
+    expect(page.locator("#rules li:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("size", "columns"), [((844, 390), 13), ((390, 720), 8), ((320, 568), 6)])
+def test_cards_are_large_enough_to_tap(visit, front_end, size, columns):
+    page, _ = dealt(visit, front_end, "/?deck=standard", size=size)
+    box = card(page, 0).bounding_box()
+    assert min(box["width"], box["height"]) >= 40
+    assert len({left for left, _ in layout(page)}) == columns
+    assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+
+def test_text_from_the_api_stays_text(visit, front_end):
+    def with_markup(route):
+        advice = route.fetch().json() | {"explanation": "<i>tricky</i>"}
+        route.fulfill(body=json.dumps(advice))
+
+    page = visit(front_end, "/")
+    page.route("**/advise", with_markup)
+    page.click(YOUR_MOVE)
+    expect(page.locator("#advice")).to_contain_text("<i>tricky</i>")

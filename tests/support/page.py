@@ -1,0 +1,67 @@
+"""Ways to play the game page."""
+
+from playwright.sync_api import expect
+
+YOUR_MOVE = "#hint[aria-disabled=false]:visible"
+CARDS = "#board .card"
+UP = f"{CARDS}[data-state=up]"
+
+
+def card(page, position):
+    return page.locator(CARDS).nth(position)
+
+
+def tap(page, *positions):
+    """All in one go, faster than the server can answer."""
+    script = f"ps => ps.forEach(p => document.querySelectorAll('{CARDS}')[p].click())"
+    page.evaluate(script, positions)
+
+
+def dealt(visit, server, path, **options):
+    """The page once it is your move, and its deal."""
+    page = visit(server, path, **options)
+    with page.expect_request("**/validate") as first:
+        page.reload()
+    page.wait_for_selector(YOUR_MOVE)
+    return page, first.value.post_data_json["board"]
+
+
+def a_miss(board):
+    return 0, next(position for position, face in enumerate(board) if face != board[0])
+
+
+def a_pair(board, first=0):
+    return first, next(p for p, face in enumerate(board) if face == board[first] and p != first)
+
+
+def states(page):
+    return page.locator(CARDS).evaluate_all("cards => cards.map(card => card.dataset.state)")
+
+
+def layout(page):
+    places = "cards => cards.map(card => [card.offsetLeft, card.offsetTop - cards[0].offsetTop])"
+    return page.locator(CARDS).evaluate_all(places)
+
+
+def by_hint(page):
+    page.evaluate("document.getElementById('hint').click()")
+    page.wait_for_selector(".hinted")
+    page.evaluate("document.querySelector('.hinted').click()")
+    expect(page.locator(".hinted")).to_have_count(0)
+
+
+def carelessly(page):
+    tap(page, states(page).index("down"))
+
+
+def play_on(page, turn_a_card, *, until="#review:visible"):
+    at_first = layout(page)
+    while True:
+        page.wait_for_selector(f"{YOUR_MOVE}, #review:visible, #stalemate:visible")
+        if page.is_visible(until):
+            return
+        if page.is_visible("#stalemate"):
+            page.click("#play-on")
+            continue
+        assert layout(page) == at_first, "a taken card must leave a gap"
+        turn_a_card(page)
