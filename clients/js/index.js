@@ -1,6 +1,7 @@
 // A client for Memory Oracle's REST API. It uses only what browsers, Node and React Native all have.
 
 const LEAST_WAIT_MS = 100;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export class OracleError extends Error {
   constructor({ code, detail, field = null, status = null, retryAfterMs = null, cause }) {
@@ -29,7 +30,8 @@ export class Oracle {
 
   /** The service keeps no games, so every request is safe to send again. */
   async #call(path, body, callOptions) {
-    const options = { ...this.#options, ...callOptions };
+    const given = Object.entries(callOptions ?? {}).filter(([, value]) => value !== undefined);
+    const options = { ...this.#options, ...Object.fromEntries(given) };
     const giveUpAt = Date.now() + (options.maxWaitMs ?? 60_000);
     for (;;) {
       try {
@@ -50,7 +52,7 @@ async function send(url, body, { apiKey, signal, timeoutMs = 30_000 }) {
 
   const request = new AbortController();
   const stop = () => request.abort();
-  const timer = setTimeout(stop, timeoutMs);
+  const timer = setTimeout(stop, Math.min(timeoutMs, LONGEST_TIMER_MS));
   signal?.addEventListener("abort", stop);
   let reply, text;
   try {

@@ -70,6 +70,8 @@ def test_at_a_stalemate_a_hint_tries_to_win_and_stopping_names_the_winner(visit,
     play_on(page, carelessly, until="#stalemate:visible")
     yours, bots = map(int, page.locator("#scores b").all_inner_texts())
     assert yours < bots
+    page.reload()
+    expect(page.locator("#play-on")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator(f"{CARDS}:focus")).to_have_count(1)
     page.click(YOUR_MOVE)
@@ -110,10 +112,10 @@ def test_the_same_game_goes_on(visit, front_end):
         page.keyboard.press("Enter")
 
     for leave_and_return in (
+        by_enter_in_the_reveal_field,
         page.reload,
         lambda: (page.click("text=Strategy"), page.wait_for_selector("#maps"), page.go_back()),
         lambda: (page.click("text=Strategy"), page.click("nav >> text=Play")),
-        by_enter_in_the_reveal_field,
         lambda: page.click("#same-deal"),
     ):
         leave_and_return()
@@ -133,6 +135,36 @@ def test_a_tap_after_a_pair_or_alone_during_a_reveal_counts(visit, front_end, qu
     tap(page, third)
     expect(card(page, third)).to_have_attribute("data-state", "up", timeout=20_000)
     expect(page.locator(UP)).to_have_count(1)
+
+
+def test_a_reload_hides_none_of_the_bots_cards(visit, front_end):
+    page, board = dealt(visit, front_end, "/?seed=5&level=9&reveal=60")
+    tap(page, *a_miss(board))
+    expect(page.locator("#status")).to_contain_text("no match")
+    page.reload()
+    expect(page.locator("#status")).to_contain_text("Bot turned")
+
+
+def test_a_double_click_does_not_start_the_next_attempt(visit, front_end):
+    page, board = dealt(visit, front_end, "/?seed=5&mode=solo")
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    tap(page, *a_miss(board))
+    expect(page.locator("#status")).to_contain_text("no match")
+    tap(page, a_miss(board)[1])
+    assert states(page).count("up") == 2
+
+
+def test_a_link_deals_a_finished_game_again_but_a_reload_keeps_its_review(visit, front_end):
+    page, _ = dealt(visit, front_end, "/?seed=5&mode=solo&deck=6&reveal=0")
+    play_on(page, by_hint)
+    link = page.url
+    page.reload()
+    page.wait_for_selector("#review")
+    page.click("text=Strategy")
+    page.goto(link)
+    page.wait_for_selector(YOUR_MOVE)
+    assert set(states(page)) == {"down"}
 
 
 def test_a_miss_stays_for_five_seconds_and_takes_one_call(visit, front_end):

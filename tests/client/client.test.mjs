@@ -58,6 +58,7 @@ test("a proxy's page, a silent server and a lost one", async (t) => {
 test("an abort ends a request, and a wait", async (t) => {
   for (const handle of [() => {}, (_, reply) => reply.writeHead(503, { "retry-after": "50" }).end(PENDING)]) {
     const { oracle } = await serving(t, handle);
-    await fails(oracle.validate(GAME, { signal: AbortSignal.timeout(200) }), { code: "aborted" });
+    await fails(oracle.validate(GAME, { signal: AbortSignal.timeout(200), timeoutMs: Infinity }), { code: "aborted" });
   }
+  await fails(new Oracle(url, { signal: AbortSignal.abort() }).validate(GAME, { signal: undefined }), { code: "aborted" });
 });

@@ -81,7 +81,7 @@ def advise(
         raise IllegalFlip(violation)
     state = replay.state
     if state.finished:
-        field = f"flips[{len(replay.flips) - 1}]" if len(replay.flips) else "start.taken"
+        field = f"flips[{len(replay.flips) - 1}]" if replay.flips else "start.taken"
         raise GameFinished(field, "this takes the last pair; ask before the game is over")
 
     decision, cards = player.decide(state), state.deck.cards

@@ -42,7 +42,6 @@ JOKER = Card("joker", "joker")
 
 class CardReader:
     def __init__(self, match: Match, *, jokers: bool, duds: Iterable[Face]) -> None:
-        self._match = match
         self._jokers = jokers
         self._pictures = match is Match.IDENTICAL
         self._plain_read = _picture if self._pictures else _PLAYING_CARDS[match]

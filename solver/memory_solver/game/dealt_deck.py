@@ -7,7 +7,7 @@ from memory_solver.errors import SetupError, quoted
 from memory_solver.game.cards import JOKER, Card, Face, Match
 from memory_solver.game.deck import Deck
 from memory_solver.game.rules import MAX_GROUP_SIZE, Rules
-from memory_solver.game.spellings import is_joker, playing_card
+from memory_solver.game.spellings import file_name, is_joker, playing_card
 
 RANK_HINT = 'these look like playing cards: to pair them by rank, add "match": "rank"'
 
@@ -27,6 +27,8 @@ class DealtDeck(Deck):
         self.has_duds = self._left.total() < len(self.cards)
         if rules.match is not Match.IDENTICAL:
             self._check_packs()
+        if rules.duds:
+            self._check_duds()
         self._check_groups()
         self._check_sides()
 
@@ -38,8 +40,9 @@ class DealtDeck(Deck):
     def cards_left(self, key: str) -> int:
         return self._left[key]
 
-    def make_up(self) -> Counter[int]:
-        return Counter(filter(None, self._left.values()))
+    def make_up(self) -> dict[int, int]:
+        left = list(self._left.values())
+        return {cards: left.count(cards) for cards in set(left) if cards}
 
     def _why_no_room(self, position: int, card: Card) -> str | None:
         """Every cell's key is known already."""
@@ -61,6 +64,15 @@ class DealtDeck(Deck):
             else:
                 continue
             raise SetupError(f"board[{position}]", f"{cause}; remove it, or raise packs")
+
+    def _check_duds(self) -> None:
+        """A dud need not be on every board, but a near miss in its name would make it a pair."""
+        dealt = {card.key for card in self.cards.values()}
+        by_name = {file_name(key): key for key in self._left}
+        for index, dud in enumerate(self.reader.duds):
+            if dud.key not in dealt and (key := by_name.get(file_name(dud.face))):
+                cause = f"the board has no {quoted(dud.face)}, but it has {quoted(key)}"
+                raise SetupError(f"duds[{index}]", f"{cause}; write it as the board does")
 
     def _check_groups(self) -> None:
         size = self.rules.group_size

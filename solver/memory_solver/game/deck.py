@@ -1,7 +1,6 @@
 """The cards on the table: what lies where, as far as that is known."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Collection
 from typing import Self
 
@@ -65,7 +64,7 @@ class Deck(ABC):
         """How many cards of this key are on the table, provided that the make-up is known."""
 
     @abstractmethod
-    def make_up(self) -> Counter[int] | None:
+    def make_up(self) -> dict[int, int] | None:
         """How many keys have two cards on the table, how many four, and so on.
 
         None if that depends on taken cards whose faces were not given.

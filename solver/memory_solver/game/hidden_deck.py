@@ -115,7 +115,8 @@ class HiddenDeck(Deck):
             )
         if cards < max(1, self._jokers) or (cards - self._jokers) % per_key:
             besides = f" besides {len(rules.duds)} dud(s)" if rules.duds else ""
-            other = "set group_size" if rules.match is Match.IDENTICAL else 'add "jokers": true'
+            other = "count two jokers a pack" if rules.jokers else 'add "jokers": true'
+            other = "set group_size" if rules.match is Match.IDENTICAL else other
             raise SetupError(
                 "size",
                 f"{cards} cards{besides} cannot be dealt with {per_key} of each key; "
@@ -125,7 +126,8 @@ class HiddenDeck(Deck):
         keys = len(RANKS) if rules.match is Match.RANK else 2 * len(RANKS) + rules.jokers
         most = keys - len(self._broken_keys)
         if rules.match is not Match.IDENTICAL and self._keys > most:
-            cause = f"packs = {rules.packs} holds only {most * per_key + self._jokers} cards"
+            held = most * per_key + 2 * rules.packs * self._jokers_apart
+            cause = f"packs = {rules.packs} holds only {held} cards"
             jokers = "" if rules.jokers else ', or add "jokers": true'
             raise SetupError("size", f"{cause}; lower size or raise packs{jokers}")
 

@@ -61,6 +61,7 @@ class Replay:
         return None
 
     def _read(self, actions: Sequence[Any], field: str) -> Sequence[Action]:
+        actions = list(actions)
         if set(map(type, actions)) <= {int}:
             return actions
         read = []
@@ -107,6 +108,8 @@ class Replay:
 
 def _flattened(cells: Sequence[Any] | None, field: str) -> tuple[Any, list[int] | None]:
     """The cells by position, and the lengths of the rows if they came in rows."""
+    if hasattr(cells, "tolist"):  # A numpy array, which may have rows.
+        cells = cells.tolist()  # type: ignore[union-attr]
     kinds = set() if cells is None else set(map(type, cells))
     if cells is None or list not in kinds:
         return cells, None

@@ -27,8 +27,9 @@ _SUITS = {
 _NUMBERED = {"1": "a", "11": "j", "12": "q", "13": "k"}
 
 _FILLER = re.compile(r"[\s\ufe0e\ufe0f]|(?<=\S)[_-](?=\S)")
-_EXTENSION = re.compile(r"(@\dx)?\.(png|svgz?|jpe?g|gif|webp|avif|bmp|ico|tiff?)([?#].*)?$")
-_PREFIX = re.compile(r"^(englishpattern|playing)?(cards?)?")
+_EXTENSION = re.compile(r"(@\dx)?\.(png|svgz?|jpe?g|gif|webp|avif|bmp|ico|tiff?)(\?.*)?$")
+_NOT_OF_THE_CARD = re.compile(r"english.?pattern|playing|cards?|[\s\ufe0e\ufe0f]|(?<=.)[_.-]")
+_TWO_NUMBERS = re.compile(r"\d[\s_.-]+\d")
 _SUFFIX = re.compile(r"(?<=\d)(ace|jack|queen|king)$|(?<=[a-z]s)2$")
 """HEART-11-JACK says its rank twice, and king_of_hearts2 is a second design."""
 _JOKER = re.compile(r"joker|[\U0001f0bf\U0001f0cf\U0001f0df]|^(x[12x]?|jkr?[12]?|j[12rb]|[12rb]j)$")
@@ -67,8 +68,11 @@ def playing_card(text: str) -> RankAndSuit | None:
     if plain := plain_playing_card(text):
         return plain
     folder, name = _folder_and_name(text)
+    if _TWO_NUMBERS.search(name):
+        return None  # Nothing says which is the suit.
+    name = _NOT_OF_THE_CARD.sub("", name)
     # Some packs have a folder for each suit.
-    suit_folder = folder if len(folder) > 1 and f"a{folder}" in _PLAIN else ""
+    suit_folder = folder if f"a{folder}" in _PLAIN else ""
     for spelling in (suit_folder + name, name, _SUFFIX.sub("", name)):
         if found := _PLAIN.get(re.sub(r"\d+", _rank_of_number, spelling)):
             return found
@@ -76,13 +80,19 @@ def playing_card(text: str) -> RankAndSuit | None:
 
 
 def is_joker(text: str) -> bool:
-    return bool(_JOKER.search(_folder_and_name(text)[1]))
+    return bool(_JOKER.search(_NOT_OF_THE_CARD.sub("", file_name(text))))
+
+
+def file_name(text: str) -> str:
+    """In lower case, without its folder and extension."""
+    return _folder_and_name(text)[1]
 
 
 def _folder_and_name(text: str) -> tuple[str, str]:
-    path = _EXTENSION.sub("", text.strip().lower()).replace("%20", " ")
+    # In a sprite sheet's address, the card is the part after the #.
+    path = _EXTENSION.sub("", text.strip().lower().replace("#", "/")).replace("%20", " ")
     *_, folder, name = re.split(r"[/\\]", f"/{path}")
-    return folder, _PREFIX.sub("", _FILLER.sub("", name))
+    return folder, name
 
 
 def _rank_of_number(digits: re.Match[str]) -> str:

@@ -75,6 +75,8 @@ class GameState:
         if (board is None) == (size is None):
             cause = "neither is given" if board is None else "both are given"
             raise SetupError("board", f"{cause}; give the deal as board, or only its size")
+        if board is not None and isinstance(next(iter(board), None), list):
+            raise SetupError("board", "this is a list of rows; give the cards as one flat list")
         self.deck: Deck = (
             HiddenDeck(whole(size, "size"), rules) if board is None else DealtDeck(board, rules)
         )
@@ -257,8 +259,7 @@ class GameState:
     def can_still_match(self, face_up: tuple[int, ...]) -> bool:
         """Whether these cards of an attempt are all alike, and no duds."""
         cards = self.deck.cards
-        first = cards[face_up[0]]
-        return not first.dud and all(cards[position].key == first.key for position in face_up)
+        return not cards[face_up[0]].dud and len({cards[at].key for at in face_up}) == 1
 
     def _outcome(self, face_up: tuple[int, ...]) -> bool | None:
         """For two cards or more: True is a match, False a miss, and None that it goes on."""
@@ -302,10 +303,12 @@ class GameState:
         if position not in self.deck.on_table:
             raise self._no_card_at(position)
         self.deck.learn(position, self._checked_card(position, face))
+        # A preview comes before the first turn starts, so even the starter may forget some of it.
+        is_preview = not (self.turn or self.flips_made or self.face_up)
         # The face-up cards are still in view, so they stay the latest that were seen.
         for at in (position, *self.face_up):
             self.seen.pop(at, None)
-            self.seen[at] = self.turn
+            self.seen[at] = self.turn - is_preview
             self.sightings.append((at, self.deck.cards[at].key, SHOWN))
 
     def _check_player(self, player: int | None) -> None:

@@ -77,10 +77,12 @@ class OraclePlayer(BasePlayer):
     def look_up(self, state: GameState) -> Lookup | None:
         """Catches up on the game, and asks a model about it. None if no model covers it."""
         self.memory.watch(state)
-        for opponent in (self.opponent, None) if self.opponent else (None,):
+        # Once all the others have left, there is nobody to reply to.
+        described = self.opponent if self.opponent and len(state.playing) > 1 else None
+        for opponent in (described, None) if described else (None,):
             for objective in self.objectives(state):
                 setting = setting_of(state, objective, self.memory.capacity, opponent)
-                spec, solved = setting and table_for(setting), opponent == self.opponent
+                spec, solved = setting and table_for(setting), opponent == described
                 # A mere stand-in is not worth a wait.
                 if setting and spec and (solved or not is_slow(spec)):
                     theirs = self._their_memory if opponent else None

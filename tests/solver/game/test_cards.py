@@ -57,6 +57,7 @@ def test_colour_is_part_of_the_key():
         ("Joker", "joker has"),
         ("🃏", "joker has"),
         ("14H", "not a playing"),
+        ("1-1.png", "not a playing"),
         ("kings", "not a playing"),
         (-2, "not a playing"),
         ("🂬", "not a playing"),
@@ -78,6 +79,7 @@ def test_pictures_are_equal_as_nfc_text_and_case_counts():
     [
         *("queen_of_hearts.png", "img/cards/QH.SVG", "assets\\queen-of-hearts@2x.webp", "12H"),
         *("cardHeartsQ", "card_hearts_12.png", "h12", "heart_12", "hearts/queen.jpg", "12h.gif"),
+        *("Hearts_card_12.png", "cards.svg#heart_queen", "h/12.png", "hearts - 12.png"),
         *("HEART-12-QUEEN.svg", "queen_of_hearts2.png", "Playing_card_heart_Q.svg"),
         *("https://cards.example/img/QH.png?v=2", "English_pattern_queen_of_hearts.svg"),
     ],

@@ -1,6 +1,7 @@
 import doctest
 import importlib
 
+import numpy as np
 import pytest
 
 from memory_solver import (
@@ -79,6 +80,7 @@ def test_a_card_that_a_hidden_deck_cannot_hold(game):
         (Game(board=ABAB, sides=[0, 1, 0, 1]), "sides", "as many on one side"),
         (Game(board=ABAB, sides=[0, 0, 1, None]), "sides[3]", "0 or 1"),
         (Game(size=4, sides=[0, 1, 1, 1]), "sides", "one card on either side"),
+        (Game(board=["Bomb.png"] * 2, duds=["bomb"]), "duds[0]", "as the board does"),
         (Game(size=9), "size", "duds"),
         (Game(size=9), "size", "group_size"),
         (Game(size=54, match="rank"), "size", "jokers"),
@@ -121,6 +123,13 @@ def test_a_set_up_that_its_rules_forbid_names_the_cure(game, field, cure):
 def test_a_cell_off_the_board_does_not_wrap_round(flip, words):
     violation = validate(Game(board=[["a", "b"], ["a", "b"]], flips=[flip])).violation
     assert (violation.code, words in violation.message) == ("out_of_range", True)
+
+
+def test_flips_from_an_iterator_and_rows_from_numpy_are_read():
+    assert validate(Game(board=ABAB, flips=iter([0, 0]))).violation.code == "same_card"
+    assert validate(Game(board=np.array([[1, 2], [1, 2]]), flips=[0, Cell(1, 0)])).pairs_left == 1
+    with pytest.raises(SetupError, match="flat list"):
+        GameState([["a", "b"], ["a", "b"]])
 
 
 def test_events_in_a_claimed_turn():

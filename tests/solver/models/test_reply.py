@@ -10,6 +10,7 @@ from memory_solver import (
     Game,
     GameState,
     InputError,
+    Leave,
     Opponent,
     OraclePlayer,
     Rules,
@@ -151,6 +152,10 @@ def test_outside_the_limits_advice_is_as_without_an_opponent(game, capacity, obj
     assert advice == advise(game, capacity, objective, seed=1)._replace(
         basis="heuristic", value=None
     )
+
+
+def test_the_last_player_left_gets_solved_advice():
+    assert advise(Game(size=8, flips=[Leave(1)]), 7, opponent=FIVE).basis == "solved"
 
 
 def test_a_stand_in_never_waits_for_a_slow_table():

@@ -51,9 +51,14 @@ def test_the_ladder_from_games_through_play(level):
 def test_each_of_its_turns_keeps_a_card_with_the_levels_chance(level):
     previews = [Show(position) for position in range(20)]
     for own_turns in (0, 1, 2):
-        game = Game(board=BOARD, players=3, flips=previews + [Skip()] * 3 * own_turns)
+        game = Game(board=BOARD, players=3, flips=[0, *previews, *[Skip()] * 3 * own_turns])
         kept = sum(len(advise(game, level=level, seed=seed).memory) for seed in range(200))
         assert kept / 4000 == pytest.approx(min(1, level / 9) ** own_turns, abs=0.025)
+
+
+def test_a_preview_is_forgotten_by_the_starter_too():
+    game = Game(board=BOARD, flips=list(map(Show, range(40))))
+    assert [len(advise(game, level=level).memory) for level in (0, 9)] == [0, 40]
 
 
 def test_two_bots_forget_differently_and_no_seed_is_seed_0():

@@ -15,7 +15,8 @@ from memory_oracle.api.schemas.play import PlayAnswer, PlayRequest
 from memory_oracle.api.schemas.snapshots import known_cards
 from memory_solver import Flip, advise, play, review, validate
 
-QUICK_STEPS = 800
+QUICK_STEPS = 400
+"""About a millisecond: 52 cards and a long game on them."""
 
 
 def _effort(game: Game) -> Effort:

@@ -7,7 +7,7 @@ from memory_oracle.api.errors import ErrorCode, Problem
 from memory_oracle.api.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_JSON_CONTAINERS, most_items
 
 SMALL_JSON_BYTES = 16 * 1024
-SMALL_JSON_ITEMS = 1400
+SMALL_JSON_ITEMS = 2000
 MANY_FIELDS = 120_000
 
 _UP_TO_A_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}])', re.DOTALL)
@@ -29,9 +29,14 @@ def too_many_items(path: str) -> Problem:
 
 
 def is_small_json(body: bytes) -> bool:
-    """Whether parsing it takes about a millisecond at most. An object costs three plain items."""
-    items = body.count(b",") + 2 * body.count(b"{") if len(body) <= SMALL_JSON_BYTES else None
-    return items is not None and items <= SMALL_JSON_ITEMS
+    """Whether reading it takes about a millisecond at most."""
+    if len(body) > SMALL_JSON_BYTES:
+        return False
+    # An object costs three plain items, and text that may need normalising one for each byte.
+    items = body.count(b",") + 2 * body.count(b"{") + 2 * body.count(b"\\")
+    if not body.isascii():
+        items += len(body) - len(body.decode("ascii", "ignore"))
+    return items <= SMALL_JSON_ITEMS
 
 
 def check_containers(body: bytes) -> None:

@@ -9,6 +9,7 @@ import { result, seats, showScores, YOU } from "./seats.js";
 
 /** The longest that a bot's first card, or a match, is dwelt on. */
 const BEAT_SECONDS = 0.8;
+const DOUBLE_CLICK_MS = 400;
 
 export class Game {
   /** The attempts that have been shown. The server may be further on. */
@@ -16,6 +17,7 @@ export class Game {
   #up = [];
   #revealing = false;
   #taps = [];
+  #lastTapAt = 0;
   #onTap = () => {};
   #takesTaps = false;
   #yourMove = false;
@@ -50,6 +52,7 @@ export class Game {
     this.#draw("Dealing…");
     this.#catchUp(await this.#ask("validate"));
     if (this.alone) this.par = (await this.#ask("advise", { flips: [], M: this.options.M })).value;
+    if (progress.offered) await this.#stops();
     while (!this.verdict.finished && !progress.stopped) {
       if (this.names[this.verdict.state.player] === YOU) await this.#yourFlips();
       await this.#show(await this.#ask("play", { bots: this.bots, seed: this.seed }));
@@ -77,10 +80,7 @@ export class Game {
     this.#draw(this.#up.length ? undefined : "Your turn: choose a card.");
     do {
       this.#showMemory().catch(() => {});
-      const position = await this.#nextTap();
-      this.progress.flips.push(position);
-      this.save();
-      this.#turnUp(position);
+      this.#turnUp(await this.#nextTap());
     } while (this.#up.length < 2);
     this.#yourMove = false;
     this.#draw();
@@ -89,29 +89,30 @@ export class Game {
   /** Plays out what the answer holds: the end of your attempt, and then the bots' attempts. */
   async #show(answer) {
     const botFlips = [...answer.played];
-    let flipsShown = this.progress.flips.length;
-    this.progress.flips.push(...botFlips.map((flip) => flip.position));
-    this.save();
     if (botFlips.length) [this.#takesTaps, this.#taps, this.#memory] = [false, [], []];
 
     for (const attempt of answer.attempts.slice(this.attempts.length)) {
       this.player = attempt.player;
-      if (!this.#up.length && botFlips[0].stalemate && (await this.#stopsAt(flipsShown))) return;
+      if (!this.#up.length && botFlips[0].stalemate && (await this.#stops())) return;
       for (const position of attempt.positions.slice(this.#up.length)) {
         await this.#pause(Math.min(BEAT_SECONDS, this.revealSeconds()));
         this.#turnUp(position);
         botFlips.shift();
-        flipsShown++;
       }
       // Once no bot has more to show, a tap counts, and ends the wait.
       this.#takesTaps = !botFlips.length && this.names[answer.state.player] === YOU;
       await this.#reveal(attempt);
     }
+    // A very long call may end in mid-attempt.
+    for (const { position } of botFlips) this.#turnUp(position);
     this.#catchUp(answer);
-    if (answer.played.at(-1)?.reason === "pass") await this.#stopsAt(flipsShown);
+    if (answer.played.at(-1)?.reason === "pass") await this.#stops();
   }
 
+  /** A flip is saved only once it is shown. After a reload, the seed makes the bots repeat the rest. */
   #turnUp(position) {
+    this.progress.flips.push(position);
+    this.save();
     this.#up.push(position);
     this.#hint = null;
     this.#draw(`${this.#turned()}.`);
@@ -138,9 +139,11 @@ export class Game {
 
   /** Taps wait in line while the server is asked, so that none is lost. */
   #tap(position) {
-    const isUp = this.#up.includes(position) && !this.#revealing;
+    const doubleClick = position === this.#up.at(-1) && !this.#taps.length && Date.now() - this.#lastTapAt < DOUBLE_CLICK_MS;
+    const isUp = this.#up.includes(position) && (doubleClick || !this.#revealing);
     if (!this.#takesTaps || isUp || this.#taken().includes(position)) return;
     this.#taps.push(position);
+    this.#lastTapAt = Date.now();
     this.#onTap();
   }
 
@@ -152,27 +155,26 @@ export class Game {
     }
   }
 
-  /** Offers to stop after this many flips, but only once between two matches. */
-  async #stopsAt(flips) {
+  /** Offers to stop at a stalemate, but only once between two matches. */
+  async #stops() {
     const { progress } = this;
     const taken = this.#taken().length;
-    const asked = progress.playedOn.some((offer) => offer.taken === taken);
-    progress.playedOn.push({ flips, taken });
-    if (asked || this.#taps.length) return false;
-    this.#takesTaps = false;
-    this.#draw("Stop at this score, or play on?");
-    byId("stalemate").hidden = false;
-    byId("play-on").focus();
-    progress.stopped = await new Promise((choose) => {
-      byId("stop").onclick = () => choose(true);
-      byId("play-on").onclick = () => choose(false);
-    });
-    byId("stalemate").hidden = true;
-    if (progress.stopped) {
-      progress.flips.length = flips;
-      this.#catchUp(await this.#ask("validate"));
+    if (!this.#taps.length && !progress.playedOn.some((offer) => offer.taken === taken)) {
+      [progress.offered, this.#takesTaps] = [true, false];
+      this.save();
+      this.#draw("Stop at this score, or play on?");
+      byId("stalemate").hidden = false;
+      byId("play-on").focus();
+      progress.stopped = await new Promise((choose) => {
+        byId("stop").onclick = () => choose(true);
+        byId("play-on").onclick = () => choose(false);
+      });
+      byId("stalemate").hidden = true;
+      this.board.focus();
     }
-    this.board.focus();
+    progress.offered = false;
+    progress.playedOn.push({ flips: progress.flips.length, taken });
+    this.save();
     return progress.stopped;
   }
 

@@ -36,6 +36,7 @@ export function showPlay(form) {
     if (!fields.reveal.validity.valid) return;
     options.reveal = fields.reveal.value;
     showAddress();
+    game.save();
   };
   byId("same-deal").onclick = copyLink;
   onSubmit(form, (values) => {
@@ -53,7 +54,9 @@ export function showPlay(form) {
   disableUnused(form);
   byId("rules").open = !stored("localStorage", "visited");
   stored("localStorage", "visited", true);
-  start(values, saved);
+  // A link to a deal that was played to its end deals it again.
+  const byLink = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  start(values, byLink && saved?.progress.over ? null : saved);
 }
 
 function unused({ mode, M }) {

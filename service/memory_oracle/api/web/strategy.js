@@ -66,7 +66,7 @@ function* beyondLimits(options) {
 
 async function showMaps(form, options) {
   const { n, M, objective, lead } = options;
-  const { rows } = await ask("table", { n, M, objective, lead: objective === "win" ? lead : null });
+  const { rows } = await ask("table", { n: Number(n), M, objective, lead: objective === "win" ? Number(lead) : null });
   byId("maps").hidden = false;
   byId("value-title").textContent = GOALS[objective].title;
   const colourOfValue = valueScale(rows, objective);

@@ -31,7 +31,7 @@ opponents' largest capacities at 36, 26 and 18 pairs that keep a table under 80 
 
 
 def reply_spec(setting: Setting) -> TableSpec | None:
-    objective, capacity, pairs, fours, players, extra_turn, dealt, opponent = setting
+    objective, capacity, pairs, fours, players, extra_turn, _, opponent = setting
     if opponent is None or opponent.capacity is None or fours or objective is Objective.SOLO:
         return None
     theirs, most_players = opponent.capacity, 2 if objective is Objective.WIN else MAX_PLAYERS
@@ -47,7 +47,7 @@ def reply_spec(setting: Setting) -> TableSpec | None:
     if pairs > most:
         return None
     # By the deal, so that a game needs no further table as it shrinks.
-    keys = next(size for size in SIZES if size >= min(dealt, most))
+    keys = next(size for size in SIZES if size >= min(setting.pairs_dealt, most))
     capacity = keys if capacity is None else min(capacity, keys)
     variant = f"against{players - 1}-{opponent.strategy}-M{min(theirs, keys)}"
     return TableSpec(
