@@ -15,5 +15,5 @@ def idle(launch):
     used = resident_mib(server)
     ratio = used / resident_mib(baseline)
     report(
-        "idle front end", f"{used:.0f} MiB", f"{ratio:.2f}x its libraries alone; target: 150 MiB"
+        "idle front end", f"{used:.0f} MiB", f"{ratio:.2f}x its libraries alone; target: 120 MiB"
     )

@@ -122,6 +122,7 @@ def test_the_wheel_serves_outside_the_checkout(launch):
     server = launch.front_end(command=[*python, site / "bin" / "memory-oracle"])
     assert server.grpc.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
     assert server.http.get("/docs").is_success
+    assert "class Oracle" in server.http.get("/web/client.js").text
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ def worker(
     host: Host = None,
     metrics_port: Annotated[int | None, _option("metrics_port", "The port for metrics.")] = None,
 ) -> None:
-    """Solve the usual tables into Redis, then take jobs from front ends."""
+    """Solve the common tables into Redis, then take jobs from front ends."""
     from memory_oracle.runtime.worker import work
 
     settings = load_settings(redis_url=redis_url, host=host, metrics_port=metrics_port)

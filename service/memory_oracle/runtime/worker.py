@@ -1,4 +1,4 @@
-"""A worker: keeps the usual tables in Redis, and does the jobs that front ends queue."""
+"""A worker: solves the common tables ahead, and does the jobs that front ends queue."""
 
 import signal
 import time

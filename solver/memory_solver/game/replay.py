@@ -42,9 +42,13 @@ class Replay:
         """Pushes the flips and then the claimed turn, up to the first that is illegal."""
         state, field, index = self.state, "flips", 0
         try:
-            push = state.push
+            push, flip = state.push, state.flip
             for index, action in enumerate(self.flips):  # noqa: B007
-                push(action)
+                # Most actions are bare positions, and the extra call is a tenth of their cost.
+                if type(action) is int:
+                    flip(action)
+                else:
+                    push(action)
             field, claimed = "turn", state.turn
             for index, action in enumerate(self.turn):
                 if state.turn != claimed and not state.finished:

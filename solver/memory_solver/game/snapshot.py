@@ -31,9 +31,9 @@ class Snapshot:
     """The last attempt was a miss on cards that had all been seen before."""
     last_miss_at_ms: float | None = None
     flips_made: int = 0
-    also_face_up: Sequence[int] = field(default_factory=list)
+    also_face_up: Sequence[int] = ()
     """The attempt's further cards, where a group is more than a pair."""
-    left: Sequence[int] = field(default_factory=list)
+    left: Sequence[int] = ()
     """The players who have left."""
     # These two only date the cards, for a level's forgetting. The table is the same without them.
     round: int = field(default=0, compare=False)

@@ -146,11 +146,11 @@ class GameState:
         Raises IllegalAction if the rules forbid it, and then changes nothing.
         """
         if type(action) is int:
-            return self._flip(action)
+            return self.flip(action)
         match action:
             case Flip(position, face, player, at_ms):
                 at_ms = None if at_ms is None else number(at_ms, "at_ms")
-                return self._flip(whole(position, "position"), face, player, at_ms)
+                return self.flip(whole(position, "position"), face, player, at_ms)
             case Skip(player):
                 self._check_player(player)
                 self._end_turn()
@@ -159,7 +159,7 @@ class GameState:
             case Show(position, face, player):
                 self._show(whole(position, "position"), face, player)
             case _:
-                return self._flip(whole(action, "position"))
+                return self.flip(whole(action, "position"))
         return None
 
     def copy(self) -> "GameState":
@@ -182,8 +182,8 @@ class GameState:
             last_miss_seen_before=self._last_miss_seen_before,
             last_miss_at_ms=self._last_miss_at_ms,
             flips_made=self.flips_made,
-            also_face_up=list(self.face_up[1:]),
-            left=list(self.left),
+            also_face_up=self.face_up[1:],
+            left=self.left,
             round=self.round,
             seen_turns=list(self.seen.values()),
         )
@@ -202,13 +202,14 @@ class GameState:
                 cause = "these cards would have ended the attempt"
                 raise SetupError("start.also_face_up", f"{cause}; list only those still face up")
 
-    def _flip(
+    def flip(
         self,
         position: int,
         face: Face | None = None,
         player: int | None = None,
         at_ms: float | None = None,
     ) -> Attempt | None:
+        """As `push`, but it trusts the types of its arguments."""
         rules, deck, seen, earlier = self.rules, self.deck, self.seen, self.face_up
         if player is not None or not deck.groups_left:
             self._check_player(player)

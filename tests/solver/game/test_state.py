@@ -147,6 +147,12 @@ def test_timing_is_checked_by_advise_only_on_request(gap, in_seconds):
         advise(Game(board=ABAB, flips=flips, reveal_ms=5000))
 
 
+def test_a_snapshot_compares_and_hashes_as_in_the_first_release():
+    written = Snapshot(scores=[0, 0], taken=[], face_up=0, seen=[Seen(0, "a")], flips_made=1)
+    assert validate(Game(board=ABAB, flips=[0])).state == written
+    assert len({Game(size=4, start=Snapshot()), Game(size=4, start=Snapshot())}) == 1
+
+
 def test_a_snapshot_whose_seen_cards_were_edited_still_opens():
     start = Snapshot(seen=[Seen(0, "a")], seen_turns=[0, 0, 1], round=3)
     assert validate(Game(board=ABAB, start=start)).state.seen == [(0, "a")]

@@ -107,6 +107,8 @@ def known_cards(cards: Any) -> list[KnownCard]:
 def state_of(snapshot: solver.Snapshot) -> State:
     state: Any = vars(snapshot) | {
         "seen": known_cards(snapshot.seen),
+        "also_face_up": list(snapshot.also_face_up),
+        "left": list(snapshot.left),
         "flips_made": snapshot.flips_made % INT32,
         "round": snapshot.round % MAX_ROUND,
     }
