@@ -25,7 +25,7 @@ def test_a_cell_is_explained_and_goes_into_the_form_and_the_address(visit, front
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("objective=win&lead=-1", r"\N{MINUS SIGN}\d+.\d percentage points"),
+        ("objective=win&lead=-1", r"\u2212\d+.\d percentage points"),
         ("objective=solo&M=perfect", "more attempts"),
     ],
 )

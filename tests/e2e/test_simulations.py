@@ -7,6 +7,7 @@ import pytest
 from memory_oracle.api.schemas.simulations import SimulationRequest, SimulationResult
 from memory_oracle.storage.envelope import seal
 from memory_solver import simulate
+from tests.support.clients import without_nulls
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
 
@@ -36,7 +37,8 @@ def test_rest_grpc_and_the_command_line_give_one_document(launch):
     respelled = SMALL | {"players": [{"m": 7, "decay": 0}, PLAYERS[1] | {"strategy": "ZWICK"}]}
     assert server.grpc.ask("create_simulation", respelled)["id"] == id
 
-    document = watch(server.grpc, id)
+    document = watch(server.rest, id)
+    assert without_nulls(watch(server.grpc, id)) == without_nulls(document)
     assert (document["progress"], document["result"]) == (1, result_in_one_go(SMALL))
     assert server.http.get(reply.headers["location"]).json() == document
     assert [file.name for file in launch.cache_dir.iterdir()] == [f"simulation_{id}.oracle"]
