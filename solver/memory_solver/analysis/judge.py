@@ -131,7 +131,8 @@ def _leads_to_a_match(state: GameState, memory: Memory, position: int) -> bool:
     if position not in state.seen:
         return False
     key = state.deck.cards[position].key
-    return position in cards_to_take(state, {key: memory.slots.get(key, set())})
+    known = memory.slots.get(key, set())
+    return len(known) > 1 and position in cards_to_take(state, {key: known})
 
 
 def _as_choice(state: GameState, memory: Memory, position: int) -> Choice:

@@ -40,9 +40,8 @@ class DealtDeck(Deck):
     def cards_left(self, key: str) -> int:
         return self._left[key]
 
-    def make_up(self) -> dict[int, int]:
-        left = list(self._left.values())
-        return {cards: left.count(cards) for cards in set(left) if cards}
+    def _cards_left_of_each_key(self) -> list[int]:
+        return list(self._left.values())
 
     def _why_no_room(self, position: int, card: Card) -> str | None:
         """Every cell's key is known already."""

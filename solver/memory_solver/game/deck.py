@@ -27,6 +27,7 @@ class Deck(ABC):
         self.taken: set[int] = set()
         self._copies: dict[str, int] = {}
         """How often each playing card is among the known faces."""
+        self._make_up: dict[int, int] | None = None
         of_a_rank = rules.packs * (4 if rules.match is Match.RANK else 2)
         self.cards_per_key = rules.group_size if rules.match is Match.IDENTICAL else of_a_rank
 
@@ -57,18 +58,24 @@ class Deck(ABC):
     def take(self, positions: Collection[int]) -> None:
         self.on_table.difference_update(positions)
         self.taken.update(positions)
+        self._make_up = None
         self.groups_left -= len(positions) // self.rules.group_size
 
     @abstractmethod
     def cards_left(self, key: str) -> int:
         """How many cards of this key are on the table, provided that the make-up is known."""
 
-    @abstractmethod
     def make_up(self) -> dict[int, int] | None:
         """How many keys have two cards on the table, how many four, and so on.
 
         None if that depends on taken cards whose faces were not given.
         """
+        if self._make_up is None and (left := self._cards_left_of_each_key()) is not None:
+            self._make_up = {cards: left.count(cards) for cards in set(left) if cards}
+        return self._make_up
+
+    @abstractmethod
+    def _cards_left_of_each_key(self) -> list[int] | None: ...
 
     @abstractmethod
     def _why_no_room(self, position: int, card: Card) -> str | None:

@@ -50,14 +50,14 @@ class HiddenDeck(Deck):
     def cards_left(self, key: str) -> int:
         return self._cards_of(key) - self.rules.group_size * self._groups(key, True)
 
-    def make_up(self) -> Counter[int] | None:
+    def _cards_left_of_each_key(self) -> list[int] | None:
         if self.cards_per_key == self.rules.group_size:
-            return Counter({self.cards_per_key: self.groups_left})
+            return [self.cards_per_key] * self.groups_left
         if self._proven_groups[True] < self.groups_dealt - self.groups_left:
             return None
         keys = self._known_keys | {JOKER.key} if self._jokers else self._known_keys
         unseen = [self.cards_per_key] * (self._keys - self._ordinary_keys_known())
-        return Counter(filter(None, [*map(self.cards_left, keys), *unseen]))
+        return [*map(self.cards_left, keys), *unseen]
 
     def _why_no_room(self, position: int, card: Card) -> str | None:
         taken, side, key = position in self.taken, self._side(position), card.key
@@ -66,8 +66,8 @@ class HiddenDeck(Deck):
                 return f"one dud {quoted(card.face)} too many; duds lists one for each dud card"
             return None
 
-        opens_a_group = self._groups(key, taken, side) > self._groups(key, taken)
-        groups = self._groups(key, taken, side) + self._groups(key, not taken)
+        groups_here = self._groups(key, taken, side)
+        groups = groups_here + self._groups(key, not taken)
         if groups * self.rules.group_size > self._cards_of(key):
             if self.rules.sides is not None and self._known[key, taken, side]:
                 return f"one {quoted(key)} too many on side {side}"
@@ -76,7 +76,7 @@ class HiddenDeck(Deck):
         if is_new and self._ordinary_keys_known() >= self._keys:
             return f"one key too many: {self.cells} cards have {self._keys}, and all have been seen"
         room = self.groups_dealt - self.groups_left if taken else self.groups_left
-        if opens_a_group and self._proven_groups[taken] >= room:
+        if self._proven_groups[taken] >= room and groups_here > self._groups(key, taken):
             if taken:
                 return f"{quoted(card.face)} has no partner among the taken cards"
             return f"{quoted(card.face)} can have no partner among the cards left"
