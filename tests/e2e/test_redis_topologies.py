@@ -118,6 +118,7 @@ def start_cluster(launch, *options, spares=0):
 def test_the_only_node_in_the_url_may_die(launch):
     options = ("--cluster-node-timeout", 2000, "--repl-diskless-sync-delay", 0)
     named, *others, replica = start_cluster(launch, *options, spares=1)
+    eventually(lambda: f"127.0.0.1:{named.port}" in replica.client.execute_command("CLUSTER NODES"))
     replica.client.execute_command(
         "CLUSTER REPLICATE", named.client.execute_command("CLUSTER MYID")
     )

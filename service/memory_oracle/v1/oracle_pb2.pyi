@@ -491,9 +491,13 @@ class ValidateRequest(_message.Message):
     extra_turn: _builtins.bool
     reveal_ms: _builtins.int
     group_size: _builtins.int
+    """How many cards make a match: 2 to 4."""
     turn_all: _builtins.bool
+    """Whether group_size cards are always turned, even after one that differs from the first."""
     jokers: _builtins.bool
+    """Whether jokers match one another."""
     columns: _builtins.int
+    """The length of a row, for flips by row and col."""
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The deal by position. "" is an empty cell."""
@@ -503,9 +507,13 @@ class ValidateRequest(_message.Message):
     @_builtins.property
     def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
     @_builtins.property
-    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """0 or 1 for each position. An empty cell may have either."""
+
     @_builtins.property
-    def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Faces that match nothing. With size, list one for each dud card."""
+
     @_builtins.property
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]:
         """Further flips that the player to move claims as one turn."""
