@@ -82,3 +82,4 @@ def test_the_page_under_a_prefix(visit, launch):
     page = visit(launch.front_end(root_path="/oracle"), "/oracle")
     with page.expect_request("**/oracle/v1/advise"):
         page.click(YOUR_MOVE)
+    page.wait_for_selector(".hinted")
