@@ -34,7 +34,7 @@ def local_context(cores: int | None = None) -> Iterator[Context]:
     settings = load_settings(log_level="warning")
     configure_logging(settings, for_people=True)
     store = DiskStore(settings.cache_dir)
-    times = TimeLimits(settings.job_deadline_seconds, settings.job_lease_seconds)
+    times = TimeLimits.of(settings)
     with closing(LocalQueue(store, sys.maxsize, cores or usable_cores(), times)) as queue:
         try:
             yield Context(direct_tables(store, progress_bar), Simulations(store, queue))

@@ -98,8 +98,9 @@ def advise(
         "passing": passing,
         "seed": seed,
         "level": level,
+        "opponent": opponent,
     }
-    show(_ask_about_game(ADVISE, file, **flags, opponent=opponent), as_json, wording.advice)
+    show(_ask_about_game(ADVISE, file, **flags), as_json, wording.advice)
 
 
 def review(

@@ -14,6 +14,7 @@ from typing import NamedTuple
 
 from memory_oracle.jobs.job import Job, read_job
 from memory_oracle.jobs.queue import describe
+from memory_oracle.runtime.settings import Settings
 
 HEARTBEAT_SECONDS = 0.5
 LEAST_SILENCE_SECONDS = 10.0
@@ -29,6 +30,10 @@ class TimeLimits(NamedTuple):
     """For one try of one job."""
     silence_seconds: float
     """A child that is silent for this long is frozen."""
+
+    @classmethod
+    def of(cls, settings: Settings) -> "TimeLimits":
+        return cls(settings.job_deadline_seconds, settings.job_lease_seconds)
 
 
 class Child:

@@ -24,10 +24,6 @@ from memory_oracle.tables.loader import Loader
 MAX_CHILDREN = 4
 
 
-def time_limits(settings: Settings) -> TimeLimits:
-    return TimeLimits(settings.job_deadline_seconds, settings.job_lease_seconds)
-
-
 @contextmanager
 def open_redis(url: str, timeout: float) -> Iterator[RedisLink]:
     with closing(RedisLink(RedisAddress.parse(url), timeout)) as link:
@@ -53,7 +49,7 @@ def _open_backend(settings: Settings, stack: ExitStack) -> tuple[Store, Queue]:
         return RedisStore(link), RedisQueue(link, settings.queue_length)
     store = DiskStore(settings.cache_dir)
     children = min(usable_cores(), MAX_CHILDREN)
-    queue = LocalQueue(store, settings.queue_length, children, time_limits(settings))
+    queue = LocalQueue(store, settings.queue_length, children, TimeLimits.of(settings))
     stack.callback(queue.close)
     if settings.precompute:
         precompute_tables(store, queue)

@@ -9,7 +9,7 @@ from threading import Event, Lock, Thread
 from prometheus_client import start_http_server
 
 from memory_oracle.api.errors import StartupError
-from memory_oracle.jobs.child import Child, ChildError
+from memory_oracle.jobs.child import Child, ChildError, TimeLimits
 from memory_oracle.jobs.job import Job, perform, read_job
 from memory_oracle.jobs.precompute import precompute_tables
 from memory_oracle.jobs.queue import MAX_TRIES, describe, report_failed_try
@@ -19,7 +19,7 @@ from memory_oracle.runtime.logs import announce, log
 from memory_oracle.runtime.metrics import PROCESS, QUEUE_LENGTH
 from memory_oracle.runtime.ports import address, listen
 from memory_oracle.runtime.settings import GRACE_SECONDS, Settings
-from memory_oracle.runtime.wiring import open_redis, time_limits
+from memory_oracle.runtime.wiring import open_redis
 from memory_oracle.storage.redis_link import PROBE_SECONDS, RedisLink
 from memory_oracle.storage.redis_store import RedisStore
 from memory_oracle.storage.store import StoreUnavailable
@@ -34,7 +34,7 @@ def work(settings: Settings) -> None:
         raise StartupError("a worker needs Redis; give --redis-url or set MEMORY_ORACLE_REDIS_URL")
     PROCESS.labels("worker").set(1)
     timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
-    url, child = settings.redis_url.get_secret_value(), Child(time_limits(settings))
+    url, child = settings.redis_url.get_secret_value(), Child(TimeLimits.of(settings))
     with open_redis(url, timeout) as link, closing(child):
         worker = Worker(link, child, settings)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):

@@ -14,6 +14,7 @@ from memory_solver.players.rule_of_thumb import take_or_explore
 
 NEVER_FORGETS = 9
 TOP_LEVEL = 10
+LEVEL_BESIDE_M = "level and M both set the strength; give one of them"
 
 
 def chance_to_keep(level: float) -> float:
@@ -23,7 +24,7 @@ def chance_to_keep(level: float) -> float:
 
 def check_level(level: float, capacity: int | None = None) -> None:
     if capacity is not None:
-        raise InputError("level", "level and M both set the strength; give one of them")
+        raise InputError("level", LEVEL_BESIDE_M)
     if not 0 <= number(level, "level") <= TOP_LEVEL:
         raise InputError("level", f"{level} is out of range; give 0 to {TOP_LEVEL}")
 

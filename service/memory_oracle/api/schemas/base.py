@@ -20,7 +20,7 @@ from typing_extensions import TypedDict
 
 from memory_oracle.api.limits import most_items
 from memory_solver.errors import plain_name
-from memory_solver.players.levels import TOP_LEVEL
+from memory_solver.players.levels import LEVEL_BESIDE_M, TOP_LEVEL
 
 INT32 = 2**31 - 1
 INT64 = 2**63 - 1
@@ -148,7 +148,7 @@ class Request(BaseModel):
                 fields[name] = value
         # Checked here too, since M = inf will be read as if it had been left out.
         if "level" in fields and "M" in fields:
-            raise refusal("level and M both set the strength; give one of them", "level")
+            raise refusal(LEVEL_BESIDE_M, "level")
         return fields
 
 
