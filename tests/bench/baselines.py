@@ -8,7 +8,7 @@ import grpc
 import uvicorn
 from fastapi import FastAPI
 
-from memory_oracle.api.schemas.moves import MoveAnswer
+from memory_oracle.schemas.moves import MoveAnswer
 from memory_oracle.v1 import oracle_pb2, oracle_pb2_grpc
 
 

@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
-from memory_oracle.api.limits import MAX_BODY_BYTES
+from memory_oracle.schemas.limits import MAX_BODY_BYTES
 from tests.bench.measure import best_seconds, cpu_seconds, peak_mib, report
 from tests.support.clients import Rest
 from tests.support.processes import program

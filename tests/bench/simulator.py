@@ -2,7 +2,7 @@ import itertools
 import random
 from functools import partial
 
-from memory_oracle.api.schemas.simulations import SimulationRequest
+from memory_oracle.schemas.simulations import SimulationRequest
 from memory_solver import Move, simulate, table_rows
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 from tests.support.processes import eventually

@@ -13,7 +13,7 @@ import pytest
 import yaml
 from google.protobuf.compiler.plugin_pb2 import CodeGeneratorRequest
 
-from memory_oracle.runtime.settings import PREFIX, Settings
+from memory_oracle.base.settings import PREFIX, Settings
 from tests.support.processes import environment, eventually, free_port, program
 from tests.support.reference import ROOT
 

@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from memory_oracle.api.limits import MAX_HEADER_BYTES
-from memory_oracle.runtime.ports import listen
+from memory_oracle.processes.ports import listen
+from memory_oracle.schemas.limits import MAX_HEADER_BYTES
 
 BODY = json.dumps({"board": ["a", "b", "a", "b"], "flips": [0, 2]}).encode()
 POST = b"POST /v1/validate HTTP/1.1\r\nHost: x\r\n"

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import grpc
 import pytest
 
-from memory_oracle.api.limits import MAX_CARDS, MAX_FLIPS
-from memory_oracle.api.oracle import HEAVY_PLACES
+from memory_oracle.operations.runner import HEAVY_PLACES
+from memory_oracle.schemas.limits import MAX_CARDS, MAX_FLIPS
 from memory_oracle.v1 import oracle_pb2
 from tests.support.processes import eventually
 

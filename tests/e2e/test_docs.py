@@ -6,8 +6,8 @@ import shlex
 
 import pytest
 
-from memory_oracle.api.errors import ErrorCode
-from memory_oracle.runtime.settings import PREFIX, Settings
+from memory_oracle.base.errors import ErrorCode
+from memory_oracle.base.settings import PREFIX, Settings
 from tests.support.processes import eventually
 from tests.support.reference import ROOT
 

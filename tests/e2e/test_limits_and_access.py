@@ -7,7 +7,7 @@ import psutil
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
-from memory_oracle.api.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_FLIPS, MAX_KEY_LENGTH
+from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_FLIPS, MAX_KEY_LENGTH
 
 MOVE = {"n": 26, "k": 5, "M": 7}
 

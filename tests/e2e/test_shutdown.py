@@ -6,7 +6,7 @@ import httpx
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2_grpc
 
-from memory_oracle.api.grpc.server import THREADS
+from memory_oracle.grpc.server import THREADS
 from memory_oracle.v1 import oracle_pb2
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck

@@ -4,7 +4,7 @@ import json
 import grpc
 import pytest
 
-from memory_oracle.api.schemas.simulations import SimulationRequest, SimulationResult
+from memory_oracle.schemas.simulations import SimulationRequest, SimulationResult
 from memory_oracle.storage.envelope import seal
 from memory_solver import simulate
 from tests.support.clients import without_nulls

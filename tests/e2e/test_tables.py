@@ -6,11 +6,11 @@ import grpc
 import psutil
 import pytest
 
-from memory_oracle.api.oracle import MAX_WAITING_THREADS
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, line_key, stream_key
-from memory_oracle.runtime.wiring import open_redis
+from memory_oracle.operations.runner import MAX_WAITING_THREADS
+from memory_oracle.processes.wiring import open_redis
 from memory_solver import Bot, Game, best_move, play
 from memory_solver.models.pairs.specs import pair_spec
 from tests.support.processes import eventually

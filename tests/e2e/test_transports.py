@@ -7,7 +7,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from memory_oracle.api.rest.routes import ROUTES
+from memory_oracle.rest.routes import ROUTES
 from memory_oracle.v1 import oracle_pb2
 from tests.support.clients import without_nulls
 from tests.support.reference import PACK, TURNS

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from memory_oracle.api.errors import OutputError, Problem, StartupError
+from memory_oracle.base.errors import OutputError, Problem, StartupError
 from memory_oracle.cli import lab, questions, servers
 from memory_oracle.cli.output import guard_output
 

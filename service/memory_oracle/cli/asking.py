@@ -8,18 +8,18 @@ from typing import Annotated, Any
 import typer
 from pydantic_core import to_json
 
-from memory_oracle.api.errors import ErrorCode, Problem
-from memory_oracle.api.limits import MAX_BODY_BYTES
-from memory_oracle.api.operations.operation import A, Context, Operation
-from memory_oracle.api.outcomes import as_problem
-from memory_oracle.api.schemas.parsing import one_value_each, parse, read_json
-from memory_oracle.api.schemas.sizes import check_size
+from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.base.logs import configure_logging
+from memory_oracle.base.settings import load_settings
 from memory_oracle.cli.progress import progress_bar
 from memory_oracle.jobs.child import TimeLimits
 from memory_oracle.jobs.cores import usable_cores
 from memory_oracle.jobs.local_queue import LocalQueue
-from memory_oracle.runtime.logs import configure_logging
-from memory_oracle.runtime.settings import load_settings
+from memory_oracle.operations.operation import A, Context, Operation
+from memory_oracle.operations.outcomes import as_problem
+from memory_oracle.schemas.limits import MAX_BODY_BYTES
+from memory_oracle.schemas.parsing import one_value_each, parse, read_json
+from memory_oracle.schemas.sizes import check_size
 from memory_oracle.simulations.runs import Simulations
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.tables.direct import direct_tables

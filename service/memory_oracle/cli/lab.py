@@ -9,9 +9,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from memory_oracle.api.errors import ErrorCode, OutputError, Problem, StartupError
-from memory_oracle.api.schemas.parsing import parse
-from memory_oracle.api.schemas.simulations import Simulation, SimulationRequest
+from memory_oracle.base.errors import ErrorCode, OutputError, Problem, StartupError
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import (
     AsJson,
@@ -22,6 +20,8 @@ from memory_oracle.cli.asking import (
     with_flags,
 )
 from memory_oracle.cli.progress import progress_bar
+from memory_oracle.schemas.parsing import parse
+from memory_oracle.schemas.simulations import Simulation, SimulationRequest
 from memory_solver.simulation.matchup import MAX_GAMES
 
 POLL_SECONDS = 0.05

@@ -7,7 +7,7 @@ import sys
 import time
 from typing import Any, TextIO
 
-from memory_oracle.api.errors import OutputError
+from memory_oracle.base.errors import OutputError
 
 
 class _WholeWrites(io.RawIOBase):

@@ -5,10 +5,6 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from memory_oracle.api.operations.games import ADVISE, PLAY, REVIEW, VALIDATE
-from memory_oracle.api.operations.moves import MOVE, TABLE
-from memory_oracle.api.operations.operation import A, Operation
-from memory_oracle.api.schemas.base import field_names
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import (
     AsJson,
@@ -19,6 +15,10 @@ from memory_oracle.cli.asking import (
     with_flags,
     without_fields,
 )
+from memory_oracle.operations.games import ADVISE, PLAY, REVIEW, VALIDATE
+from memory_oracle.operations.moves import MOVE, TABLE
+from memory_oracle.operations.operation import A, Operation
+from memory_oracle.schemas.base import field_names
 
 ILLEGAL = 1
 GAME_OPERATIONS: list[Operation[Any, Any]] = [VALIDATE, ADVISE, PLAY, REVIEW]

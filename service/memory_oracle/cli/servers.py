@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
-from memory_oracle.runtime.logs import configure_logging
-from memory_oracle.runtime.settings import Settings, load_settings
+from memory_oracle.base.logs import configure_logging
+from memory_oracle.base.settings import Settings, load_settings
 
 
 def _option(name: str, help: str) -> object:
@@ -29,7 +29,7 @@ def serve(
     ] = None,
 ) -> None:
     """Serve REST and gRPC. Redis is optional."""
-    from memory_oracle.runtime.serve import serve as run
+    from memory_oracle.processes.serve import serve as run
 
     settings = load_settings(
         host=host,
@@ -48,7 +48,7 @@ def worker(
     metrics_port: Annotated[int | None, _option("metrics_port", "The port for metrics.")] = None,
 ) -> None:
     """Solve the common tables into Redis, then take jobs from front ends."""
-    from memory_oracle.runtime.worker import work
+    from memory_oracle.processes.worker import work
 
     settings = load_settings(redis_url=redis_url, host=host, metrics_port=metrics_port)
     configure_logging(settings)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from memory_oracle.api.schemas.advice import AdviseAnswer, ReviewAnswer
-from memory_oracle.api.schemas.games import ValidateAnswer
-from memory_oracle.api.schemas.moves import MoveAnswer, TableAnswer
-from memory_oracle.api.schemas.play import PlayAnswer
-from memory_oracle.api.schemas.simulations import Player, Simulation
+from memory_oracle.schemas.advice import AdviseAnswer, ReviewAnswer
+from memory_oracle.schemas.games import ValidateAnswer
+from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
+from memory_oracle.schemas.play import PlayAnswer
+from memory_oracle.schemas.simulations import Player, Simulation
 
 
 def move(answer: MoveAnswer) -> str:

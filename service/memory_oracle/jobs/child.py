@@ -12,9 +12,9 @@ from contextlib import suppress
 from threading import Event, Lock, Thread
 from typing import NamedTuple
 
+from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.job import Job, read_job
 from memory_oracle.jobs.queue import describe
-from memory_oracle.runtime.settings import Settings
 
 HEARTBEAT_SECONDS = 0.5
 LEAST_SILENCE_SECONDS = 10.0

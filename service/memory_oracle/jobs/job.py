@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, TypeAdapter
 
-from memory_oracle.runtime.logs import log
-from memory_oracle.runtime.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
+from memory_oracle.base.logs import log
+from memory_oracle.base.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
 from memory_oracle.storage.store import Store
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
 from memory_solver import Matchup, Tally, simulate

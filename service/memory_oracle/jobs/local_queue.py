@@ -8,6 +8,7 @@ from threading import Condition, Thread
 
 from cachetools import TTLCache
 
+from memory_oracle.base.metrics import QUEUE_LENGTH
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
 from memory_oracle.jobs.job import KINDS, Job, perform
 from memory_oracle.jobs.queue import (
@@ -17,7 +18,6 @@ from memory_oracle.jobs.queue import (
     queue_full,
     report_failed_try,
 )
-from memory_oracle.runtime.metrics import QUEUE_LENGTH
 from memory_oracle.storage.disk import DiskStore
 
 IDLE_SECONDS = 5.0

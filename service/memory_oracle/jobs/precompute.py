@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from memory_oracle.api.errors import Problem
+from memory_oracle.base.errors import Problem
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.storage.store import Store

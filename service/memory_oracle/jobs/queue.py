@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from memory_oracle.api.errors import ErrorCode, Problem
+from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.base.logs import log
+from memory_oracle.base.metrics import JOBS
 from memory_oracle.jobs.job import Job
-from memory_oracle.runtime.logs import log
-from memory_oracle.runtime.metrics import JOBS
 
 MAX_TRIES = 3
 FAILURE_SECONDS = 300

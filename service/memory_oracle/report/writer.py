@@ -7,9 +7,9 @@ from typing import Any
 
 from matplotlib.figure import Figure
 
-from memory_oracle.api.schemas.simulations import Simulation
 from memory_oracle.report import charts
 from memory_oracle.report.experiments import SIMULATED, SOLVED, Row
+from memory_oracle.schemas.simulations import Simulation
 
 Run = Callable[[Sequence[dict[str, Any]]], list[Simulation]]
 

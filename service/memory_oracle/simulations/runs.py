@@ -9,10 +9,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from memory_oracle.api.errors import ErrorCode, Problem
-from memory_oracle.api.schemas.simulations import Simulation, SimulationRequest, SimulationResult
+from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.jobs.job import VERSION, GamesJob
 from memory_oracle.jobs.queue import JobFailed, Queue
+from memory_oracle.schemas.simulations import Simulation, SimulationRequest, SimulationResult
 from memory_oracle.storage.envelope import OtherFormat
 from memory_oracle.storage.store import KEEP_SECONDS, Store
 from memory_solver import Tally

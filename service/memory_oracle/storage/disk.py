@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from filelock import FileLock
 
-from memory_oracle.runtime.logs import log
+from memory_oracle.base.logs import log
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.storage.store import KEEP_SECONDS, Store
 

@@ -9,8 +9,8 @@ from typing import cast
 from redis import Redis
 from redis.exceptions import OutOfMemoryError, RedisClusterException, RedisError
 
-from memory_oracle.runtime.logs import log
-from memory_oracle.runtime.metrics import REDIS_ERRORS, REDIS_EVICTED, REDIS_UP, REDIS_WIPES
+from memory_oracle.base.logs import log
+from memory_oracle.base.metrics import REDIS_ERRORS, REDIS_EVICTED, REDIS_UP, REDIS_WIPES
 from memory_oracle.storage import redis_survey
 from memory_oracle.storage.redis_url import RedisAddress
 from memory_oracle.storage.store import StoreUnavailable

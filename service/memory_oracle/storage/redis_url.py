@@ -11,7 +11,7 @@ from redis.cluster import ClusterNode
 from redis.connection import parse_url
 from redis.retry import Retry
 
-from memory_oracle.api.errors import StartupError
+from memory_oracle.base.errors import StartupError
 
 _OPTIONS = ("db", "username", "password", "client_name", "sentinel_", "socket_", "ssl_")
 _DEFAULT_PORTS = {"single": 6379, "sentinel": 26379, "cluster": 6379}

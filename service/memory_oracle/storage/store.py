@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from memory_oracle.runtime.logs import log
-from memory_oracle.runtime.metrics import CORRUPT_ENTRIES
+from memory_oracle.base.logs import log
+from memory_oracle.base.metrics import CORRUPT_ENTRIES
 from memory_oracle.storage.envelope import CorruptEntry, OtherFormat, seal, unseal
 
 T = TypeVar("T")

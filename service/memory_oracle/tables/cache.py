@@ -3,9 +3,9 @@
 from functools import partial
 from threading import RLock
 
+from memory_oracle.base.metrics import TABLE_CACHE_BYTES, TABLE_HITS
+from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
-from memory_oracle.runtime.metrics import TABLE_CACHE_BYTES, TABLE_HITS
-from memory_oracle.runtime.thread_pool import ThreadPool
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import Loader, TableLoad
 from memory_solver.models.pairs.specs import SMALL

@@ -6,10 +6,10 @@ from concurrent.futures import Future
 from contextlib import suppress
 from threading import Event, Lock
 
-from memory_oracle.api.errors import ErrorCode, Problem
+from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.base.metrics import TABLE_HITS
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import JobFailed, Queue
-from memory_oracle.runtime.metrics import TABLE_HITS
 from memory_oracle.storage.store import Store, StoreUnavailable
 from memory_solver.models.registry import is_slow, solve
 from memory_solver.models.tables import Table, TableSpec

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from memory_oracle.api.schemas.games import Game
-from memory_oracle.api.schemas.snapshots import state_of
 from memory_oracle.jobs.child import TimeLimits
 from memory_oracle.jobs.local_queue import LocalQueue
+from memory_oracle.schemas.games import Game
+from memory_oracle.schemas.snapshots import state_of
 from memory_oracle.simulations.runs import Simulations
 from memory_oracle.storage.disk import DiskStore
 from memory_solver import validate

@@ -1,1 +1,0 @@
-"""What clients see: the requests and answers, the operations, and the two transports."""

@@ -1,1 +1,0 @@
-"""Running as a process: settings, logs, metrics, threads, starting and stopping."""

@@ -1,0 +1,94 @@
+"""Advice on the next flip, and the review of those already made."""
+
+from typing import Annotated
+
+import memory_solver as solver
+from memory_oracle.schemas.base import Capacity, Level, PlainAnswer, Request, Seed, any_spelling
+from memory_oracle.schemas.games import Game
+from memory_oracle.schemas.snapshots import KnownCard
+from memory_solver import Basis, Objective, OpponentStrategy, Passing, Reason
+
+
+class Opponent(Request):
+    """How every other player plays: each takes a known pair at once, and never passes."""
+
+    m: Capacity = None
+    strategy: Annotated[OpponentStrategy, any_spelling(OpponentStrategy)] = OpponentStrategy.TWO_NEW
+    """After a new card with no known partner, `two_new` turns another and `one_new` a known one."""
+
+
+def opponent_for_solver(opponent: Opponent | None) -> solver.Opponent | None:
+    return None if opponent is None else solver.Opponent(opponent.m, opponent.strategy)
+
+
+class PlayedGame(Game):
+    """A game, and the kind of player through whose eyes to see it."""
+
+    m: Capacity = None
+    objective: Annotated[Objective, any_spelling(Objective)] | None = None
+    """What to play for. The default is `margin`, or `solo` for one player."""
+    opponent: Opponent | None = None
+    """Asks for the best reply to these opponents. By default they are the player's twins."""
+
+    @property
+    def describes_opponents(self) -> bool:
+        return self.opponent is not None
+
+
+class AdviseRequest(PlayedGame):
+    level: Level = None
+    seed: Seed | None = None
+    """With a seed, the same request gives the same answer."""
+    passing: Annotated[Passing, any_spelling(Passing)] = Passing.ONCE
+    """`once` never answers a pass with a pass, so a game always ends."""
+
+
+class AdviseAnswer(PlainAnswer):
+    player: int
+    position: int
+    """The card to turn, drawn at random from `candidates`."""
+    candidates: list[int]
+    """Every equally good position."""
+    reason: Reason
+    explanation: str
+    objective: Objective
+    value: float | None
+    """The position's value for this player, with best play. Null if the basis is `heuristic`."""
+    basis: Basis
+    stalemate: bool
+    """The last attempt was a pass, and best play would pass back to end the game."""
+    memory: list[KnownCard]
+    """What the player remembers, oldest key first."""
+
+
+class ReviewRequest(PlayedGame):
+    pass
+
+
+class ReviewedFlip(PlainAnswer):
+    index: int
+    """Its place in the request's `flips`, where events count too."""
+    player: int
+    position: int
+    played: Reason
+    best: Reason
+    best_position: int | None
+    """A card that would have been best. Null where any new card would."""
+    cost: float | None
+    """The value lost, before the card showed its face. Null where no solved model applies."""
+    overlooked_pair: bool
+    comment: str | None
+
+
+class PlayerTotal(PlainAnswer):
+    player: int
+    cost: float
+    flips_judged: int
+    """How many of the player's flips have a cost."""
+    pairs_overlooked: int
+
+
+class ReviewAnswer(PlainAnswer):
+    objective: Objective
+    flips: list[ReviewedFlip]
+    totals: list[PlayerTotal]

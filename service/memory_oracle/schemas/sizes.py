@@ -1,0 +1,68 @@
+"""Measures a request before it is read, so that refusing a huge one costs little."""
+
+import json
+import re
+
+from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_JSON_CONTAINERS, most_items
+
+SMALL_JSON_BYTES = 16 * 1024
+SMALL_JSON_ITEMS = 2000
+MANY_FIELDS = 120_000
+
+_UP_TO_A_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}])', re.DOTALL)
+_NAME_BEFORE_BRACKET = re.compile(r'"(\w{1,40})"\s*:\s*.$', re.ASCII)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BODY_BYTES:
+        raise Problem(
+            ErrorCode.TOO_LARGE,
+            f"it is over {MAX_BODY_BYTES} bytes; send a snapshot as start, and fewer flips",
+            "body",
+        )
+
+
+def too_many_items(path: str) -> Problem:
+    limit = most_items(path.rpartition(".")[2])
+    return Problem(ErrorCode.TOO_LARGE, f"there are too many items; send at most {limit}", path)
+
+
+def is_small_json(body: bytes) -> bool:
+    """Whether reading it takes about a millisecond at most."""
+    if len(body) > SMALL_JSON_BYTES:
+        return False
+    # An object costs three plain items, and text that may need normalising one for each byte.
+    items = body.count(b",") + 2 * body.count(b"{") + 2 * body.count(b"\\")
+    if not body.isascii():
+        items += len(body) - len(body.decode("ascii", "ignore"))
+    return items <= SMALL_JSON_ITEMS
+
+
+def check_containers(body: bytes) -> None:
+    """Refuses JSON with a million lists, objects or fields, which would take 100 MiB to parse."""
+    if len(body) <= MAX_JSON_CONTAINERS or (
+        sum(map(body.count, b"[{")) <= MAX_JSON_CONTAINERS and body.count(b":") <= MANY_FIELDS
+    ):
+        return
+    # These signs may be inside strings, so now they are counted properly.
+    text = body.decode(json.detect_encoding(body), "replace")
+    still_open: list[int] = []
+    opened = at = 0
+    while found := _UP_TO_A_BRACKET.match(text, at):
+        in_an_object = still_open and text[still_open[-1] - 1] == "{"
+        if in_an_object and text.count(":", at, found.end()) > MAX_CARDS:
+            raise Problem(
+                ErrorCode.TOO_LARGE, "an object has too many fields; send known ones", "body"
+            )
+        at = found.end()
+        if found[1] in "]}":
+            del still_open[-1:]
+            continue
+        still_open.append(at)
+        opened += 1
+        if len(still_open) > 1000:
+            return  # The parser will refuse it as nested too deeply.
+        if opened > MAX_JSON_CONTAINERS:
+            names = (_NAME_BEFORE_BRACKET.search(text, end - 100, end) for end in still_open[:3])
+            raise too_many_items(".".join(name[1] for name in names if name) or "body")
