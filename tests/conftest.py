@@ -35,17 +35,24 @@ def _skip_without_program():
         pytest.skip(str(missing))
 
 
+@pytest.fixture(scope="session")
+def solved_tables(tmp_path_factory, worker_id):
+    """A folder that all of this run's pytest workers share."""
+    folder = tmp_path_factory.getbasetemp()
+    return (folder if worker_id == "master" else folder.parent) / "solved"
+
+
 @pytest.fixture
-def launch(tmp_path):
+def launch(tmp_path, solved_tables):
     """Starts real processes, and ends them after the test."""
     with ExitStack() as stack:
-        yield Launcher(tmp_path, stack)
+        yield Launcher(tmp_path, stack, solved_tables)
 
 
 @pytest.fixture(scope="session")
-def launch_for_session(tmp_path_factory):
+def launch_for_session(tmp_path_factory, solved_tables):
     with ExitStack() as stack:
-        yield Launcher(tmp_path_factory.mktemp("session"), stack)
+        yield Launcher(tmp_path_factory.mktemp("session"), stack, solved_tables)
 
 
 @pytest.fixture(scope="session")

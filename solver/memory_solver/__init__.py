@@ -21,7 +21,8 @@ from memory_solver.models.model import Opponent, OpponentStrategy
 from memory_solver.models.pairs.moves import Move
 from memory_solver.models.tables import Objective
 from memory_solver.players.levels import player_at_level
-from memory_solver.players.oracle import OraclePlayer, Passing
+from memory_solver.players.oracle import OraclePlayer
+from memory_solver.players.style import Passing
 from memory_solver.simulation.matchup import Matchup, Player, Strategy
 from memory_solver.simulation.run import simulate
 from memory_solver.simulation.tally import Estimate, Tally

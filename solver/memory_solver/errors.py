@@ -26,6 +26,10 @@ class GameFinished(InputError):
     """There is no next flip to advise on."""
 
 
+class TooMuchWork(InputError):
+    """The question needs more than its budget."""
+
+
 def quoted(text: str) -> str:
     """A user's text made short and printable, to be shown inside a message."""
     return repr(text if len(text) <= 40 else text[:40] + "...")

@@ -88,7 +88,8 @@ def test_bad_input_is_one_line(launch, arguments, words):
 def test_a_console_that_lacks_a_cards_letters(launch, monkeypatch):
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     game = {"board": ["猫", "猫"], "flips": [{"position": 0, "card": "犬"}]}
-    assert r"does not hold '\u72ac'" in launch.cli("validate", "-", stdin=json.dumps(game)).stdout
+    result = launch.cli("validate", "-", stdin=json.dumps(game), afresh=True)
+    assert r"does not hold '\u72ac'" in result.stdout
 
 
 def test_a_bad_setting_names_its_variable(launch):

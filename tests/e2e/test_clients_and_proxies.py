@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPResponse
 from urllib.parse import urlsplit
 
+import httpx
 import pytest
 
 from memory_oracle.processes.ports import listen
-from memory_oracle.schemas.limits import MAX_HEADER_BYTES
+from tests.support.clients import Grpc
 
 BODY = json.dumps({"board": ["a", "b", "a", "b"], "flips": [0, 2]}).encode()
 POST = b"POST /v1/validate HTTP/1.1\r\nHost: x\r\n"
@@ -55,12 +56,75 @@ def test_an_upgrade_offer_is_ignored_and_the_connection_stays_usable(front_end, 
         assert exchange(connection, get)[1]["move"] == 1
 
 
-def test_connect_and_endless_headers_are_refused(front_end):
+def test_connect_is_refused(front_end):
     with connect(front_end) as connection:
-        assert exchange(connection, b"CONNECT localhost:1 HTTP/1.1\r\n\r\n")[0] == 405
+        assert exchange(connection, b"CONNECT localhost:1 HTTP/1.1\r\nHost: x\r\n\r\n")[0] == 405
+
+
+@pytest.mark.parametrize(
+    ("lines", "length", "status"),
+    [
+        (1, 16_000, 200),
+        (4, 16_000, 200),
+        (95, 9, 200),
+        (1, 16_400, 400),
+        (5, 14_000, 400),
+        (100, 9, 400),
+    ],
+)
+def test_headers_up_to_the_stated_limits_are_read(front_end, lines, length, status):
     with connect(front_end) as connection:
-        status, problem = exchange(connection, POST + b"x: ", b"y" * (MAX_HEADER_BYTES + 1))
-        assert (status, problem["field"]) == (413, "headers")
+        connection.sendall(POST + (b"x: " + b"y" * length + b"\r\n") * lines + SIZED + BODY)
+        assert connection.recv(12) == b"HTTP/1.1 %d" % status
+
+
+@pytest.mark.parametrize("api_keys", ["", "sesame"])
+@pytest.mark.parametrize(
+    ("start", "repeated"),
+    [
+        (POST + b"x: ", b"y"),
+        (POST, b"a:b\r\n"),
+        (b"GET /", b"y"),
+        (POST + CHUNKED[:-2], b"a:b\r\n"),
+        (POST + b"Transfer-Encoding: chunked\r\n\r\n1;", b"y"),
+    ],
+    ids=["a header", "headers", "a path", "trailers", "a chunk's extension"],
+)
+def test_an_endless_part_of_a_request_is_cut_off(launch, api_keys, start, repeated):
+    server = launch.front_end(api_keys=api_keys)
+    with connect(server) as connection:
+        connection.sendall(start)
+        time.sleep(0.1)  # So that a refusal of the key is sent first.
+        with pytest.raises(ConnectionError):
+            connection.sendall(repeated * (30_000_000 // len(repeated)))
+    assert server.http.get("/healthz").is_success
+    assert "Traceback" not in server.log
+
+
+def test_an_offer_to_upgrade_is_not_worth_a_line_in_the_log(front_end):
+    with connect(front_end) as connection:
+        exchange(connection, POST + OFFER + SIZED + BODY)
+    assert "upgrade" not in front_end.log.lower()
+
+
+def test_an_old_connection_is_closed_so_that_new_front_ends_get_their_share(launch):
+    with connect(launch.front_end(connection_age_seconds=1)) as connection:
+        time.sleep(1.1)
+        connection.sendall(POST + SIZED + BODY)
+        assert b"connection: close" in connection.makefile("rb").read().lower()
+
+
+@pytest.mark.parametrize("host", ["::", "localhost"])
+def test_both_transports_listen_on_the_same_families(launch, host):
+    server = launch.front_end(host=host)
+    named = {each[4][0] for each in socket.getaddrinfo("localhost", 0)}
+    for ip in ("127.0.0.1", "::1") if host == "::" else named:
+        at = f"[{ip}]" if ":" in ip else ip
+        assert httpx.get(
+            f"http://{at}:{urlsplit(server.url).port}/readyz", trust_env=False
+        ).is_success
+        client = Grpc(f"{at}:{server.grpc_address.rpartition(':')[2]}")
+        assert client.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
 
 
 def test_an_idle_connection_outlasts_a_reveal_unless_set_otherwise(front_end, launch):
@@ -75,7 +139,7 @@ def test_an_idle_connection_outlasts_a_reveal_unless_set_otherwise(front_end, la
 def test_replies_are_not_delayed_on_the_standard_event_loop():
     async def option_of_an_accepted_connection():
         accepted = asyncio.Queue()
-        listener = listen("127.0.0.1", 0, "--port")
+        (listener,) = listen("127.0.0.1", 0, "--port")
         async with await asyncio.start_server(lambda _, w: accepted.put_nowait(w), sock=listener):
             with socket.create_connection(listener.getsockname()):
                 writer = await accepted.get()
@@ -119,7 +183,7 @@ def test_a_prefix_must_be_a_path(launch):
     assert (result.returncode, "such as /oracle" in result.stderr) == (2, True)
 
 
-def test_a_kept_move_is_the_same_reply_however_it_is_sent(launch):
+def test_a_cached_move_is_the_same_reply_however_it_is_sent(launch):
     server = launch.front_end()
     first, *later = (server.http.get("/v1/move?n=9&k=1") for _ in range(3))
     for reply in later:
@@ -129,7 +193,7 @@ def test_a_kept_move_is_the_same_reply_however_it_is_sent(launch):
         )
     assert server.metric("requests_total", outcome="ok") == 3
 
-    kept = b"GET /v1/move?n=9&k=1 HTTP/1.1\r\n"
+    kept = b"GET /v1/move?n=9&k=1 HTTP/1.1\r\nHost: x\r\n"
     with connect(server) as connection:
         exchange(connection, kept + b"\r\n")
         # Pipelined replies keep their order, and a request to close is honoured.

@@ -1,15 +1,17 @@
 """No request may cost much before it is refused, or go on costing after its client has left."""
 
 import json
+import random
 import socket
 from urllib.parse import urlsplit
 
 import grpc
 import pytest
 
-from memory_oracle.operations.runner import HEAVY_PLACES
+from memory_oracle.operations.runner import PLACES
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_FLIPS
 from memory_oracle.v1 import oracle_pb2
+from memory_solver import Bot, Game, play
 from tests.support.processes import eventually
 
 TANGLED = "a" + "\u0301" * 40_000 + "\u0316" * 40_000
@@ -82,38 +84,65 @@ def send_and_wait(server, request):
 
 def post(path, document):
     body = json.dumps(document).encode()
-    return b"POST %b HTTP/1.1\r\nContent-Length: %d\r\n\r\n%b" % (path.encode(), len(body), body)
+    return b"POST %b HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%b" % (
+        path.encode(),
+        len(body),
+        body,
+    )
 
 
 @pytest.mark.parametrize("transport", ["rest", "grpc"])
-def test_reviews_are_dropped_when_their_clients_hang_up(launch, transport):
+def test_long_reviews_hold_up_no_short_work_and_are_dropped_when_their_clients_leave(
+    launch, transport
+):
     server = launch.front_end()
+    reply = {"board": list(range(12)) * 2, "bots": [{"player": 0, "opponent": {"M": 5}}], "seed": 1}
+    server.rest.ask_patiently("play", reply)
     if transport == "rest":
         request = post("/v1/review", LONG_REVIEW)
-        hang_ups = [send_and_wait(server, request).close for _ in range(HEAVY_PLACES + 1)]
+        hang_ups = [send_and_wait(server, request).close for _ in range(PLACES + 1)]
     else:
         request = oracle_pb2.ReviewRequest(size=2000, m=900, flips=LONG_REVIEW["flips"])
-        hang_ups = [server.grpc.stub.Review.future(request).cancel for _ in range(HEAVY_PLACES + 1)]
+        hang_ups = [server.grpc.stub.Review.future(request).cancel for _ in range(PLACES + 1)]
     eventually(lambda: server.metric("requests_total", outcome="queue_full"))
 
     # Few bytes, but much work: it must queue with the reviews, and so finds no room.
+    weak = [{"player": player, "level": 0.5} for player in (0, 1)]
+    long_play = {"board": list(range(125)) * 2, "bots": weak}
+    assert server.rest.refusal("play", long_play).code == "queue_full"
     dense = json.dumps({"board": list("abab"), "flips": [0, 1] * 3900}, separators=(",", ":"))
-    eventually(lambda: server.http.post("/v1/advise", content=dense).status_code == 503)
-    # So must bots that turn out to play for long, but not a bot that plays one turn.
-    bots, board = [{"player": player, "level": 0} for player in (0, 1)], list(range(26)) * 2
-    eventually(
-        lambda: server.http.post("/v1/play", json={"board": board, "bots": bots}).status_code == 503
-    )
-    assert server.rest.ask("play", {"board": board, "bots": bots[:1], "seed": 1})["played"]
+    assert server.http.post("/v1/advise", content=dense).is_success
+    assert server.rest.ask("play", long_play | {"bots": weak[:1], "seed": 1})["played"]
+    assert server.rest.ask("play", reply)["played"]
+    assert server.rest.ask("review", {"board": list("abcabc"), "flips": [0, 1] * 6})["flips"]
+
     for hang_up in hang_ups:
         hang_up()
-    eventually(lambda: server.metric("requests_total", outcome="cancelled") >= HEAVY_PLACES - 4)
-    assert server.http.post("/v1/advise", content=dense).is_success
+    eventually(lambda: server.metric("requests_total", outcome="cancelled") >= PLACES - 4)
+    assert server.rest.ask("play", long_play)["played"]
+    assert "Traceback" not in server.log
+
+
+def test_a_review_past_the_budget_is_told_how_much_fits(front_end):
+    refusal = front_end.rest.refusal("review", LONG_REVIEW)
+    assert (refusal.status, refusal.code) == (413, "too_large")
+    fitting = int(refusal.detail.split("review the first ")[1].split(",")[0])
+    answer = front_end.grpc.ask("review", LONG_REVIEW | {"flips": LONG_REVIEW["flips"][:fitting]})
+    assert len(answer["flips"]) == fitting > 2000
+
+
+def test_a_review_gives_what_its_one_search_could_work_out(front_end):
+    board = random.Random(1).sample(list(range(26)) * 2, 52)
+    played = play(Game(board=board), [Bot(0, level=4), Bot(1, level=4)], seed=1).flips
+    game = {"board": board, "flips": [flip.position for flip in played], "opponent": {"M": 5}}
+    costs = [flip["cost"] for flip in front_end.rest.ask_patiently("review", game)["flips"]]
+    assert None in costs
+    assert None not in costs[:10] + costs[-6:]
 
 
 def test_tables_are_not_solved_for_clients_that_hung_up(launch):
     server = launch.front_end()
-    get = b"GET /v1/move?n=200&k=0&exact=true&M=%d HTTP/1.1\r\n\r\n"
+    get = b"GET /v1/move?n=200&k=0&exact=true&M=%d HTTP/1.1\r\nHost: x\r\n\r\n"
     connections = [send_and_wait(server, get % m) for m in range(180, 197)]
     eventually(lambda: server.metric("requests_total", outcome="queue_full"))
     for connection in connections:

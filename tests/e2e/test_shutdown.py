@@ -1,19 +1,20 @@
 import json
+import time
 from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
 from threading import Event
 
 import httpx
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection_pb2_grpc
 
-from memory_oracle.grpc.server import THREADS
 from memory_oracle.v1 import oracle_pb2
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
 
 
 def test_sigterm_fails_readiness_finishes_calls_and_leaves_no_child(launch):
-    server = launch.front_end(drain_seconds=3, table_wait_seconds=5)
+    server = launch.front_end(drain_seconds=2, table_wait_seconds=3)
     port_closed = Event()
 
     def slow_body():
@@ -27,10 +28,9 @@ def test_sigterm_fails_readiness_finishes_calls_and_leaves_no_child(launch):
         except httpx.TransportError:
             return True
 
-    with ThreadPoolExecutor() as pool:
+    with launch.holding_jobs(), ThreadPoolExecutor() as pool:
         upload = pool.submit(server.http.post, "/v1/validate", content=slow_body())
-        # The longest solve there is, so that the child is still at it when the server stops.
-        waiting = pool.submit(server.grpc.refusal, "advise", standard_deck(12))
+        waiting = pool.submit(server.grpc.refusal, "advise", standard_deck(3))
         children = eventually(lambda: server.children)
         server.popen.terminate()
 
@@ -52,14 +52,15 @@ def test_sigterm_fails_readiness_finishes_calls_and_leaves_no_child(launch):
 def test_a_worker_finishes_its_job_before_it_stops(launch):
     redis = launch.redis()
     server, worker = launch.front_end_and_worker(
-        redis.url, log_level="debug", table_wait_seconds=0.01
+        redis.url, log_level="debug", table_wait_seconds=0.01, grace_seconds=100
     )
-    # The first job also compiles the solver, which a busy machine may take too long over.
-    server.rest.ask_patiently("advise", standard_deck(2))
-    server.rest.refusal("advise", standard_deck(8))
-    worker.wait_for_log('M8", "tries')
-    assert worker.terminate() == 0
-    assert redis.client.keys("*fours-margin/n13-M8")
+    with launch.holding_jobs():
+        server.rest.refusal("advise", standard_deck(3))
+        worker.wait_for_log("job started")
+        worker.popen.terminate()
+        time.sleep(1)
+    assert worker.popen.wait(120) == 0
+    assert redis.client.keys("*fours-margin/n13-M3")
 
 
 def test_abandoned_calls_and_open_streams_hold_up_neither_calls_nor_the_exit(launch):
@@ -72,7 +73,7 @@ def test_abandoned_calls_and_open_streams_hold_up_neither_calls_nor_the_exit(lau
 
     watch = health_pb2_grpc.HealthStub(channel).Watch(health_pb2.HealthCheckRequest())
     reflect = reflection_pb2_grpc.ServerReflectionStub(channel).ServerReflectionInfo
-    streams = [reflect(silence()) for _ in range(THREADS)]
+    streams = [reflect(silence()) for _ in range(200)]
     flips = [{"position": position} for position in (0, 1)] * 10_000
     long_game = oracle_pb2.ReviewRequest(board=list("abab"), flips=flips)
     reviews = [server.grpc.stub.Review.future(long_game, timeout=1) for _ in range(12)]
@@ -85,3 +86,41 @@ def test_abandoned_calls_and_open_streams_hold_up_neither_calls_nor_the_exit(lau
         test_over.set()
         for stream in (watch, *streams):
             stream.cancel()
+
+
+def test_busy_clients_are_told_to_leave_during_the_drain_and_lose_no_call(launch):
+    server = launch.front_end(drain_seconds=3)
+
+    def call_until_told(_):
+        connection = HTTPConnection(server.url.removeprefix("http://"), timeout=60)
+        while True:
+            connection.request("POST", "/v1/validate", '{"size": 4}')
+            reply = connection.getresponse()
+            assert (reply.status, json.loads(reply.read())["legal"]) == (200, True)
+            if reply.getheader("connection") == "close":
+                return True
+
+    with ThreadPoolExecutor(16) as pool:
+        told = pool.map(call_until_told, range(16))
+        eventually(lambda: server.metric("requests_total") > 200)
+        assert server.terminate() == 0
+        assert all(told)
+
+
+def test_requests_that_outlast_the_grace_are_refused_in_words(launch):
+    server = launch.front_end(grace_seconds=0.5, table_wait_seconds=120)
+    upload = HTTPConnection(server.url.removeprefix("http://"), timeout=60)
+    upload.request("POST", "/v1/validate", "{", {"content-length": "100"})
+    with launch.holding_jobs(), ThreadPoolExecutor() as pool:
+        waiting = [
+            pool.submit(client.refusal, "advise", standard_deck(capacity))
+            for client, capacity in ((server.rest, 2), (server.grpc, 3))
+        ]
+        eventually(lambda: server.metric("queue_length") == 2)
+        assert server.terminate() == 0
+    assert [(call.result().code, call.result().retry_after) for call in waiting] == [
+        ("shutting_down", "2")
+    ] * 2
+    assert json.loads(upload.getresponse().read())["code"] == "shutting_down"
+    assert '"level": "error"' not in server.log
+    assert "Traceback" not in server.log

@@ -1,5 +1,6 @@
 """How tables get from the solver to an answer, with Redis and without."""
 
+import itertools
 from concurrent.futures import ThreadPoolExecutor
 
 import grpc
@@ -9,7 +10,6 @@ import pytest
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, line_key, stream_key
-from memory_oracle.operations.runner import MAX_WAITING_THREADS
 from memory_oracle.processes.wiring import open_redis
 from memory_solver import Bot, Game, best_move, play
 from memory_solver.models.pairs.specs import pair_spec
@@ -110,18 +110,18 @@ def test_others_are_served_while_many_wait_for_a_pending_table(launch):
             pool.submit(client.ask, "advise", standard_deck(3))
             for client in [server.rest] * 50 + [server.grpc] * 100
         ]
-        # Only so many gRPC threads may wait. The other calls are told at once to come back.
-        eventually(lambda: sum(call.done() for call in waiting) == 100 - MAX_WAITING_THREADS)
+        eventually(lambda: all(call.running() for call in waiting) and redis.client.keys("*:line"))
         for client in (server.grpc, server.rest):
             assert client.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
         launch.worker(redis.url)
-    assert sum(call.exception() is None for call in waiting) == 50 + MAX_WAITING_THREADS
+    assert sum(call.exception() is None for call in waiting) == 150
 
 
 def test_a_request_that_cannot_wait_longer_is_told_when_to_come_back(launch):
     server = launch.front_end(table_wait_seconds=0.01)
     for client, status in ((server.rest, 503), (server.grpc, grpc.StatusCode.UNAVAILABLE)):
-        refusal = client.refusal("advise", standard_deck(12))
+        with launch.holding_jobs():
+            refusal = client.refusal("advise", standard_deck(3))
         assert (refusal.status, refusal.code, refusal.retry_after) == (status, "table_pending", "2")
 
 
@@ -147,7 +147,8 @@ def test_play_loses_nothing_while_its_table_is_pending(launch):
         "bots": [{"player": 1, "M": 4}],
         "seed": 1,
     }
-    assert server.rest.refusal("play", request).code == "table_pending"
+    with launch.holding_jobs():
+        assert server.rest.refusal("play", request).code == "table_pending"
     played = play(Game(match="rank", board=PACK, flips=[0, 9]), [Bot(1, capacity=4)], seed=1).flips
     assert server.rest.ask_patiently("play", request)["played"] == [f._asdict() for f in played]
 
@@ -164,3 +165,29 @@ def test_a_best_reply_goes_the_way_of_every_slow_table_and_serves_a_whole_game(l
     assert worker.metric("solve_seconds_count", model="reply") == 1
     assert redis.client.keys("*reply-margin/n12-M7-*")
     assert not any("llvmlite" in m.path for m in psutil.Process(server.popen.pid).memory_maps())
+
+
+@pytest.mark.parametrize("with_redis", [True, False])
+def test_many_best_replies_hold_up_no_other_table_and_no_simulation(launch, with_redis):
+    settings = {"table_wait_seconds": 0.01} | (
+        {"redis_url": launch.redis().url} if with_redis else {}
+    )
+    solver = launch.worker(**settings) if with_redis else None
+    earlier = launch.front_end(**settings)
+    earlier.rest.ask_patiently("advise", standard_deck(2))
+
+    server = launch.front_end(**settings)
+    with launch.holding_jobs("reply"):
+        for theirs, mine in itertools.product(range(1, 7), range(6, 15)):
+            request = {"size": 30, "M": mine + (mine > 12) * 9, "opponent": {"M": theirs}}
+            assert server.rest.refusal("advise", request).code == "table_pending"
+        assert server.rest.ask("advise", standard_deck(2))["basis"] == "solved"
+        assert server.rest.refusal("advise", standard_deck(3)).code == "table_pending"
+        simulation = {"n": 4, "games": 10, "players": [{}, {}]}
+        server.rest.ask("create_simulation", simulation)
+
+    # Only the replies that had started, and one more for each turn, go first.
+    with launch.holding_jobs("two_new-M3"):
+        assert server.rest.ask_patiently("advise", standard_deck(3))["basis"] == "solved"
+        eventually(lambda: server.rest.ask("create_simulation", simulation)["result"])
+        assert (solver or server).metric("queue_length", kind="table") > 25

@@ -7,7 +7,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
-from memory_oracle.rest.routes import ROUTES
+from memory_oracle.operations.catalog import OPERATIONS
 from memory_oracle.v1 import oracle_pb2
 from tests.support.clients import without_nulls
 from tests.support.reference import PACK, TURNS
@@ -68,10 +68,10 @@ EVERY_RULE = {
     ],
 }
 EXAMPLES = [
-    (route.operation.name, body)
-    for route in ROUTES
-    for body in route.examples.values()
-    if not route.creates
+    (operation.name, body)
+    for operation in OPERATIONS
+    for body in operation.examples.values()
+    if not operation.creates
 ]
 
 

@@ -29,12 +29,13 @@ def test_another_worker_finishes_a_killed_workers_job_and_nothing_is_left_over(l
     redis = launch.redis()
     settings = {"job_lease_seconds": 1, "log_level": "debug", "table_wait_seconds": 0.01}
     server, doomed = launch.front_end_and_worker(redis.url, **settings)
-    server.rest.refusal("advise", standard_deck(9))
-    doomed.wait_for_log("job started")
-    doomed.kill()
+    with launch.holding_jobs():
+        server.rest.refusal("advise", standard_deck(3))
+        doomed.wait_for_log("job started")
+        doomed.kill()
 
     heir = launch.worker(redis.url, **settings)
-    assert server.rest.ask_patiently("advise", standard_deck(9))["basis"] == "solved"
+    assert server.rest.ask_patiently("advise", standard_deck(3))["basis"] == "solved"
     assert '"tries": 2' in heir.log
 
     eventually(lambda: len(redis.client.xinfo_consumers(STREAM, GROUP)) <= 1)
@@ -47,8 +48,10 @@ def test_another_worker_finishes_a_killed_workers_job_and_nothing_is_left_over(l
 def test_a_long_job_is_not_stolen_from_a_live_worker(launch):
     redis, lease = launch.redis(), 2
     workers = [launch.worker(redis.url, job_lease_seconds=lease, log_level="debug") for _ in "ab"]
-    server = launch.front_end(redis_url=redis.url)
-    assert server.rest.ask_patiently("advise", standard_deck(11))["basis"] == "solved"
+    server = launch.front_end(redis_url=redis.url, table_wait_seconds=2 * lease)
+    with launch.holding_jobs():
+        assert server.rest.refusal("advise", standard_deck(3)).code == "table_pending"
+    assert server.rest.ask_patiently("advise", standard_deck(3))["basis"] == "solved"
     assert sum(worker.metric("solve_seconds_sum") for worker in workers) > lease
     assert sum(worker.log.count("job started") for worker in workers) == 1
 
@@ -77,9 +80,10 @@ def test_a_local_job_whose_process_keeps_dying_stops_and_says_why(launch):
         for child in server.children:
             with suppress(psutil.NoSuchProcess):
                 child.kill()
-        return final_refusal(server, standard_deck(12))
+        return final_refusal(server, standard_deck(3))
 
-    refusal = eventually(kill_children_and_ask)
+    with launch.holding_jobs():
+        refusal = eventually(kill_children_and_ask)
     assert refusal.code == "table_failed"
     assert "the solver process died" in refusal.detail
 
@@ -94,7 +98,7 @@ def test_with_no_worker_alive_the_refusal_says_so(launch):
 
 
 def test_a_full_queue_is_refused(launch):
-    server = launch.front_end(redis_url=launch.redis().url, queue_length=1)
+    server = launch.front_end(redis_url=launch.redis().url, queue_length=1, table_wait_seconds=0.01)
     assert server.rest.refusal("advise", standard_deck(3)).code == "table_pending"
     for client in (server.rest, server.grpc):
         refusal = client.refusal("advise", standard_deck(4))
@@ -108,15 +112,17 @@ def test_a_job_whose_child_is_frozen_is_tried_again(launch, with_redis):
         server, parent = launch.front_end_and_worker(launch.redis().url, **settings)
     else:
         server = parent = launch.front_end(**settings)
-    server.rest.refusal("advise", standard_deck(6))
-    (frozen,) = eventually(lambda: parent.children)
-    frozen.suspend()
-    assert server.rest.ask_patiently("advise", standard_deck(6))["basis"] == "solved"
+    with launch.holding_jobs():
+        server.rest.refusal("advise", standard_deck(3))
+        (frozen,) = eventually(lambda: parent.children)
+        frozen.suspend()
+    assert server.rest.ask_patiently("advise", standard_deck(3))["basis"] == "solved"
     assert "was silent for" in parent.log
     assert not frozen.is_running()
 
 
 def test_a_job_that_never_ends_misses_its_deadline(launch):
     server, _ = launch.front_end_and_worker(launch.redis().url, job_deadline_seconds=0.5)
-    refusal = eventually(lambda: final_refusal(server, standard_deck(12)))
+    with launch.holding_jobs():
+        refusal = eventually(lambda: final_refusal(server, standard_deck(3)))
     assert "missed its deadline of 0.5 s" in refusal.detail

@@ -22,8 +22,8 @@ def win_players_edge(pairs, capacity, starter):
 
     def move(n, k, lead, mover, after_pass):
         if mover == MARGIN:
-            return Move(for_margin.details[n, k])
-        return Move(to_win.details[n, k, to_win.spec.lead_column(lead), int(after_pass)])
+            return Move(for_margin.moves[n, k])
+        return Move(to_win.moves[n, k, to_win.spec.lead_column(lead), int(after_pass)])
 
     @cache
     def edges(n, k, lead):

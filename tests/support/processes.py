@@ -9,7 +9,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import httpx
@@ -18,9 +18,11 @@ import redis
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.clients import Grpc, Rest
+from tests.support.forking import Fork
 from tests.support.reference import ROOT
 
 COMMAND = str(Path(sys.executable).with_name("memory-oracle"))
+FORK = "a fork of the command"
 
 
 class MissingProgram(Exception):
@@ -63,7 +65,8 @@ def eventually(check, seconds=60):
 
 
 def environment(**settings):
-    inherited = {k: v for k, v in os.environ.items() if not k.startswith("MEMORY_ORACLE_")}
+    dropped = ("MEMORY_ORACLE_", "PYTHONDONTWRITEBYTECODE")
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(dropped)}
     return inherited | {f"MEMORY_ORACLE_{k.upper()}": str(v) for k, v in settings.items()}
 
 
@@ -73,6 +76,11 @@ class Process:
         self.start()
 
     def start(self):
+        if self.command[0] == FORK:
+            self.log_file.touch()
+            streams = (os.devnull, self.log_file, self.log_file)
+            self.popen = Fork(self.command[1:], self.env, self.log_file.parent, *streams)
+            return
         with self.log_file.open("ab") as log:
             self.popen = subprocess.Popen(
                 self.command, stdout=log, stderr=log, env=self.env, cwd=self.log_file.parent
@@ -161,7 +169,12 @@ class Worker(OracleProcess):
 
 
 class Launcher:
-    def __init__(self, folder, stack):
+    """Given a folder for solved tables, it forks the command instead of starting it afresh."""
+
+    def __init__(self, folder, stack, solved_tables=None):
+        self._command = (FORK if solved_tables else COMMAND,)
+        self._hold = folder / "hold"
+        self._for_children = {"HOLD_JOBS": str(self._hold), "SOLVED_TABLES": str(solved_tables)}
         self.folder, self._stack, self._numbers = folder, stack, itertools.count()
         self.cache_dir = folder / "cache"
 
@@ -176,24 +189,33 @@ class Launcher:
         command += ["--bind", "127.0.0.1", "--save", "", "--dbfilename", self._file("rdb").name]
         return self._keep(RedisServer(command, self._file("log"), port))
 
-    def front_end(self, *flags, command=(COMMAND,), **settings):
+    def front_end(self, *flags, command=None, **settings):
+        command = command or self._command
         env = self._environment(http_port=0, grpc_port=0, **settings)
         return self._keep(FrontEnd([*command, "serve", *flags], self._file("log"), env)).connect()
 
-    def worker(self, redis_url, command=(COMMAND,), **settings):
+    def worker(self, redis_url, **settings):
         env = self._environment(redis_url=redis_url, metrics_port=0, **settings)
-        return self._keep(Worker([*command, "worker"], self._file("log"), env)).connect()
+        return self._keep(Worker([*self._command, "worker"], self._file("log"), env)).connect()
 
-    def cli(self, *arguments, stdin=None, **settings):
-        return subprocess.run(
-            [COMMAND, *map(str, arguments)],
-            input=stdin,
-            env=self._environment(**settings),
-            cwd=self.folder,
-            capture_output=True,
-            text=True,
-            timeout=300,
-        )
+    def cli(self, *arguments, stdin=None, afresh=False, **settings):
+        arguments, env = list(map(str, arguments)), self._environment(**settings)
+        if afresh or self._command != (FORK,):
+            options = {"capture_output": True, "text": True, "timeout": 300}
+            return subprocess.run(
+                [COMMAND, *arguments], input=stdin, env=env, cwd=self.folder, **options
+            )
+        given, *written = (self._file(name) for name in ("in", "out", "err"))
+        given.write_text(stdin or "")
+        status = self._keep(Fork(arguments, env, self.folder, given, *written)).wait(300)
+        return subprocess.CompletedProcess(arguments, status, *(f.read_text() for f in written))
+
+    @contextmanager
+    def holding_jobs(self, named=""):
+        """Meanwhile, table jobs with this in their name start but do not end."""
+        self._hold.write_text(named)
+        yield
+        self._hold.write_text("no job has this name")
 
     def front_end_and_worker(self, redis_url, **settings):
         return self.front_end(redis_url=redis_url, **settings), self.worker(redis_url, **settings)
@@ -201,7 +223,8 @@ class Launcher:
     def _environment(self, **settings):
         defaults = {"cache_dir": self.cache_dir, "precompute": False, "drain_seconds": 0}
         # Tests share a busy machine, where a healthy Redis can miss the usual short timeout.
-        return environment(**defaults | {"redis_timeout_seconds": 5} | settings)
+        env = environment(**defaults | {"redis_timeout_seconds": 5} | settings)
+        return env | self._for_children
 
     def _file(self, suffix):
         return self.folder / f"{next(self._numbers)}.{suffix}"

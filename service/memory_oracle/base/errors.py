@@ -3,6 +3,7 @@
 from enum import Enum
 
 from memory_solver import GameFinished, IllegalFlip, InputError, SetupError
+from memory_solver.errors import TooMuchWork
 
 RETRY_AFTER_SECONDS = 2
 
@@ -37,6 +38,7 @@ _CODES: dict[type[InputError], ErrorCode] = {
     SetupError: ErrorCode.INVALID_SETUP,
     IllegalFlip: ErrorCode.ILLEGAL_FLIP,
     GameFinished: ErrorCode.GAME_FINISHED,
+    TooMuchWork: ErrorCode.TOO_LARGE,
 }
 
 

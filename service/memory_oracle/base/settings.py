@@ -11,8 +11,6 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from memory_oracle.base.errors import StartupError
 
 PREFIX = "MEMORY_ORACLE_"
-GRACE_SECONDS = 20
-"""How long work in hand gets to finish when a process is told to stop."""
 
 
 def _split(value: Any) -> Any:
@@ -53,6 +51,7 @@ class Settings(BaseSettings):
     metrics_port: Port = 9108
     root_path: Annotated[str, AfterValidator(_path_prefix)] = ""
     keep_alive_seconds: int = Field(default=75, ge=1, le=86400)
+    connection_age_seconds: int = Field(default=600, ge=1, le=86400)
     redis_url: SecretStr | None = None
     redis_timeout_seconds: Seconds = 0.25
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("memory-oracle"))
@@ -63,6 +62,7 @@ class Settings(BaseSettings):
     job_lease_seconds: Seconds = 15.0
     job_deadline_seconds: Seconds = 300.0
     drain_seconds: float = Field(default=1.0, ge=0, le=3600)
+    grace_seconds: Seconds = 20.0
     api_keys: Annotated[list[SecretStr], NoDecode, Commas] = []
     cors_origins: Annotated[list[str], NoDecode, Commas] = ["*"]
     log_level: Annotated[Literal["debug", "info", "warning", "error"], AnyCase] = "info"

@@ -15,8 +15,7 @@ from memory_oracle.cli.asking import (
     with_flags,
     without_fields,
 )
-from memory_oracle.operations.games import ADVISE, PLAY, REVIEW, VALIDATE
-from memory_oracle.operations.moves import MOVE, TABLE
+from memory_oracle.operations.catalog import ADVISE, MOVE, PLAY, REVIEW, TABLE, VALIDATE
 from memory_oracle.operations.operation import A, Operation
 from memory_oracle.schemas.base import field_names
 

@@ -16,6 +16,8 @@ from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.job import Job, read_job
 from memory_oracle.jobs.queue import describe
 
+# -P: the folder that the user happens to be in must not shadow a module.
+COMMAND = [sys.executable, "-P", "-m", __name__]
 HEARTBEAT_SECONDS = 0.5
 LEAST_SILENCE_SECONDS = 10.0
 """A new interpreter on a busy machine may take this long to start its heartbeat."""
@@ -70,8 +72,7 @@ class Child:
                 raise ChildError("the server is stopping")
             if self._process is None or self._process.poll() is not None:
                 self._process = subprocess.Popen(
-                    # -P: the folder that the user happens to be in must not shadow a module.
-                    [sys.executable, "-P", "-m", __name__],
+                    COMMAND,
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     # Ctrl-C is for the parent, which then ends its children.
@@ -116,7 +117,7 @@ def _end(process: subprocess.Popen[bytes]) -> None:
     process.wait()
 
 
-def _serve() -> None:
+def serve_jobs() -> None:
     messages, sys.stdout = sys.stdout.buffer, sys.stderr
     one_at_a_time, working = Lock(), Event()
 
@@ -144,4 +145,4 @@ def _serve() -> None:
 
 
 if __name__ == "__main__":
-    _serve()
+    serve_jobs()

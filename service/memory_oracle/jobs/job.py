@@ -16,14 +16,16 @@ from memory_solver.models.registry import solve
 from memory_solver.models.tables import SOLVER_VERSION, Progress, Table, TableSpec, no_progress
 from memory_solver.simulation.matchup import SIMULATOR_VERSION
 
-KINDS = ("table", "games")
-"""In order of urgency."""
+LINES = {"table": "table", "reply": "table", "games": "games"}
+"""The lines that jobs wait in, each with its kind of job. They take turns, so a model that has
+countless tables gets a line of its own."""
+KINDS = frozenset(LINES.values())
 
 for _kind in KINDS:
     JOBS.labels(_kind, "failed")  # An alert sees the first failure only if it rises from 0.
 
 
-JOB_FORMAT = 2
+JOB_FORMAT = 3
 """Raise this when a worker of the last release could not read or do a job."""
 VERSION = f"v{SOLVER_VERSION}.{SIMULATOR_VERSION}"
 """Of everything that decides what a job gives."""
@@ -36,6 +38,10 @@ class TableJob(BaseModel, frozen=True):
     @property
     def name(self) -> str:
         return table_name(self.spec)
+
+    @property
+    def line(self) -> str:
+        return self.spec.model if self.spec.model in LINES else self.kind
 
     def run(self, progress: Progress = no_progress) -> bytes:
         return encode_table(solve(self.spec, progress))
@@ -59,6 +65,10 @@ class GamesJob(BaseModel, frozen=True):
     @property
     def name(self) -> str:
         return f"games/{VERSION}/{self.simulation}/{self.first}+{self.games}"
+
+    @property
+    def line(self) -> str:
+        return self.kind
 
     def run(self) -> bytes:
         return json.dumps(simulate(self.matchup, self.games, self.first)).encode()

@@ -10,11 +10,11 @@ from cachetools import TTLCache
 
 from memory_oracle.base.metrics import QUEUE_LENGTH
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
-from memory_oracle.jobs.job import KINDS, Job, perform
+from memory_oracle.jobs.job import KINDS, LINES, Job, perform
 from memory_oracle.jobs.queue import (
     FAILURE_SECONDS,
     JobFailed,
-    places_behind_first,
+    distances_from_front,
     queue_full,
     report_failed_try,
 )
@@ -25,7 +25,7 @@ IDLE_SECONDS = 5.0
 
 
 class _Line:
-    """The unfinished jobs of one kind. The waiting job with the lowest place goes next."""
+    """The unfinished jobs of one line. The waiting job with the lowest place goes next."""
 
     def __init__(self) -> None:
         self.unfinished: dict[str, Job] = {}
@@ -33,9 +33,9 @@ class _Line:
         self._places: dict[str, int] = {}
         self._now = 0
 
-    def add(self, job: Job, places_behind: int) -> None:
+    def add(self, job: Job, distance: int) -> None:
         """A job that is waiting already can only move forward."""
-        place = self._now + places_behind
+        place = self._now + distance
         if job.name in self.unfinished:
             if self._places.get(job.name, place) <= place:
                 return
@@ -58,24 +58,25 @@ class LocalQueue:
         self._most_children = children
         self._times = times
         self._changed = Condition()
-        self._lines = {kind: _Line() for kind in KINDS}
+        self._lines = {name: _Line() for name in LINES}
+        """The line whose turn it is comes first."""
         self._failures: TTLCache[str, str] = TTLCache(limit, FAILURE_SECONDS)
         self._children: set[Child] = set()
         self._closed = False
-        for kind, line in self._lines.items():
-            QUEUE_LENGTH.labels(kind).set_function(line.unfinished.__len__)
+        for kind in KINDS:
+            QUEUE_LENGTH.labels(kind).set_function(partial(self._length, kind))
 
     def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
-        line = self._lines[jobs[0].kind]
         with self._changed:
+            line = self._lines[jobs[0].line]
             for job in jobs:
                 if reason := self._failures.get(job.name):
                     raise JobFailed(reason)
             fresh = [job for job in jobs if job.name not in line.unfinished]
             if len(line.unfinished) + len(fresh) > self._limit:
                 raise queue_full(self._limit, len(jobs))
-            for job, places in zip(jobs, places_behind_first(jobs, urgent=urgent), strict=True):
-                line.add(job, places)
+            for job, distance in zip(jobs, distances_from_front(jobs, urgent=urgent), strict=True):
+                line.add(job, distance)
             unfinished = sum(len(each.unfinished) for each in self._lines.values())
             while len(self._children) < min(self._most_children, unfinished) and not self._closed:
                 child = Child(self._times)
@@ -93,17 +94,21 @@ class LocalQueue:
                 child.close()
             self._changed.notify_all()
 
+    def _length(self, kind: str) -> int:
+        with self._changed:
+            return sum(len(self._lines[name].unfinished) for name in LINES if LINES[name] == kind)
+
     def _work(self, child: Child) -> None:
         with closing(child):
             while job := self._next(child):
                 failure = self._try(job, child)
                 with self._changed:
-                    del self._lines[job.kind].unfinished[job.name]
+                    del self._lines[job.line].unfinished[job.name]
                     if failure:
                         self._failures[job.name] = failure
 
     def _next(self, child: Child) -> Job | None:
-        """The most urgent job. With none, this child retires."""
+        """The job whose turn it is. With none, this child retires."""
 
         def busy_lines() -> list[_Line]:
             return [line for line in self._lines.values() if line.waiting]
@@ -111,7 +116,9 @@ class LocalQueue:
         with self._changed:
             self._changed.wait_for(lambda: self._closed or busy_lines(), IDLE_SECONDS)
             if busy_lines() and not self._closed:
-                return busy_lines()[0].take()
+                job = busy_lines()[0].take()
+                self._lines[job.line] = self._lines.pop(job.line)
+                return job
             self._children.remove(child)
             return None
 

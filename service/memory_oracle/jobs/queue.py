@@ -11,7 +11,7 @@ from memory_oracle.jobs.job import Job
 MAX_TRIES = 3
 FAILURE_SECONDS = 300
 """How long a job that gave up is refused, before it may be tried again."""
-PLACES_FOR_URGENT_JOBS = 1000
+DISTANCE_IF_NOT_URGENT = 1000
 
 
 class JobFailed(Exception):
@@ -20,7 +20,7 @@ class JobFailed(Exception):
 
 class Queue(Protocol):
     def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
-        """Adds those of these jobs, all of one kind, that are not yet waiting or running.
+        """Adds those of these jobs, all of one line, that are not yet waiting or running.
 
         Adds none, and raises, if they do not all fit or one of them has just given up.
         """
@@ -29,13 +29,13 @@ class Queue(Protocol):
         """Why jobs are not being done, if they are not."""
 
 
-def places_behind_first(jobs: Sequence[Job], *, urgent: bool) -> range:
-    """Where these jobs join their line, counted from its front, not from its end.
+def distances_from_front(jobs: Sequence[Job], *, urgent: bool) -> range:
+    """How far from the front of their line these jobs join it. They do not join at its end.
 
     Several jobs can share a place. So a simulation's first batch goes beside the next batch of
     every other simulation, and they take turns. Tables that nobody has asked for go far behind.
     """
-    first = 1 if urgent else PLACES_FOR_URGENT_JOBS
+    first = 1 if urgent else DISTANCE_IF_NOT_URGENT
     return range(first, first + len(jobs))
 
 

@@ -3,13 +3,14 @@
 import os
 import socket
 import uuid
+from collections import Counter, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from redis.exceptions import ResponseError
 
-from memory_oracle.jobs.job import KINDS
+from memory_oracle.jobs.job import LINES
 from memory_oracle.jobs.queue import FAILURE_SECONDS
 from memory_oracle.jobs.redis_queue import (
     QUEUED,
@@ -48,7 +49,7 @@ if ARGV[4] ~= '' then redis.call('SET', KEYS[3], ARGV[4], 'EX', ARGV[5]) end
 
 
 class Claim(NamedTuple):
-    kind: str
+    line: str
     entry_id: bytes
     name: str
     job: bytes
@@ -62,18 +63,20 @@ class RedisConsumer:
     def __init__(self, link: RedisLink, lease_seconds: float) -> None:
         self._link = link
         self._lease_ms = max(1, int(lease_seconds * 1000))
+        self._turns = deque(LINES)
         self._name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
 
     def claim(self) -> Claim | None:
-        """The most urgent job that is new or abandoned. Waits a moment if there is none."""
+        """A new or abandoned job of the line whose turn it is. Waits a moment if there is none."""
         with self._groups() as redis:
-            for kind in KINDS:
-                if claim := self._abandoned(redis, kind) or self._new(redis, kind):
+            for _ in LINES:
+                line, keys = self._turns[0], script_keys(self._turns[0])
+                self._turns.rotate(-1)
+                if claim := self._abandoned(redis, line) or self._new(redis, line):
                     return claim
-                keys = script_keys(kind)
                 if redis.eval(_START_NEXT, len(keys), *keys):
-                    return self._new(redis, kind)
-            return self._new(redis, KINDS[0], IDLE_WAIT_MS)
+                    return self._new(redis, line)
+            return self._new(redis, "table", IDLE_WAIT_MS)
         return None
 
     def heartbeat(self, claim: Claim | None, *, alive_ms: int) -> None:
@@ -87,20 +90,22 @@ class RedisConsumer:
         self._set_idle(claim, self._lease_ms)
 
     def finish(self, claim: Claim, failure: str | None = None) -> None:
-        keys = (stream_key(claim.kind), QUEUED, failure_key(claim.name))
+        keys = (stream_key(claim.line), QUEUED, failure_key(claim.name))
         details = (GROUP, claim.entry_id, claim.name, failure or "", FAILURE_SECONDS)
         with self._link.client() as redis:
             redis.eval(_FINISH, len(keys), *keys, *details)
 
-    def lengths(self) -> dict[str, int]:
-        with self._link.client() as redis:
-            return {
-                kind: redis.xlen(stream_key(kind)) + redis.zcard(line_key(kind)) for kind in KINDS
-            }
+    def lengths(self) -> Counter[str]:
+        """The unfinished jobs of each kind."""
+        lengths = Counter[str]()
+        with self._groups() as redis:
+            for line, kind in LINES.items():
+                lengths[kind] += redis.xlen(stream_key(line)) + redis.zcard(line_key(line))
+        return lengths
 
     def forget_dead_workers(self) -> None:
         with self._groups() as redis:
-            for stream in filter(redis.exists, map(stream_key, KINDS)):
+            for stream in filter(redis.exists, map(stream_key, LINES)):
                 for consumer in redis.xinfo_consumers(stream, GROUP):
                     if not consumer["pending"] and consumer["idle"] > 4 * self._lease_ms:
                         redis.xgroup_delconsumer(stream, GROUP, consumer["name"])
@@ -114,26 +119,26 @@ class RedisConsumer:
             except ResponseError as error:
                 if not any(word in str(error) for word in ("NOGROUP", "UNBLOCKED")):
                     raise
-                for kind in KINDS:
-                    _create_group(redis, stream_key(kind))
+                for line in LINES:
+                    _create_group(redis, stream_key(line))
 
-    def _abandoned(self, redis: Any, kind: str) -> Claim | None:
-        stream = stream_key(kind)
+    def _abandoned(self, redis: Any, line: str) -> Claim | None:
+        stream = stream_key(line)
         # XAUTOCLAIM looks at only ten entries a call; XPENDING searches them all.
         for entry in redis.xpending_range(stream, GROUP, "-", "+", 1, idle=self._lease_ms):
             ids = [entry["message_id"]]
             for claimed in redis.xclaim(stream, GROUP, self._name, self._lease_ms, ids):
-                return _claim(kind, claimed, entry["times_delivered"] + 1)
+                return _claim(line, claimed, entry["times_delivered"] + 1)
         return None
 
-    def _new(self, redis: Any, kind: str, wait_ms: int | None = None) -> Claim | None:
-        reply = redis.xreadgroup(GROUP, self._name, {stream_key(kind): ">"}, 1, wait_ms)
-        return _claim(kind, reply[0][1][0], 1) if reply else None
+    def _new(self, redis: Any, line: str, wait_ms: int | None = None) -> Claim | None:
+        reply = redis.xreadgroup(GROUP, self._name, {stream_key(line): ">"}, 1, wait_ms)
+        return _claim(line, reply[0][1][0], 1) if reply else None
 
     def _set_idle(self, claim: Claim, idle_ms: int) -> None:
         # JUSTID leaves the count of tries alone.
         with self._groups() as redis:
-            stream, ids = stream_key(claim.kind), [claim.entry_id]
+            stream, ids = stream_key(claim.line), [claim.entry_id]
             redis.xclaim(stream, GROUP, self._name, 0, ids, idle=idle_ms, justid=True)
 
 
@@ -145,7 +150,7 @@ def _create_group(redis: Any, stream: str) -> None:
             raise
 
 
-def _claim(kind: str, entry: tuple[bytes, dict[bytes, bytes]], tries: int) -> Claim:
+def _claim(line: str, entry: tuple[bytes, dict[bytes, bytes]], tries: int) -> Claim:
     entry_id, fields = entry
     name = fields.get(b"name", b"").decode(errors="replace")
-    return Claim(kind, entry_id, name, fields.get(b"job", b""), tries)
+    return Claim(line, entry_id, name, fields.get(b"job", b""), tries)

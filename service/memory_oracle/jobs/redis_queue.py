@@ -1,4 +1,4 @@
-"""The shared queue. Each kind of job has a sorted set to wait in, and a stream to run in.
+"""The shared queue. Each line of jobs has a sorted set to wait in, and a stream to run in.
 
 The set decides whose turn it is. The stream's consumer group tracks who holds a job.
 """
@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import cast
 
 from memory_oracle.jobs.job import JOB_FORMAT, VERSION, Job
-from memory_oracle.jobs.queue import JobFailed, places_behind_first, queue_full
+from memory_oracle.jobs.queue import JobFailed, distances_from_front, queue_full
 from memory_oracle.storage.redis_link import PREFIX, RedisLink
 
 # The braces keep every key on one cluster node, where a script can reach them all.
@@ -19,18 +19,18 @@ WORKER_ALIVE = f"{_ROOT}worker-alive"
 NO_WORKER = "no worker is alive (start one with `memory-oracle worker`)"
 
 
-def stream_key(kind: str) -> str:
-    return f"{_ROOT}{kind}"
+def stream_key(line: str) -> str:
+    return f"{_ROOT}{line}"
 
 
-def line_key(kind: str) -> str:
+def line_key(line: str) -> str:
     """A sorted set of the waiting jobs' names, by their place in the line."""
-    return f"{_ROOT}{kind}:line"
+    return f"{_ROOT}{line}:line"
 
 
-def script_keys(kind: str) -> list[str]:
+def script_keys(line: str) -> list[str]:
     """The stream, QUEUED, the line, and a hash of the waiting jobs and of the line's front."""
-    return [stream_key(kind), QUEUED, line_key(kind), f"{_ROOT}{kind}:waiting"]
+    return [stream_key(line), QUEUED, line_key(line), f"{_ROOT}{line}:waiting"]
 
 
 def failure_key(name: str) -> str:
@@ -67,11 +67,11 @@ class RedisQueue:
         self._limit = limit
 
     def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
-        keys = [*script_keys(jobs[0].kind), *(failure_key(job.name) for job in jobs)]
+        keys = [*script_keys(jobs[0].line), *(failure_key(job.name) for job in jobs)]
         entries = [
             part
-            for job, places in zip(jobs, places_behind_first(jobs, urgent=urgent), strict=True)
-            for part in (job.name, job.model_dump_json(), str(places))
+            for job, distance in zip(jobs, distances_from_front(jobs, urgent=urgent), strict=True)
+            for part in (job.name, job.model_dump_json(), str(distance))
         ]
         with self._link.client() as redis:
             reply = cast(int | bytes, redis.eval(_SUBMIT, len(keys), *keys, self._limit, *entries))

@@ -2,68 +2,40 @@
 
 from typing import Any
 
-from memory_oracle.operations.operation import Context, Effort, Operation
-from memory_oracle.schemas.advice import (
-    AdviseAnswer,
-    AdviseRequest,
-    ReviewAnswer,
-    ReviewRequest,
-    opponent_for_solver,
-)
-from memory_oracle.schemas.games import Game, ValidateAnswer, ValidateRequest, verdict_answer
-from memory_oracle.schemas.play import PlayAnswer, PlayRequest
+import memory_solver as solver
+from memory_oracle.operations.operation import Context
+from memory_oracle.schemas.advice import AdviseRequest, ReviewRequest
+from memory_oracle.schemas.games import ValidateAnswer, ValidateRequest, verdict_answer
+from memory_oracle.schemas.play import PlayRequest
 from memory_oracle.schemas.snapshots import known_cards
-from memory_solver import Flip, advise, play, review, validate
-
-QUICK_STEPS = 400
-"""About a millisecond: 52 cards and a long game on them."""
-
-
-def _effort(game: Game) -> Effort:
-    # After a stray flip, a best reply may have to search beyond its table.
-    return Effort.HEAVY if game.steps > QUICK_STEPS or game.describes_opponents else Effort.QUICK
+from memory_solver.analysis.advise import advise_in_style
+from memory_solver.analysis.play import play_within
+from memory_solver.analysis.review import review_in_style
 
 
-def _validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
-    return verdict_answer(validate(request.for_solver(), request.turn))
+def validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
+    return verdict_answer(solver.validate(request.for_solver(), request.turn))
 
 
-def _advise(request: AdviseRequest, context: Context) -> Any:
-    advice = advise(
-        request.for_solver(),
-        request.m,
-        request.objective,
-        level=request.level,
-        passing=request.passing,
-        opponent=opponent_for_solver(request.opponent),
-        seed=request.seed,
-        tables=context.tables,
-    )
+def advise(request: AdviseRequest, context: Context) -> Any:
+    game, style = request.for_solver(), request.style()
+    advice = advise_in_style(game, style, request.seed, context.tables, context.budget)
     return advice._asdict() | {"memory": known_cards(advice.memory)}
 
 
-def _play(request: PlayRequest, context: Context) -> Any:
-    verdict, flips = play(
-        request.for_solver(),
-        [bot.for_solver() for bot in request.bots],
-        request.turn,
-        seed=request.seed,
-        tables=context.tables,
-        checkpoint=context.checkpoint,
+def play(request: PlayRequest, context: Context) -> Any:
+    game, bots = request.for_solver(), [bot.for_solver() for bot in request.bots]
+    verdict, flips = play_within(
+        game, bots, request.turn, request.seed, context.tables, context.budget
     )
     return {**verdict_answer(verdict), "played": [flip._asdict() for flip in flips]}
 
 
-def _review(request: ReviewRequest, context: Context) -> Any:
-    found = review(
-        request.for_solver(),
-        request.m,
-        request.objective,
-        opponent=opponent_for_solver(request.opponent),
-        tables=context.tables,
-        checkpoint=context.checkpoint,
+def review(request: ReviewRequest, context: Context) -> Any:
+    found = review_in_style(request.for_solver(), request.style(), context.tables, context.budget)
+    places = (
+        at for at, action in enumerate(request.flips) if isinstance(action, int | solver.Flip)
     )
-    places = (index for index, action in enumerate(request.flips) if isinstance(action, int | Flip))
     return {
         "objective": found.objective,
         "flips": [
@@ -71,9 +43,3 @@ def _review(request: ReviewRequest, context: Context) -> Any:
         ],
         "totals": [total._asdict() for total in found.totals],
     }
-
-
-VALIDATE = Operation("validate", ValidateRequest, ValidateAnswer, _validate, _effort)
-ADVISE = Operation("advise", AdviseRequest, AdviseAnswer, _advise, _effort)
-PLAY = Operation("play", PlayRequest, PlayAnswer, _play, _effort)
-REVIEW = Operation("review", ReviewRequest, ReviewAnswer, _review, lambda _: Effort.HEAVY)

@@ -1,7 +1,7 @@
 """The operations `move` and `table`."""
 
 from memory_oracle.base.errors import ErrorCode, Problem
-from memory_oracle.operations.operation import Context, Effort, Operation
+from memory_oracle.operations.operation import Context
 from memory_oracle.schemas.moves import (
     MoveAnswer,
     MoveRequest,
@@ -13,10 +13,8 @@ from memory_oracle.schemas.moves import (
 from memory_solver import Objective, best_move, exact_value, table_rows
 from memory_solver.analysis.best_move import count_rows
 
-QUICK_ROWS = 1000
 
-
-def _move(request: MoveRequest, context: Context) -> MoveAnswer:
+def move(request: MoveRequest, context: Context) -> MoveAnswer:
     position = (request.n, request.k, request.m, request.objective)
     fraction = exact_value(*position, tables=context.tables) if request.exact else None
     best = best_move(*position, request.lead, tables=context.tables)
@@ -35,7 +33,7 @@ def _move(request: MoveRequest, context: Context) -> MoveAnswer:
     )
 
 
-def _table(request: TableRequest, context: Context) -> TableAnswer:
+def table(request: TableRequest, context: Context) -> TableAnswer:
     count = count_rows(request.n, request.m, request.objective)
     if context.max_rows is not None and count > context.max_rows:
         memory = "" if request.m is None else f" -M {request.m}"
@@ -50,12 +48,3 @@ def _table(request: TableRequest, context: Context) -> TableAnswer:
     return TableAnswer.model_construct(
         rows=[TableRow(n=n, k=k, move=move, value=value) for n, k, move, value in rows]
     )
-
-
-def _table_effort(request: TableRequest) -> Effort:
-    rows = count_rows(request.n, request.m, request.objective)
-    return Effort.QUICK if rows <= QUICK_ROWS else Effort.HEAVY
-
-
-MOVE = Operation("move", MoveRequest, MoveAnswer, _move)
-TABLE = Operation("table", TableRequest, TableAnswer, _table, _table_effort)

@@ -1,43 +1,43 @@
 """What an operation is, and what it may use."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
 
 from memory_oracle.schemas.base import Request
 from memory_oracle.simulations.runs import Simulations
+from memory_solver.budget import Budget
 from memory_solver.models.tables import Tables
 
 Q = TypeVar("Q", bound=Request)
 A = TypeVar("A")
 
 
-class Effort(Enum):
-    QUICK = auto()
-    """Done on the spot, even on the event loop."""
-    HEAVY = auto()
-    STORE = auto()
-    """Little work, but it waits for Redis or the disk."""
-
-
 @dataclass(frozen=True)
 class Context:
     tables: Tables
     simulations: Simulations
+    budget: Budget = field(default_factory=Budget)
     max_rows: int | None = None
-    checkpoint: Callable[[], None] = lambda: None
-    """Raises if the work should stop."""
 
 
-def _quick(_: Any) -> Effort:
-    return Effort.QUICK
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Operation(Generic[Q, A]):
+    """All that the transports need to know of it."""
+
     name: str
+    summary: str
+    method: Literal["GET", "POST"] = "POST"
+    path: str
+    rpc: str
     request: type[Q]
     answer: type[A]
     run: Callable[[Q, Context], A]
-    effort: Callable[[Q], Effort] = _quick
+    examples: dict[str, dict[str, Any]] = field(default_factory=dict)
+    cacheable: bool = False
+    """The same request has the same answer for as long as this release runs."""
+    as_csv: Callable[[A], str] | None = None
+    creates: bool = False
+    """Over REST the answer is a 202, with the address at which to watch what was started."""
+    uses_the_store: bool = False
+    """It waits for Redis or the disk, so it never runs on the event loop."""

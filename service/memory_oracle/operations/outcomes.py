@@ -1,7 +1,6 @@
 """Turns whatever went wrong into a Problem, and counts every request."""
 
 import traceback
-from concurrent.futures import CancelledError
 from time import perf_counter
 from types import TracebackType
 
@@ -51,7 +50,5 @@ def as_problem(error: Exception) -> Problem:
         return Problem.of(error)
     if isinstance(error, StoreUnavailable):
         return Problem(ErrorCode.STORE_UNAVAILABLE, f"{error}; try again shortly")
-    if isinstance(error, CancelledError):
-        return Problem(ErrorCode.CANCELLED, "the caller left or the server is stopping; try again")
     log.error("a request failed unexpectedly", exc_info=error)
     return Problem(ErrorCode.INTERNAL, "the service has a bug; its log has the details")

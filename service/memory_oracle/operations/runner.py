@@ -1,151 +1,185 @@
-"""Answers a call: at once if that is quick, or else on a thread pool and when its tables are in."""
+"""The one way to run an operation: check the key, find a lane, wait for tables, and count.
+
+A request starts in the fastest lane that its size allows. If it takes longer than that lane
+permits, it starts again in the next. So short work never queues behind long work.
+"""
 
 import asyncio
+import math
 import traceback
-from collections import Counter
-from collections.abc import Callable
-from concurrent.futures import CancelledError
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from enum import IntEnum
 from functools import partial
-from time import monotonic
+from time import monotonic, thread_time
 from typing import Any, Generic, TypeVar
 
+from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.operations.access import Access
-from memory_oracle.operations.operation import Context, Effort, Operation
-from memory_oracle.schemas.limits import MAX_TABLE_ROWS
+from memory_oracle.operations.operation import Context, Operation
+from memory_oracle.operations.outcomes import CountedRequest
+from memory_oracle.schemas.limits import MAX_STEPS, MAX_TABLE_ROWS
 from memory_oracle.schemas.parsing import parse
 from memory_oracle.simulations.runs import Simulations
 from memory_oracle.tables.cache import NotLoaded, TableCache
-from memory_oracle.tables.loader import TableLoad
-from memory_solver.models.registry import is_slow
+from memory_solver.budget import Budget
 from memory_solver.models.tables import Table, TableSpec
 
 T = TypeVar("T")
 
-CHEAP_TABLE_WAIT_SECONDS = 15.0
-QUICK_DECISIONS = 24
-"""A call that turns out to weigh more flips than this starts again on a thread pool."""
-HEAVY_PLACES = 16
-STORE_PLACES = 64
-MAX_WAITING_THREADS = 32
-"""For slow tables, and as many again for cheap ones."""
-MAX_BLOCKED_THREADS = HEAVY_PLACES + STORE_PLACES + 2 * MAX_WAITING_THREADS
+PLACES = 16
+"""How many requests may be in the short lane, and how many in the long one."""
 
 
-class _NotQuick(Exception):
-    pass
+class Lane(IntEnum):
+    QUICK = 0
+    """On the event loop. Each of the others has threads of its own."""
+    SHORT = 1
+    LONG = 2
+    STORE = 3
+    """For little work that waits for Redis or the disk."""
+
+    @classmethod
+    def for_steps(cls, steps: float) -> "Lane":
+        return next(lane for lane in cls if steps <= _MICROSECONDS[lane])
 
 
-@dataclass(slots=True)
-class Call(Generic[T]):
-    """One request in its transport's encoding, and how far its answer has got."""
+_MICROSECONDS = {Lane.QUICK: 4_000, Lane.SHORT: 100_000, Lane.LONG: math.inf, Lane.STORE: math.inf}
+"""The processor time that a request may take in each lane."""
 
+
+class Call(ABC, Generic[T]):
+    """One request as its transport has it. T is the encoded answer."""
+
+    transport: str
     operation: Operation[Any, Any]
-    decode: Callable[[], Any]
-    encode: Callable[[Any], T]
-    small: bool = True
-    """Whether decoding it is quick."""
-    blocks_a_thread: bool = False
+    headers: Iterable[tuple[bytes, bytes]]
 
-    request: Any = None
-    effort: Effort = Effort.HEAVY
-    decisions: int = 0
-    abandoned: bool = False
-    missing: TableLoad | None = None
-    arrived: dict[TableSpec, Table] = field(default_factory=dict)
-    """Held here, since a small cache may drop a table before the next try reaches it."""
+    @abstractmethod
+    async def receive(self) -> int:
+        """Takes in the whole request. Returns about how many steps decoding it will take."""
 
-    def read(self) -> Any:
-        return parse(self.operation.request, self.decode())
+    @abstractmethod
+    def decode(self) -> Any: ...
 
-    def checkpoint(self) -> None:
-        """Long operations call this before each flip that they weigh."""
-        if self.abandoned:
-            raise CancelledError
-        self.decisions += 1
-        if self.effort is Effort.QUICK and self.decisions > QUICK_DECISIONS:
-            raise _NotQuick
+    @abstractmethod
+    def encode(self, answer: Any) -> T: ...
+
+    @abstractmethod
+    def cancel_on_hang_up(self) -> None:
+        """From now on, the task that answers must be cancelled if the client leaves."""
 
 
-class Oracle:
-    """A transport calls `answer_now`, and if that gives None, `answer_later`."""
-
-    def __init__(
-        self,
-        tables: TableCache,
-        simulations: Simulations,
-        access: Access,
-        table_wait_seconds: float,
-    ) -> None:
+class Runner:
+    def __init__(self, tables: TableCache, simulations: Simulations, access: Access) -> None:
         self.access = access
         self.ready = True
         """The one health state that both transports report."""
         self._tables = tables
         self._simulations = simulations
-        self._table_wait_seconds = table_wait_seconds
+        # One thread each: Python runs one at a time, so more would only slow the event loop.
         self._pools = {
-            Effort.HEAVY: ThreadPool("large requests", threads=2, places=HEAVY_PLACES),
-            Effort.STORE: ThreadPool("simulation requests", threads=4, places=STORE_PLACES),
+            Lane.SHORT: ThreadPool("short requests", threads=1, places=PLACES),
+            Lane.LONG: ThreadPool("long requests", threads=1, places=PLACES),
+            Lane.STORE: ThreadPool("simulation requests", threads=4, places=64),
         }
-        self._waiting_threads: Counter[bool] = Counter()
+        self._answering: set[Any] = set()
+        self._why_cancelled = ErrorCode.CANCELLED, "the caller left; try again"
 
-    def answer_now(self, call: Call[T]) -> T | None:
-        """Takes a millisecond or two at most, so it may run on the event loop."""
-        if call.small:
-            call.request = call.read()
-            call.effort = call.operation.effort(call.request)
-        return self._try(call) if call.effort is Effort.QUICK else None
+    @property
+    def busy(self) -> bool:
+        return bool(self._answering)
 
-    async def answer_later(self, call: Call[T]) -> T:
-        """Cancel it when the client hangs up: its work then stops, or never starts."""
-        started, answer = monotonic(), None
-        try:
-            while answer is None:
-                if call.missing:
-                    await self._wait_for_table(call, call.missing, started)
-                if call.effort is Effort.QUICK:
-                    answer = self._try(call)
-                else:
-                    work = self._pools[call.effort].submit(partial(self._try, call))
-                    answer = await asyncio.wrap_future(work)
-            return answer
-        finally:
-            call.abandoned = True
+    async def answer(self, call: Call[T]) -> T:
+        """Raises only Problem. Cancel it to stop the work, or to keep it from starting."""
+        with CountedRequest(call.transport, call.operation.name):
+            self.access.check(call.headers)
+            self._answering.add(task := asyncio.current_task())
+            try:
+                return await self._finish(_Work(call, await call.receive()))
+            except asyncio.CancelledError:
+                raise Problem(*self._why_cancelled) from None
+            finally:
+                self._answering.remove(task)
+
+    def give_up(self) -> None:
+        """Refuses every request that is still in hand."""
+        self._why_cancelled = ErrorCode.SHUTTING_DOWN, "this front end is stopping; try again"
+        for task in self._answering:
+            task.cancel()
 
     def close(self) -> None:
         for pool in self._pools.values():
             pool.close()
 
-    def _try(self, call: Call[T]) -> T | None:
-        """Runs the operation. If that gives None, the call says what the next try needs."""
-
-        def tables(spec: TableSpec) -> Table:
-            return call.arrived.get(spec) or self._tables.get(spec)
-
-        call.missing = None
-        context = Context(tables, self._simulations, MAX_TABLE_ROWS, call.checkpoint)
+    async def _finish(self, work: "_Work[T]") -> T:
+        asked_at = monotonic()
+        run = partial(work.run, self._tables, self._simulations)
         try:
-            return call.encode(call.operation.run(call.request or call.read(), context))
-        except NotLoaded as missing:
-            call.missing = missing.load
-        except _NotQuick:
-            call.effort = Effort.HEAVY
+            while True:
+                try:
+                    if work.lane is Lane.QUICK:
+                        return run()
+                    work.call.cancel_on_hang_up()
+                    return await self._pools[work.lane].run(run)
+                except _WrongLane:
+                    continue
+                except NotLoaded as missing:
+                    spec = missing.spec
+                work.call.cancel_on_hang_up()
+                work.arrived[spec] = await self._tables.load(spec, asked_at)
+        finally:
+            work.abandoned = True
+
+
+class _WrongLane(Exception):
+    """The work has moved to another lane, and must start again there."""
+
+
+class _Work(Generic[T]):
+    """A request between its tries."""
+
+    def __init__(self, call: Call[T], steps_to_decode: int) -> None:
+        self.call = call
+        self.lane = Lane.for_steps(steps_to_decode)
+        self.abandoned = False
+        self.arrived: dict[TableSpec, Table] = {}
+        """Held here, since a small cache may drop a table before the next try reaches it."""
+        self._request: Any = None
+        self._time_up_at = math.inf
+
+    def run(self, cache: TableCache, simulations: Simulations) -> T:
+        def tables(spec: TableSpec) -> Table:
+            return self.arrived.get(spec) or cache.get(spec)
+
+        context = Context(tables, simulations, Budget(MAX_STEPS, self._watch), MAX_TABLE_ROWS)
+        try:
+            request = self._request or self._read()
+            self._time_up_at = thread_time() + _MICROSECONDS[self.lane] / 1e6
+            return self.call.encode(self.call.operation.run(request, context))
         except Exception as error:
             # Refusals can queue for the event loop. Their frames hold the parsed request.
             traceback.clear_frames(error.__traceback__)
             raise
-        return None
 
-    async def _wait_for_table(self, call: Call[T], load: TableLoad, started: float) -> None:
-        slow = is_slow(load.spec)
-        patience = self._table_wait_seconds if slow else CHEAP_TABLE_WAIT_SECONDS
-        # Only some of gRPC's threads may wait, so that the rest stay free.
-        if call.blocks_a_thread and self._waiting_threads[slow] >= MAX_WAITING_THREADS:
-            patience = 0
-        self._waiting_threads[slow] += call.blocks_a_thread
-        try:
-            if table := await load.wait(started + patience - monotonic()):
-                call.arrived[load.spec] = table
-        finally:
-            self._waiting_threads[slow] -= call.blocks_a_thread
+    def _read(self) -> Any:
+        operation = self.call.operation
+        request = parse(operation.request, self.call.decode())
+        # A long request is read again for each try: parsed, it takes ten times the memory.
+        if self.lane is not Lane.LONG:
+            self._request = request
+        needed = Lane.STORE if operation.uses_the_store else Lane.for_steps(request.least_steps)
+        if needed > self.lane:
+            self._move_to(needed)
+        return request
+
+    def _watch(self) -> None:
+        if self.abandoned:
+            raise Problem(ErrorCode.CANCELLED, "nobody waits for the answer")
+        if thread_time() > self._time_up_at:
+            self._move_to(Lane(self.lane + 1))
+
+    def _move_to(self, lane: Lane) -> None:
+        self.lane = lane
+        raise _WrongLane

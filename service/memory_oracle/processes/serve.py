@@ -1,99 +1,106 @@
-"""A front end: REST and gRPC in one process."""
+"""A front end: REST and gRPC in one process, on one event loop."""
 
 import asyncio
+import logging
+import math
 import signal
 import socket
 import time
-from functools import partial
-from types import FrameType
+from collections.abc import Callable
 
 import uvicorn
 
 from memory_oracle.base.errors import StartupError
 from memory_oracle.base.logs import announce, log
 from memory_oracle.base.metrics import PROCESS
-from memory_oracle.base.settings import GRACE_SECONDS, Settings
+from memory_oracle.base.settings import Settings
 from memory_oracle.grpc.server import GrpcServer
-from memory_oracle.operations.runner import Oracle
-from memory_oracle.processes.ports import address, listen
+from memory_oracle.operations.runner import Runner
+from memory_oracle.processes.ports import address, check_free, listen
 from memory_oracle.processes.tuning import tune_process
-from memory_oracle.processes.wiring import open_oracle
+from memory_oracle.processes.wiring import open_runner
 from memory_oracle.rest.app import create_app
-from memory_oracle.rest.protocol import HttpProtocol
+
+LAST_BYTES_SECONDS = 2
+"""After the grace, for the last refusals to reach their clients."""
 
 
 def serve(settings: Settings) -> None:
     PROCESS.labels("front_end").set(1)
-    host = settings.host
     if settings.http_port == settings.grpc_port != 0:
         raise StartupError(f"REST and gRPC cannot share port {settings.http_port}; change one")
-    http_socket = listen(host, settings.http_port, "--http-port")
+    listeners = listen(settings.host, settings.http_port, "--http-port")
     # gRPC reports a taken port in several lines of its own, so look first.
-    listen(host, settings.grpc_port, "--grpc-port").close()
+    check_free(settings.host, settings.grpc_port, "--grpc-port")
+    # uvicorn warns of every request that it refuses, and of every offer to upgrade.
+    logging.getLogger("uvicorn.error").setLevel(logging.ERROR)
 
-    with http_socket, open_oracle(settings) as oracle:
-        grpc_server = GrpcServer(oracle, address(host, settings.grpc_port))
-        try:
-            _FrontEnd(settings, oracle, grpc_server).run([http_socket])
-        finally:
-            grpc_server.stop(GRACE_SECONDS)
+    with open_runner(settings) as runner:
+        rest = _rest_server(settings, runner)
+        for stop_signal in (signal.SIGTERM, signal.SIGINT):
+            # uvicorn takes these over while it serves, and raises them again when it has stopped.
+            signal.signal(stop_signal, lambda *_: setattr(rest, "should_exit", True))
+        with asyncio.Runner(loop_factory=rest.config.get_loop_factory()) as loop:
+            loop.run(_serve(settings, runner, rest, listeners))
     log.info("stopped")
 
 
-class _FrontEnd(uvicorn.Server):
-    """On SIGTERM, fails readiness and serves a little longer, so that load balancers can react."""
+def _rest_server(settings: Settings, runner: Runner) -> uvicorn.Server:
+    config = uvicorn.Config(
+        create_app(runner, settings.cors_origins, settings.root_path),
+        # httptools loses the body after Java's offer of HTTP/2, and keeps endless trailers.
+        http="zttp",
+        timeout_keep_alive=settings.keep_alive_seconds,
+        limit_connection_max_age=settings.connection_age_seconds,
+        timeout_lame_duck=math.ceil(settings.drain_seconds),
+        timeout_graceful_shutdown=math.ceil(settings.grace_seconds) + LAST_BYTES_SECONDS,
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        lifespan="off",
+        ws="none",
+    )
+    return uvicorn.Server(config)
 
-    def __init__(self, settings: Settings, oracle: Oracle, grpc_server: GrpcServer) -> None:
-        app, kept_reply = create_app(oracle, settings.cors_origins, settings.root_path)
-        config = uvicorn.Config(
-            app,
-            http=partial(HttpProtocol, kept_reply),  # type: ignore[arg-type]
-            timeout_keep_alive=settings.keep_alive_seconds,
-            log_config=None,
-            access_log=False,
-            server_header=False,
-            proxy_headers=False,
-            lifespan="off",
-            ws="none",
-            timeout_graceful_shutdown=GRACE_SECONDS,
-        )
-        super().__init__(config)
-        self._settings = settings
-        self._oracle = oracle
-        self._grpc_server = grpc_server
-        self._stop_at: float | None = None
 
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        await super().startup(sockets)
-        self._grpc_server.start(asyncio.get_running_loop())
-        tune_process()
-        self._announce(self.servers[0].sockets[0].getsockname()[1])
+async def _serve(
+    settings: Settings, runner: Runner, rest: uvicorn.Server, listeners: list[socket.socket]
+) -> None:
+    grpc_address = address(settings.host, settings.grpc_port)
+    grpc = GrpcServer(runner, grpc_address, settings.connection_age_seconds)
+    await grpc.start()
+    serving = asyncio.create_task(rest.serve(listeners))
+    tune_process()
+    _announce(settings, listeners[0].getsockname()[1], grpc.port)
+    await _until(lambda: rest.should_exit or serving.done())
 
-    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self.force_exit = self._stop_at is not None and sig == signal.SIGINT
-        drain = self._settings.drain_seconds if sig == signal.SIGTERM else 0
-        self._stop_at = time.monotonic() + drain
+    # During the drain both go on serving, so that load balancers have time to react.
+    log.info("stopping")
+    runner.ready = False
+    await grpc.fail_health()
+    await _until(lambda: rest.force_exit, settings.drain_seconds)
+    stopping = asyncio.create_task(grpc.stop(settings.grace_seconds + LAST_BYTES_SECONDS))
+    await _until(
+        lambda: rest.force_exit or (serving.done() and not runner.busy), settings.grace_seconds
+    )
+    runner.give_up()
+    # Open health and reflection streams are not worth the whole grace.
+    await asyncio.gather(grpc.stop(LAST_BYTES_SECONDS), stopping, serving)
 
-    async def on_tick(self, counter: int) -> bool:
-        if self._stop_at is not None:
-            if self._oracle.ready:
-                log.info("stopping")
-                self._oracle.ready = False
-                self._grpc_server.fail_health()
-            self.should_exit = time.monotonic() >= self._stop_at
-        return await super().on_tick(counter)
 
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        grpc_stopping = asyncio.to_thread(self._grpc_server.stop, GRACE_SECONDS)
-        await asyncio.gather(grpc_stopping, super().shutdown(sockets))
+async def _until(condition: Callable[[], bool], seconds: float = math.inf) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition() and time.monotonic() < deadline:
+        await asyncio.sleep(0.05)
 
-    def _announce(self, http_port: int) -> None:
-        host = self._settings.host
-        url = f"http://{address(host, http_port)}"
-        key = "-H 'x-api-key: YOUR_KEY' " if self._oracle.access.restricted else ""
-        announce(
-            "Memory Oracle is serving.",
-            f"  REST  {url}  (play at /, reference at /docs)",
-            f"  gRPC  {address(host, self._grpc_server.port)}",
-            f"  Try   curl {key}'{url}/v1/move?n=26&k=5&M=7'",
-        )
+
+def _announce(settings: Settings, http_port: int, grpc_port: int) -> None:
+    url = f"http://{address(settings.host, http_port)}"
+    key = "-H 'x-api-key: YOUR_KEY' " if settings.api_keys else ""
+    announce(
+        "Memory Oracle is serving.",
+        f"  REST  {url}  (play at /, reference at /docs)",
+        f"  gRPC  {address(settings.host, grpc_port)}",
+        f"  Try   curl {key}'{url}/v1/move?n=26&k=5&M=7'",
+    )

@@ -11,7 +11,7 @@ from memory_oracle.jobs.precompute import precompute_tables
 from memory_oracle.jobs.queue import Queue
 from memory_oracle.jobs.redis_queue import RedisQueue
 from memory_oracle.operations.access import Access
-from memory_oracle.operations.runner import Oracle
+from memory_oracle.operations.runner import Runner
 from memory_oracle.simulations.runs import Simulations
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.storage.redis_link import RedisLink
@@ -32,14 +32,13 @@ def open_redis(url: str, timeout: float) -> Iterator[RedisLink]:
 
 
 @contextmanager
-def open_oracle(settings: Settings) -> Iterator[Oracle]:
+def open_runner(settings: Settings) -> Iterator[Runner]:
     with ExitStack() as stack:
         store, queue = _open_backend(settings, stack)
-        tables = TableCache(Loader(store, queue), settings.cache_bytes)
+        tables = TableCache(Loader(store, queue), settings.cache_bytes, settings.table_wait_seconds)
         stack.callback(tables.close)
         access = Access(key.get_secret_value() for key in settings.api_keys)
-        oracle = Oracle(tables, Simulations(store, queue), access, settings.table_wait_seconds)
-        yield stack.enter_context(closing(oracle))
+        yield stack.enter_context(closing(Runner(tables, Simulations(store, queue), access)))
 
 
 def _open_backend(settings: Settings, stack: ExitStack) -> tuple[Store, Queue]:

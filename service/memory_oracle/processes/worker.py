@@ -11,14 +11,14 @@ from prometheus_client import start_http_server
 from memory_oracle.base.errors import StartupError
 from memory_oracle.base.logs import announce, log
 from memory_oracle.base.metrics import PROCESS, QUEUE_LENGTH
-from memory_oracle.base.settings import GRACE_SECONDS, Settings
+from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
-from memory_oracle.jobs.job import Job, perform, read_job
+from memory_oracle.jobs.job import LINES, Job, perform, read_job
 from memory_oracle.jobs.precompute import precompute_tables
 from memory_oracle.jobs.queue import MAX_TRIES, describe, report_failed_try
 from memory_oracle.jobs.redis_consumer import Claim, RedisConsumer
 from memory_oracle.jobs.redis_queue import RedisQueue
-from memory_oracle.processes.ports import address, listen
+from memory_oracle.processes.ports import address, check_free
 from memory_oracle.processes.wiring import open_redis
 from memory_oracle.storage.redis_link import PROBE_SECONDS, RedisLink
 from memory_oracle.storage.redis_store import RedisStore
@@ -48,13 +48,13 @@ def work(settings: Settings) -> None:
 def _serve_metrics(settings: Settings) -> str:
     port = settings.metrics_port
     try:
-        listen(settings.host, port, "--metrics-port").close()
+        check_free(settings.host, port, "--metrics-port")
     except StartupError:
         # A second worker on one machine should just start.
         if "metrics_port" in settings.model_fields_set:
             raise
         port = 0
-        listen(settings.host, port, "--metrics-port").close()
+        check_free(settings.host, port, "--metrics-port")
     server, _ = start_http_server(port, settings.host)
     return address(settings.host, server.server_port)
 
@@ -69,6 +69,7 @@ class Worker:
         self._queue = RedisQueue(link, settings.queue_length)
         self._consumer = RedisConsumer(link, settings.job_lease_seconds)
         self._precompute = settings.precompute
+        self._grace_seconds = settings.grace_seconds
         self._beat_seconds = min(1.0, settings.job_lease_seconds / 5)
         self._stopping = Event()
         self._claim: Claim | None = None
@@ -88,7 +89,7 @@ class Worker:
                     QUEUE_LENGTH.labels(kind).set(length)
             jobs.join(self._beat_seconds)
             if self._stopping.is_set():
-                give_up_at = min(give_up_at, time.monotonic() + GRACE_SECONDS)
+                give_up_at = min(give_up_at, time.monotonic() + self._grace_seconds)
         if not self._stopping.is_set():
             raise SystemExit("the job thread died")
 
@@ -111,7 +112,7 @@ class Worker:
         cause = "the worker died, or lost Redis" if claim.tries > MAX_TRIES else self._try(claim)
         if cause is None:
             self._consumer.finish(claim)
-        elif failure := report_failed_try(claim.kind, claim.name, claim.tries, cause):
+        elif failure := report_failed_try(LINES[claim.line], claim.name, claim.tries, cause):
             self._consumer.finish(claim, failure)
         else:
             self._consumer.release(claim)

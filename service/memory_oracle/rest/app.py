@@ -1,62 +1,77 @@
 """The FastAPI application: operations, health, metrics, the reference and the game."""
 
 from collections.abc import Sequence
+from importlib.metadata import version
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
+from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
-from starlette.routing import Mount, Route
-from starlette.types import ASGIApp
 
 from memory_oracle.base.errors import ErrorCode, Problem
-from memory_oracle.operations.runner import Oracle
-from memory_oracle.rest.cors import Cors
-from memory_oracle.rest.endpoints import Endpoint
-from memory_oracle.rest.openapi import openapi_document
+from memory_oracle.operations.catalog import OPERATIONS
+from memory_oracle.operations.runner import Runner
+from memory_oracle.rest.middleware import CacheMoves, NormalisePath, NotModified
+from memory_oracle.rest.openapi import complete_openapi
 from memory_oracle.rest.page import add_page
-from memory_oracle.rest.prefix import UnderPrefix
-from memory_oracle.rest.protocol import KeptReply
-from memory_oracle.rest.replies import Reply, problem_reply
-from memory_oracle.rest.router import Router
-from memory_oracle.rest.routes import ROUTES
+from memory_oracle.rest.responses import problem_response, response
+from memory_oracle.rest.routes import add_operations
 
 
-def create_app(
-    oracle: Oracle, cors_origins: Sequence[str], prefix: str
-) -> tuple[ASGIApp, KeptReply]:
-    """The application, and the replies that may be sent without it."""
+def documented_app(prefix: str = "", *, needs_key: bool = False) -> FastAPI:
+    """The operations and their reference. It can describe itself, but not yet answer."""
     # The offline flavour serves Swagger UI's files itself, so /docs loads nothing from outside.
-    # A redirect would name the host that the proxy called, which the client cannot reach.
-    app: FastAPI = FastAPIOffline(title="Memory Oracle", redoc_url=None, redirect_slashes=False)
-    document = openapi_document(needs_key=oracle.access.restricted, prefix=prefix)
-    app.openapi = lambda: document  # type: ignore[method-assign]
-    # Plain routes: the application layer reads the requests, the same way for every transport.
-    for route in ROUTES:
-        app.routes.append(Route(route.path, Endpoint(oracle, route), methods=[route.method]))
-    _add_monitoring(app, oracle)
+    app: FastAPI = FastAPIOffline(
+        title="Memory Oracle",
+        version=version("memory-oracle"),
+        description="A tablebase for the card game Memory. It keeps no games: "
+        f"every request carries all that it needs. [Play the game]({prefix}/).",
+        servers=[{"url": prefix or "/"}],
+        root_path_in_servers=False,
+        redoc_url=None,
+        # A redirect would name the host that the proxy called, which the client cannot reach.
+        redirect_slashes=False,
+        exception_handlers={404: _not_found, 405: _wrong_method},
+    )
+    add_operations(app)
+    complete_openapi(app, needs_key=needs_key)
+    return app
+
+
+def create_app(runner: Runner, cors_origins: Sequence[str], prefix: str) -> FastAPI:
+    app = documented_app(prefix, needs_key=runner.access.restricted)
+    app.state.runner = runner
+    _add_monitoring(app, runner)
     add_page(app, prefix)
-    app.add_exception_handler(404, _not_found)
-    app.add_exception_handler(405, _wrong_method)
-    router = Router(app, oracle, prefix)
-    served = Cors(router, cors_origins)
-    paths = [route.path for route in app.routes if isinstance(route, Route | Mount)]
-    return UnderPrefix(served, prefix, paths) if prefix else served, router.kept_reply
+    # The last to be added is the first to see a request.
+    app.add_middleware(CacheMoves, prefix, runner.access)
+    app.add_middleware(NotModified)
+    app.add_middleware(NormalisePath, prefix, app.routes)
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=[origin.rstrip("/") for origin in cors_origins],
+        allow_methods=["GET", "HEAD", "POST"],
+        allow_headers=["*"],
+        expose_headers=["ETag", "Retry-After", "Location"],
+        max_age=7200,
+    )
+    return app
 
 
-def _add_monitoring(app: FastAPI, oracle: Oracle) -> None:
+def _add_monitoring(app: FastAPI, runner: Runner) -> None:
     async def alive(_: Request) -> Response:
-        return Reply(b'{"status":"ok"}').header("cache-control", "no-store")
+        return response(b'{"status":"ok"}')
 
     async def ready(request: Request) -> Response:
-        if oracle.ready:
+        if runner.ready:
             return await alive(request)
-        return problem_reply(
+        return problem_response(
             Problem(ErrorCode.SHUTTING_DOWN, "this front end is stopping; use another")
         )
 
     async def metrics(_: Request) -> Response:
-        return Reply(generate_latest(), CONTENT_TYPE_PLAIN_0_0_4)
+        return response(generate_latest(), CONTENT_TYPE_PLAIN_0_0_4)
 
     app.add_route("/healthz", alive)
     app.add_route("/readyz", ready)
@@ -64,15 +79,17 @@ def _add_monitoring(app: FastAPI, oracle: Oracle) -> None:
 
 
 async def _not_found(request: Request, _: Any) -> Response:
-    paths = ", ".join(request.scope["root_path"] + route.path for route in ROUTES)
-    return problem_reply(
-        Problem(ErrorCode.NOT_FOUND, f"there is nothing here; use {paths}", "path")
-    )
+    if request.method == "CONNECT":
+        problem = Problem(ErrorCode.METHOD_NOT_ALLOWED, "this is not a proxy", "method")
+    else:
+        paths = ", ".join(request.scope["root_path"] + each.path for each in OPERATIONS)
+        problem = Problem(ErrorCode.NOT_FOUND, f"there is nothing here; use {paths}", "path")
+    return problem_response(problem)
 
 
 async def _wrong_method(_: Request, error: Any) -> Response:
-    allowed = (error.headers or {}).get("Allow", "GET")
-    problem = Problem(
-        ErrorCode.METHOD_NOT_ALLOWED, f"this path does not take it; use {allowed}", "method"
-    )
-    return problem_reply(problem).header("allow", allowed)
+    allowed = "POST" if "POST" in (error.headers or {}).get("Allow", "") else "GET, HEAD"
+    message = f"this path does not take it; use {allowed}"
+    refusal = problem_response(Problem(ErrorCode.METHOD_NOT_ALLOWED, message, "method"))
+    refusal.headers["allow"] = allowed
+    return refusal

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
 
-from memory_oracle.rest.replies import Reply
+from memory_oracle.rest.responses import response
 
 WEB = Path(__file__).parents[1] / "web"
 MEDIA_TYPES = {
@@ -30,11 +30,10 @@ def add_page(app: FastAPI, prefix: str) -> None:
 
 
 def _add_file(app: FastAPI, path: str, content: bytes, suffix: str) -> None:
-    # Always revalidated, so that an upgrade never mixes old scripts with new ones.
-    reply = Reply(content, MEDIA_TYPES[suffix]).tagged("no-cache")
-    reply.header("content-security-policy", "default-src 'self'; base-uri 'self'")
-
     async def serve(_: Request) -> Response:
-        return reply
+        # Always revalidated, so that an upgrade never mixes old scripts with new ones.
+        file = response(content, MEDIA_TYPES[suffix], cache_control="no-cache")
+        file.headers["content-security-policy"] = "default-src 'self'; base-uri 'self'"
+        return file
 
     app.add_route(path, serve)

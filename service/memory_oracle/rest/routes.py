@@ -1,108 +1,88 @@
-"""Which URL leads to which operation, with the examples that the reference shows."""
+"""A FastAPI route for each operation."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable
+from inspect import Parameter, Signature
+from typing import Annotated, Any
 
-from memory_oracle.operations.games import ADVISE, PLAY, REVIEW, VALIDATE
-from memory_oracle.operations.moves import MOVE, TABLE
+from fastapi import Body, FastAPI, Path, Query, Request, Response
+from fastapi.routing import APIRoute
+
+from memory_oracle.operations.catalog import OPERATIONS
 from memory_oracle.operations.operation import Operation
-from memory_oracle.operations.simulations import CREATE_SIMULATION, GET_SIMULATION
+from memory_oracle.rest.call import FORMATS, RestCall
+from memory_oracle.rest.responses import PROBLEM_JSON
+
+_PROBLEM = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
+_REFUSALS = {
+    401: "The API key is missing or wrong.",
+    404: "There is no such thing.",
+    409: "A newer release wrote this simulation, and this one cannot read it.",
+    413: "The request is past a limit on size or work.",
+    422: "The request cannot be answered as it stands.",
+    503: "Not yet: ask again after `Retry-After` seconds.",
+}
+_FORMAT = {
+    "name": "format",
+    "in": "query",
+    "required": False,
+    "schema": {"type": "string", "enum": list(FORMATS), "default": FORMATS[0]},
+}
 
 
-@dataclass(frozen=True)
-class Route:
-    method: str
-    path: str
-    operation: Operation[Any, Any]
-    summary: str
-    examples: dict[str, dict[str, Any]] = field(default_factory=dict)
-    cacheable: bool = False
-    offers_csv: bool = False
-    creates: bool = False
-    """The answer is a 202, with the address at which to watch what was started."""
+class OperationRoute(APIRoute):
+    """Hands its endpoint the request unread. FastAPI would parse 4 MiB on the event loop."""
+
+    def get_route_handler(self) -> Callable[[Request], Any]:
+        return self.endpoint
 
 
-_NINES = [
-    {"position": 0, "card": "9H"},
-    {"position": 1, "card": "5C"},
-    {"position": 2, "card": "9S"},
-    {"position": 3, "card": "KD"},
-]
+def add_operations(app: FastAPI) -> None:
+    for operation in OPERATIONS:
+        endpoint = _endpoint(operation)
+        app.router.add_api_route(
+            operation.path,
+            endpoint,
+            methods=[operation.method],
+            operation_id=operation.name,
+            summary=operation.summary,
+            status_code=202 if operation.creates else 200,
+            response_model=operation.answer,
+            response_description="The answer.",
+            responses=_other_responses(operation),
+            openapi_extra={"parameters": [_FORMAT]} if operation.as_csv else None,
+            route_class_override=OperationRoute,
+        )
+        if operation.method == "GET":
+            app.add_route(operation.path, endpoint, ["HEAD"], include_in_schema=False)
 
-MOVE_ROUTE = Route(
-    "GET",
-    "/v1/move",
-    MOVE,
-    "The best move in a position of the pair deck",
-    {"26 pairs": {"n": 26, "k": 5, "M": 7}},
-    cacheable=True,
-)
-ROUTES = (
-    Route(
-        "POST",
-        "/v1/play",
-        PLAY,
-        "Referee a game, then play for its bots until a person is on",
-        {
-            "Against a level 4 bot": {
-                "board": list("abcabc"),
-                "flips": [0, 1],
-                "bots": [{"player": 1, "level": 4}],
-                "seed": 7,
-            }
-        },
-    ),
-    MOVE_ROUTE,
-    Route(
-        "GET",
-        "/v1/table",
-        TABLE,
-        "The best move and value of every position up to n pairs",
-        {"8 pairs": {"n": 8, "M": 7}},
-        cacheable=True,
-        offers_csv=True,
-    ),
-    Route(
-        "POST",
-        "/v1/validate",
-        VALIDATE,
-        "Whether a game's flips, and a claimed turn, are legal",
-        {
-            "A third card": {"board": ["a", "b", "a", "b"], "turn": [0, 1, 2]},
-            "Playing cards, deal unknown": {"match": "rank", "size": 52, "flips": _NINES},
-        },
-    ),
-    Route(
-        "POST",
-        "/v1/advise",
-        ADVISE,
-        "The next card to turn",
-        {
-            "Picture pairs": {"board": list("abcabc"), "flips": [0, 1], "M": 7, "seed": 1},
-            "The standard deck": {"match": "rank", "size": 52, "flips": _NINES, "M": 7, "seed": 1},
-        },
-    ),
-    Route(
-        "POST",
-        "/v1/review",
-        REVIEW,
-        "What each flip cost against best play",
-        {"An overlooked pair": {"board": list("abcabc"), "flips": [0, 1, 3, 2], "M": 7}},
-    ),
-    Route(
-        "POST",
-        "/v1/simulations",
-        CREATE_SIMULATION,
-        "Start many games between two players",
-        {
-            "The right table against the wrong one": {
-                "n": 36,
-                "games": 100_000,
-                "seed": 1,
-                "players": [{"strategy": "margin", "M": 7}, {"strategy": "zwick", "M": 7}],
-            }
-        },
-        creates=True,
-    ),
-    Route("GET", "/v1/simulations/{id}", GET_SIMULATION, "A simulation's progress and result"),
-)
+
+def _endpoint(operation: Operation[Any, Any]) -> Callable[..., Any]:
+    async def endpoint(request: Request) -> Response:
+        return await RestCall(request.app.state.runner, operation, request).respond()
+
+    # FastAPI documents a route from its endpoint's signature.
+    name, annotation = _parameter(operation)
+    parameter = Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation)
+    endpoint.__signature__ = Signature([parameter])  # type: ignore[attr-defined]
+    return endpoint
+
+
+def _parameter(operation: Operation[Any, Any]) -> tuple[str, Any]:
+    if "{id}" in operation.path:
+        about = operation.request.model_fields["id"].description
+        return "id", Annotated[str, Path(description=about)]
+    if operation.method == "GET":
+        return "query", Annotated[operation.request, Query()]
+    examples: Any = {name: {"value": body} for name, body in operation.examples.items()}
+    return "body", Annotated[operation.request, Body(openapi_examples=examples)]
+
+
+def _other_responses(operation: Operation[Any, Any]) -> dict[int | str, dict[str, Any]]:
+    responses: dict[int | str, dict[str, Any]] = {}
+    if operation.as_csv:
+        responses[200] = {"content": {"text/csv": {"schema": {"type": "string"}}}}
+    if operation.cacheable:
+        responses[304] = {"description": "The answer still has the tag in `If-None-Match`."}
+    for status, description in _REFUSALS.items():
+        responses[status] = {"description": description, "content": _PROBLEM}
+    return responses

@@ -7,6 +7,7 @@ from memory_oracle.schemas.base import Capacity, Level, PlainAnswer, Request, Se
 from memory_oracle.schemas.games import Game
 from memory_oracle.schemas.snapshots import KnownCard
 from memory_solver import Basis, Objective, OpponentStrategy, Passing, Reason
+from memory_solver.players import style as solver_style
 
 
 class Opponent(Request):
@@ -17,12 +18,8 @@ class Opponent(Request):
     """After a new card with no known partner, `two_new` turns another and `one_new` a known one."""
 
 
-def opponent_for_solver(opponent: Opponent | None) -> solver.Opponent | None:
-    return None if opponent is None else solver.Opponent(opponent.m, opponent.strategy)
-
-
-class PlayedGame(Game):
-    """A game, and the kind of player through whose eyes to see it."""
+class Outlook(Request):
+    """The kind of player through whose eyes to see a game."""
 
     m: Capacity = None
     objective: Annotated[Objective, any_spelling(Objective)] | None = None
@@ -30,17 +27,28 @@ class PlayedGame(Game):
     opponent: Opponent | None = None
     """Asks for the best reply to these opponents. By default they are the player's twins."""
 
-    @property
-    def describes_opponents(self) -> bool:
-        return self.opponent is not None
+    def style(self) -> solver_style.Style:
+        options = {name: value for name, value in vars(self).items() if name in _STYLE_FIELDS}
+        options["capacity"] = self.m
+        if self.opponent:
+            options["opponent"] = solver.Opponent(self.opponent.m, self.opponent.strategy)
+        return solver_style.Style(**options)
 
 
-class AdviseRequest(PlayedGame):
+class Style(Outlook):
+    """Every option of a bot. The library's Style has the same fields."""
+
     level: Level = None
-    seed: Seed | None = None
-    """With a seed, the same request gives the same answer."""
     passing: Annotated[Passing, any_spelling(Passing)] = Passing.ONCE
     """`once` never answers a pass with a pass, so a game always ends."""
+
+
+_STYLE_FIELDS = frozenset(Style.model_fields) - {"m"}
+
+
+class AdviseRequest(Style, Game):
+    seed: Seed | None = None
+    """With a seed, the same request gives the same answer."""
 
 
 class AdviseAnswer(PlainAnswer):
@@ -61,7 +69,7 @@ class AdviseAnswer(PlainAnswer):
     """What the player remembers, oldest key first."""
 
 
-class ReviewRequest(PlayedGame):
+class ReviewRequest(Outlook, Game):
     pass
 
 

@@ -20,7 +20,7 @@ from typing_extensions import TypedDict
 
 from memory_oracle.schemas.limits import most_items
 from memory_solver.errors import plain_name
-from memory_solver.players.levels import LEVEL_BESIDE_M, TOP_LEVEL
+from memory_solver.players.style import LEVEL_BESIDE_M, TOP_LEVEL
 
 INT32 = 2**31 - 1
 INT64 = 2**63 - 1
@@ -131,6 +131,11 @@ class Request(BaseModel):
         serialize_by_alias=True,
         use_attribute_docstrings=True,
     )
+
+    @property
+    def least_steps(self) -> int:
+        """The work that it takes for certain, and that its operation's budget does not see."""
+        return 0
 
     @model_validator(mode="before")
     @classmethod

@@ -20,6 +20,9 @@ from memory_oracle.schemas.snapshots import Snapshot, State, state_of
 from memory_solver.game.document import REVEAL_MS
 from memory_solver.game.rules import MAX_GROUP_SIZE, MAX_PLAYERS
 
+STEPS_TO_REPLAY = 6
+"""For each card and each flip, with its part of the answer."""
+
 
 class Game(Request):
     match: Annotated[solver.Match, any_spelling(solver.Match)] | None = None
@@ -53,16 +56,13 @@ class Game(Request):
     """Every flip and event since `start`."""
 
     @property
-    def steps(self) -> int:
-        """The work of replaying the game: one step for each card and each flip."""
+    def least_steps(self) -> int:
         board, start = self.board or [], self.start
         cards = sum(map(len, board)) if board and type(board[0]) is list else len(board)
         restored = len(start.seen) + len(start.taken) if start else 0
-        return (self.size or cards) + len(self.duds) + restored + len(self.flips)
-
-    @property
-    def describes_opponents(self) -> bool:
-        return False
+        return STEPS_TO_REPLAY * (
+            (self.size or cards) + len(self.duds) + restored + len(self.flips)
+        )
 
     def for_solver(self) -> solver.Game:
         fields = {name: getattr(self, name) for name in _GAME_FIELDS}
@@ -79,8 +79,8 @@ class ValidateRequest(Game):
     """Further flips that the player to move claims as one turn, whole or begun."""
 
     @property
-    def steps(self) -> int:
-        return super().steps + len(self.turn)
+    def least_steps(self) -> int:
+        return super().least_steps + STEPS_TO_REPLAY * len(self.turn)
 
 
 class Violation(PlainAnswer):

@@ -1,12 +1,13 @@
 """What one request may ask for. All are far above any real game."""
 
-MAX_HEADER_BYTES = 64 * 2**10
 MAX_BODY_BYTES = 4 * 2**20
 MAX_CARDS = 4_000
 MAX_FLIPS = 25_000
 MAX_KEY_LENGTH = 256
 MAX_PACKS = 100
 MAX_TABLE_ROWS = 100_000
+MAX_STEPS = 4_000_000
+"""The budget of work, in the library's steps: a few seconds."""
 
 _LONG_LISTS = {"flips": MAX_FLIPS, "turn": MAX_FLIPS}
 

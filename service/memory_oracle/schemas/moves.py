@@ -15,6 +15,7 @@ from memory_oracle.schemas.base import (
     is_none,
 )
 from memory_solver import Objective
+from memory_solver.analysis.best_move import count_rows
 from memory_solver.models.pairs.specs import MAX_PAIRS
 
 # The solver checks the range, since the limit depends on the objective.
@@ -33,12 +34,20 @@ class TableRequest(Request):
     lead: Whole = 0
     """The mover's pairs minus the opponent's. For `win` only."""
 
+    @property
+    def least_steps(self) -> int:
+        return 3 * count_rows(self.n, self.m, self.objective)
+
 
 class MoveRequest(TableRequest):
     k: Annotated[int, Field(ge=0, le=MAX_PAIRS), NotABool]
     """Single cards in memory: at most n, and at most M."""
     exact: bool = False
     """Adds the value as a fraction. For n up to 200, and not for `win`."""
+
+    @property
+    def least_steps(self) -> int:
+        return 0
 
 
 class MoveValue(Answer):

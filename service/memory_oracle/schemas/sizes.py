@@ -6,8 +6,7 @@ import re
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_JSON_CONTAINERS, most_items
 
-SMALL_JSON_BYTES = 16 * 1024
-SMALL_JSON_ITEMS = 2000
+WORTH_COUNTING_BYTES = 128 * 1024
 MANY_FIELDS = 120_000
 
 _UP_TO_A_BRACKET = re.compile(r'(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+([\[\]{}])', re.DOTALL)
@@ -28,15 +27,15 @@ def too_many_items(path: str) -> Problem:
     return Problem(ErrorCode.TOO_LARGE, f"there are too many items; send at most {limit}", path)
 
 
-def is_small_json(body: bytes) -> bool:
-    """Whether reading it takes about a millisecond at most."""
-    if len(body) > SMALL_JSON_BYTES:
-        return False
+def steps_to_read_json(body: bytes) -> int:
+    """About how many microseconds it may take."""
+    if len(body) > WORTH_COUNTING_BYTES:
+        return 2 * len(body)
     # An object costs three plain items, and text that may need normalising one for each byte.
     items = body.count(b",") + 2 * body.count(b"{") + 2 * body.count(b"\\")
     if not body.isascii():
         items += len(body) - len(body.decode("ascii", "ignore"))
-    return items <= SMALL_JSON_ITEMS
+    return 2 * items + len(body) // 16
 
 
 def check_containers(body: bytes) -> None:

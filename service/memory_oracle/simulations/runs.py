@@ -5,14 +5,12 @@ A batch that is played twice stores the same tally twice, so no game can be coun
 
 import hashlib
 import re
-from typing import Literal
-
-from pydantic import BaseModel
 
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.jobs.job import VERSION, GamesJob
 from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.schemas.simulations import Simulation, SimulationRequest, SimulationResult
+from memory_oracle.simulations.record import decode_record, encode_record
 from memory_oracle.storage.envelope import OtherFormat
 from memory_oracle.storage.store import KEEP_SECONDS, Store
 from memory_solver import Tally
@@ -20,14 +18,6 @@ from memory_solver import Tally
 MAX_BATCHES = 256
 BATCH_WORK = 2 * 10**7
 """Games times n squared. Batches stay short, since a table may be waiting for the worker."""
-
-
-class Record(BaseModel):
-    """What is stored. Every later release must read it: a change needs a new `format`."""
-
-    format: Literal[1, 2]
-    """Format 2 adds a player's level, and is written only for a simulation that has one."""
-    simulation: Simulation
 
 
 class Simulations:
@@ -96,15 +86,10 @@ class Simulations:
         return simulation
 
     def _read(self, id: str) -> Simulation | None:
-        record = self._store.read_record(_record_name(id), Record.model_validate_json)
-        return record.simulation if record else None
+        return self._store.read_record(_record_name(id), decode_record)
 
     def _write(self, simulation: Simulation) -> None:
-        has_level = any(player.level is not None for player in simulation.request.players)
-        payload = (
-            Record(format=2 if has_level else 1, simulation=simulation).model_dump_json().encode()
-        )
-        self._store.write(_record_name(simulation.id), payload)
+        self._store.write(_record_name(simulation.id), encode_record(simulation))
 
 
 def _record_name(id: str) -> str:

@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from memory_solver.analysis.sentences import explain_flip
+from memory_solver.budget import Budget
 from memory_solver.errors import GameFinished
 from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.replay import Replay
@@ -13,8 +14,7 @@ from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Objective, Tables
 from memory_solver.players.levels import make_player
-from memory_solver.players.oracle import Passing
-from memory_solver.players.player import check_opponent
+from memory_solver.players.style import Passing, Style
 
 
 class Basis(StrEnum):
@@ -66,17 +66,16 @@ def advise(
     Raises IllegalFlip or GameFinished if there is nothing to advise on, SetupError if the game
     cannot be played, and InputError, their base class, for a bad argument.
     """
+    style = Style(level, capacity, objective, passing, opponent)
+    return advise_in_style(game, style, seed, tables, Budget())
+
+
+def advise_in_style(
+    game: Game, style: Style, seed: int | None, tables: Tables, budget: Budget
+) -> Advice:
     replay = Replay(game, timed=False)
-    check_opponent(replay.state, opponent)
-    player = make_player(
-        capacity,
-        objective,
-        level=level,
-        passing=passing,
-        opponent=opponent,
-        seed=seed,
-        tables=tables,
-    )
+    style.check_fits(replay.state)
+    player = make_player(style, seed, tables, budget)
     if violation := replay.run():
         raise IllegalFlip(violation)
     state = replay.state

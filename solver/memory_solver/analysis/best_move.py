@@ -121,6 +121,6 @@ def _check_lead(spec: TableSpec, lead: int) -> None:
 def _at_lead(table: Table, lead: int) -> tuple[Numbers, Numbers]:
     """The moves and the values, by [n, k]."""
     if table.spec.objective is not Objective.WIN:
-        return table.details, table.values
+        return table.moves, table.values
     column = table.spec.lead_column(lead)
-    return table.details[:, :, column, 0], table.values[:, :, column]
+    return table.moves[:, :, column, 0], table.values[:, :, column]

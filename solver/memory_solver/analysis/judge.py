@@ -10,7 +10,7 @@ from memory_solver.models.choices import NEW_CARD, Choice, Reason
 from memory_solver.models.model import OutOfReach
 from memory_solver.models.tables import Objective
 from memory_solver.players.memory import Memory
-from memory_solver.players.oracle import Lookup, OraclePlayer
+from memory_solver.players.oracle import Lookup, TablePlayer
 from memory_solver.players.rule_of_thumb import cards_to_take, rule_of_thumb
 
 NOISE = 1e-9
@@ -33,7 +33,7 @@ class ReviewedFlip(NamedTuple):
 class Judge:
     """Compares each flip with the oracle's choice, and allows for a better memory than its own."""
 
-    def __init__(self, oracle: OraclePlayer) -> None:
+    def __init__(self, oracle: TablePlayer) -> None:
         self.flips: list[ReviewedFlip] = []
         self._oracle = oracle
         self._whole_memory = Memory(None)
@@ -82,7 +82,7 @@ class Judge:
         overlooked = best is Reason.TAKE_PAIR and played.reason is not Reason.TAKE_PAIR
         comment = None
         if cost or overlooked:
-            after_pass = bool(lookup and lookup.situation.after_pass and not oracle.opponent)
+            after_pass = bool(lookup and lookup.situation.after_pass and not oracle.style.opponent)
             comment = explain_mistake(state, played.reason, best, after_pass=after_pass)
         best_position = None if best is Reason.NEW_CARD else better[0]
         return ReviewedFlip(
@@ -101,7 +101,7 @@ class Judge:
         """A miss on two remembered cards wastes one attempt, however it reorders the memory."""
         first = self.flips[-1] if self.flips else None
         is_a_miss = second.played is not Reason.TAKE_PAIR
-        if not (first and is_a_miss and self._oracle.objective is Objective.SOLO):
+        if not (first and is_a_miss and self._oracle.style.objective is Objective.SOLO):
             return second
         if first.cost is None or second.cost is None:
             return second

@@ -5,34 +5,32 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from memory_solver.analysis.validate import Verdict, verdict_on
+from memory_solver.budget import Budget
 from memory_solver.errors import InputError, SetupError, whole
 from memory_solver.game.document import Cell, Game
 from memory_solver.game.events import Action
 from memory_solver.game.replay import Replay
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
-from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
-from memory_solver.models.tables import Objective, Tables
+from memory_solver.models.tables import Tables
 from memory_solver.players.levels import make_player
-from memory_solver.players.oracle import Passing
-from memory_solver.players.player import BasePlayer, check_opponent
+from memory_solver.players.player import BasePlayer, steps_for_a_flip
+from memory_solver.players.style import Style
 
 MOST_FLIPS = 4000
-MOST_WORK = 1_000_000
-"""Flips times cards: on a large board each flip takes longer to choose."""
+MOST_FLIPS_TIMES_CELLS = 1_000_000
+"""On a large board each flip takes longer to choose."""
 
 
 @dataclass(frozen=True)
-class Bot:
-    """Who plays for `player`: a level, or the other arguments of `advise`."""
-
+class _Seat:
     player: int
-    level: float | None = None
-    capacity: int | None = None
-    objective: Objective | None = None
-    passing: Passing = Passing.ONCE
-    opponent: Opponent | None = None
+
+
+@dataclass(frozen=True)
+class Bot(Style, _Seat):
+    """Who plays for `player`: a `level`, or `capacity`, `objective`, `passing` and `opponent`."""
 
 
 class PlayedFlip(NamedTuple):
@@ -66,21 +64,33 @@ def play(
     ([0, 2], 4)
 
     One call plays at most 4,000 flips, and fewer on a board of over 250 cards: if a bot is still
-    on, call again. `checkpoint` is called before each of them, and may raise to stop the work.
+    on, call again. `checkpoint` is called at least once a flip, and may raise to stop the work.
     Raises SetupError if the game cannot be played or has no board, and InputError for a bad bot.
     """
+    return play_within(game, bots, turn, seed, tables, Budget(watch=checkpoint))
+
+
+def play_within(
+    game: Game,
+    bots: Sequence[Bot],
+    turn: Sequence[Action | Cell],
+    seed: int | None,
+    tables: Tables,
+    budget: Budget,
+) -> Played:
+    """Once the budget is used up, the answer is what has been played so far."""
     if game.board is None and game.size is not None:
         cure = "give the deal as board, or ask advise for one flip at a time"
         raise SetupError("size", f"play must know what each card shows; {cure}")
     replay = Replay(game, turn, timed=False)
     state = replay.state
-    players = _seated(bots, state, seed, tables)
+    players = _seated(bots, state, seed, tables, budget)
     violation = replay.run()
 
     flips: list[PlayedFlip] = []
-    most = 0 if violation else max(1, min(MOST_FLIPS, MOST_WORK // state.deck.cells))
-    while len(flips) < most and state.player in players and not state.finished:
-        checkpoint()
+    most = 0 if violation else max(1, min(MOST_FLIPS, MOST_FLIPS_TIMES_CELLS // state.deck.cells))
+    while len(flips) < most and state.player in players and not (state.finished or budget.used_up):
+        budget.spend(steps_for_a_flip(state))
         seat = state.player
         decision = players[seat].decide(state)
         position = players[seat].draw(state, decision)
@@ -91,7 +101,7 @@ def play(
 
 
 def _seated(
-    bots: Sequence[Bot], state: GameState, seed: int | None, tables: Tables
+    bots: Sequence[Bot], state: GameState, seed: int | None, tables: Tables, budget: Budget
 ) -> dict[int, BasePlayer]:
     players: dict[int, BasePlayer] = {}
     seats = state.rules.players
@@ -103,16 +113,8 @@ def _seated(
                 raise InputError("player", f"there is no player {seat}; {cure}")
             if seat in players:
                 raise InputError("player", f"player {seat} has a bot already; give one for each")
-            check_opponent(state, bot.opponent)
-            players[seat] = make_player(
-                bot.capacity,
-                bot.objective,
-                level=bot.level,
-                passing=bot.passing,
-                opponent=bot.opponent,
-                seed=seed,
-                tables=tables,
-            )
+            bot.check_fits(state)
+            players[seat] = make_player(bot, seed, tables, budget)
         except InputError as error:
             raise InputError(f"bots[{index}].{error.field}", error.message) from None
     return players

@@ -1,18 +1,21 @@
 """What each flip of a game cost against best play, luck set aside."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from memory_solver.analysis.judge import Judge, ReviewedFlip
-from memory_solver.errors import choice
+from memory_solver.budget import Budget
+from memory_solver.errors import TooMuchWork
 from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.events import Leave, Show, Skip
 from memory_solver.game.replay import Replay
 from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Objective, Tables
-from memory_solver.players.oracle import OraclePlayer
-from memory_solver.players.player import check_opponent, default_objective
+from memory_solver.players.oracle import TablePlayer
+from memory_solver.players.player import default_objective, steps_for_a_flip
+from memory_solver.players.style import Style
 
 
 class PlayerTotal(NamedTuple):
@@ -46,23 +49,32 @@ def review(
 
     Nobody is charged for remembering more than that.
 
-    Events get no entry. `checkpoint` is called before each flip, and may raise to stop the work.
+    Events get no entry. `checkpoint` is called at least once a flip, and may raise to stop it.
     The other arguments, and the errors, are those of `advise`, but the game may be finished.
     """
+    style = Style(capacity=capacity, objective=objective, opponent=opponent)
+    return review_in_style(game, style, tables, Budget(watch=checkpoint))
+
+
+def review_in_style(game: Game, style: Style, tables: Tables, budget: Budget) -> Review:
     replay = Replay(game, timed=False)
     state = replay.state.copy()
     # First, so that an illegal game never waits for a table.
     if violation := replay.run():
         raise IllegalFlip(violation)
-    check_opponent(state, opponent)
-    objective = choice(Objective, objective or default_objective(state), "objective")
-    judge = Judge(OraclePlayer(capacity, objective, opponent=opponent, tables=tables))
+    style.check_fits(state)
+    style = style.checked()
+    objective = style.objective or default_objective(state)
+    judge = Judge(TablePlayer(replace(style, objective=objective), None, tables, budget))
 
-    for action in replay.flips:
-        checkpoint()
+    for index, action in enumerate(replay.flips):
+        if budget.used_up:
+            cure = f"review the first {index}, and then the rest with their state as start"
+            raise TooMuchWork("flips", f"these are too many for one review of this board; {cure}")
         if isinstance(action, Skip | Leave | Show):
             state.push(action)
         else:
+            budget.spend(steps_for_a_flip(state))
             judge.push(state, action)
     totals = [_total(player, judge.flips) for player in range(state.rules.players)]
     return Review(objective, judge.flips, totals)

@@ -7,14 +7,15 @@ from typing import NamedTuple
 from memory_solver.errors import SetupError
 from memory_solver.game.cards import Face, Match
 from memory_solver.game.events import Action, ViolationCode
+from memory_solver.game.rules import CommonRules
 from memory_solver.game.snapshot import Snapshot
 
 
-class _Default(int):
-    """A default that can be told from the same number given on purpose."""
+class _LeftOut(int):
+    """The value of a field that the caller left out. It equals the same number given on purpose."""
 
 
-REVEAL_MS = _Default(5000)
+REVEAL_MS = _LeftOut(5000)
 
 
 class Cell(NamedTuple):
@@ -25,7 +26,7 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Game:
+class Game(CommonRules):
     """Give the deal as `board`, or only its `size` and a card with every flip.
 
     `Rules` describes the fields that have its names.
@@ -38,22 +39,15 @@ class Game:
     size: int | None = None
     columns: int | None = None
     """The length of a row, for flips by Cell on a board that is not given in rows."""
-    packs: int = 1
-    players: int = 2
-    extra_turn: bool = True
     reveal_ms: int = REVEAL_MS
     """`validate` always checks timing. The other operations do only if this is given."""
-    group_size: int = 2
-    turn_all: bool = False
     sides: Sequence[int | None] | Sequence[list[int | None]] | None = None
-    duds: Sequence[Face] = ()
-    jokers: bool = False
     start: Snapshot | None = None
     flips: Sequence[Action | Cell] = ()
 
     @property
     def reveal_ms_given(self) -> bool:
-        return not isinstance(self.reveal_ms, _Default)
+        return not isinstance(self.reveal_ms, _LeftOut)
 
 
 class Violation(NamedTuple):

@@ -11,27 +11,33 @@ MAX_GROUP_SIZE = 4
 
 
 @dataclass(frozen=True, kw_only=True)
-class Rules:
-    """The defaults are the classic game. A set-up that cannot be played raises SetupError."""
+class CommonRules:
+    """The rules that `Rules` and a `Game` document write alike. A new rule is a field here."""
 
-    match: Match = Match.IDENTICAL
     packs: int = 1
     """How many copies of one playing card may exist."""
     players: int = 2
     extra_turn: bool = True
     """Whether a match keeps the turn."""
-    reveal_ms: float | None = None
-    """The least time from a miss to the next flip. None checks no timing."""
     group_size: int = 2
     """How many cards make a match."""
     turn_all: bool = False
     """Whether a whole group's worth of cards is turned, even after one that differs."""
-    sides: Sequence[int | None] | None = None
-    """0 or 1 for each position. An attempt's second card must come from the other side."""
     duds: Sequence[Face] = ()
     """Faces that match nothing. If the deal is not known, list one for each dud card."""
     jokers: bool = False
     """Whether jokers match one another."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules(CommonRules):
+    """The defaults are the classic game. A set-up that cannot be played raises SetupError."""
+
+    match: Match = Match.IDENTICAL
+    reveal_ms: float | None = None
+    """The least time from a miss to the next flip. None checks no timing."""
+    sides: Sequence[int | None] | None = None
+    """0 or 1 for each position. An attempt's second card must come from the other side."""
 
     def checked(self) -> "Rules":
         """These rules with every field in its proper type."""

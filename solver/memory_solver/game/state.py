@@ -5,10 +5,9 @@ cards off the table and, with `extra_turn`, earns another attempt. A miss ends t
 round the players who have not left. The game is over when no match is left to make.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from copy import copy
 from enum import Enum, auto
-from functools import partial
 
 from memory_solver.errors import SetupError, number, quoted, whole
 from memory_solver.game.cards import Card, Face
@@ -29,11 +28,6 @@ from memory_solver.game.rules import Rules
 from memory_solver.game.snapshot import Seen, Snapshot, restore
 
 CLASSIC = Rules()
-
-_new_attempt: Callable[[tuple[int, tuple[int, ...], bool]], Attempt] = partial(
-    tuple.__new__, Attempt
-)
-"""Twice as fast as Attempt(...), which is a tenth of the time of a replay."""
 
 
 class Occasion(Enum):
@@ -246,7 +240,7 @@ class GameState:
         if matched is None:
             self.sightings.append((position, key, MIDDLE_FLIP))
             return None
-        attempt = _new_attempt((self.player, face_up, matched))
+        attempt = Attempt(self.player, face_up, matched)
         self.attempts.append(attempt)
         self.sightings.append((position, key, attempt))
         self._last_miss_seen_before = self._face_up_seen_before and not matched

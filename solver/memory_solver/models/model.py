@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from enum import StrEnum
 from typing import NamedTuple
 
+from memory_solver.budget import Budget
 from memory_solver.models.choices import Choice, Situation
 from memory_solver.models.tables import Objective, Progress, Table, TableSpec
 
@@ -23,7 +24,7 @@ class Opponent(NamedTuple):
 
 
 class OutOfReach(Exception):
-    """Stray play has led too far from the table for the situation to be valued quickly."""
+    """Stray play has led too far from the table to value the situation within the budget."""
 
 
 class Setting(NamedTuple):
@@ -84,7 +85,7 @@ class Model(ABC):
         """Whether a table from outside has the arrays that its spec calls for."""
 
     @abstractmethod
-    def evaluator(self, table: Table) -> Evaluator: ...
+    def evaluator(self, table: Table, budget: Budget) -> Evaluator: ...
 
     def ordered_slots(self, setting: Setting) -> int:
         """How many of the oldest slots differ by their age. Fewer means fewer flips to weigh."""

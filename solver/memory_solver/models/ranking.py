@@ -4,12 +4,14 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
+from memory_solver.budget import Budget
 from memory_solver.models.choices import Choice, Reason, Situation
 from memory_solver.models.model import Evaluator
 from memory_solver.models.registry import MODELS
 from memory_solver.models.tables import Objective, Tables, TableSpec, best_of
 
-MAX_KEPT = 4096
+MAX_CACHED = 4096
+STEPS_FOR_A_RANKING = 150
 
 
 class Ranking(NamedTuple):
@@ -19,26 +21,33 @@ class Ranking(NamedTuple):
     best_without_passing: list[Choice]
 
 
-_kept: dict[tuple[TableSpec, Situation], Ranking] = {}
+_shared: dict[tuple[TableSpec, Situation], Ranking] = {}
 """The same few situations come up in game after game, and a table's values never change."""
 
 
 class Ranker:
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: Tables, budget: Budget) -> None:
         self._tables = tables
+        self._budget = budget
         self._evaluators: dict[TableSpec, Evaluator] = {}
+        self._own: dict[tuple[TableSpec, Situation], Ranking] = {}
 
     def evaluator(self, spec: TableSpec) -> Evaluator:
         if spec not in self._evaluators:
-            self._evaluators[spec] = MODELS[spec.model].evaluator(self._tables(spec))
+            self._evaluators[spec] = MODELS[spec.model].evaluator(self._tables(spec), self._budget)
         return self._evaluators[spec]
 
     def rank(self, spec: TableSpec, situation: Situation) -> Ranking:
-        ranking = _kept.get((spec, situation))
-        if ranking is None:
-            if len(_kept) >= MAX_KEPT:
-                _kept.clear()
-            ranking = _kept[spec, situation] = self._rank(spec, situation)
+        """What other questions have worked out saves time, but changes no answer and no budget."""
+        key = spec, situation
+        if ranking := self._own.get(key):
+            return ranking
+        self._budget.spend(STEPS_FOR_A_RANKING)
+        ranking = _shared.get(key) or self._rank(spec, situation)
+        for rankings in (self._own,) if self._budget.searched else (self._own, _shared):
+            if len(rankings) >= MAX_CACHED:
+                rankings.clear()
+            rankings[key] = ranking
         return ranking
 
     def _rank(self, spec: TableSpec, situation: Situation) -> Ranking:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
@@ -41,12 +41,12 @@ def stalemate_value(objective: Objective, lead: Any) -> Any:
     return np.sign(lead) if objective is Objective.WIN else 0
 
 
-def read_capacity(capacity: float | None, field: str = "M") -> int | None:
+def read_capacity(capacity: float | None, name: str = "M") -> int | None:
     """A caller's M. None, like infinity, is perfect recall."""
     if capacity is None or capacity == math.inf:
         return None
-    if (keys := whole(capacity, field)) < 0:
-        raise InputError(field, f"{keys} is negative; give 0 or more, or none for perfect recall")
+    if (keys := whole(capacity, name)) < 0:
+        raise InputError(name, f"{keys} is negative; give 0 or more, or none for perfect recall")
     return keys
 
 
@@ -88,8 +88,14 @@ class Table:
 
     spec: TableSpec
     values: NDArray[Any]
-    details: NDArray[Any]
-    """What else the model keeps, such as each position's best move."""
+    moves: NDArray[np.int8] = field(default_factory=lambda: np.empty(0, np.int8))
+    """Each position's best move, if the model keeps that."""
+    positions: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    """Which positions the values belong to, if the spec alone does not say."""
+
+    @property
+    def arrays(self) -> tuple[NDArray[Any], ...]:
+        return self.values, self.moves, self.positions
 
 
 Tables = Callable[[TableSpec], Table]

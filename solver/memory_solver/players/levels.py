@@ -2,19 +2,15 @@
 
 from hashlib import blake2b
 
-from memory_solver.errors import InputError, number
+from memory_solver.budget import Budget
 from memory_solver.game.state import GameState
-from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
-from memory_solver.models.tables import Objective, Tables
+from memory_solver.models.tables import Tables
 from memory_solver.players.memory import Slots
-from memory_solver.players.oracle import OraclePlayer, Passing
+from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.player import BasePlayer, Decision, default_objective
 from memory_solver.players.rule_of_thumb import take_or_explore
-
-NEVER_FORGETS = 9
-TOP_LEVEL = 10
-LEVEL_BESIDE_M = "level and M both set the strength; give one of them"
+from memory_solver.players.style import NEVER_FORGETS, Style
 
 
 def chance_to_keep(level: float) -> float:
@@ -22,37 +18,18 @@ def chance_to_keep(level: float) -> float:
     return min(level, NEVER_FORGETS) / NEVER_FORGETS
 
 
-def check_level(level: float, capacity: int | None = None) -> None:
-    if capacity is not None:
-        raise InputError("level", LEVEL_BESIDE_M)
-    if not 0 <= number(level, "level") <= TOP_LEVEL:
-        raise InputError("level", f"{level} is out of range; give 0 to {TOP_LEVEL}")
-
-
 def player_at_level(
     level: float, *, seed: int | None = None, tables: Tables = solved
 ) -> BasePlayer:
     """A player from 0, who forgets every card, to 10, the oracle. Fractions work too."""
-    return make_player(level=level, seed=seed, tables=tables)
+    return make_player(Style(level), seed, tables, Budget())
 
 
-def make_player(
-    capacity: int | None = None,
-    objective: Objective | None = None,
-    *,
-    level: float | None = None,
-    passing: Passing = Passing.ONCE,
-    opponent: Opponent | None = None,
-    seed: int | None = None,
-    tables: Tables = solved,
-) -> BasePlayer:
-    """The player whom the arguments of `advise` describe."""
-    if level is not None:
-        check_level(level, capacity)
-        if level < TOP_LEVEL:
-            return ForgetfulPlayer(level, seed)
-    kind = TopPlayer if level == TOP_LEVEL else OraclePlayer
-    return kind(capacity, objective, passing=passing, opponent=opponent, seed=seed, tables=tables)
+def make_player(style: Style, seed: int | None, tables: Tables, budget: Budget) -> BasePlayer:
+    style = style.checked()
+    if style.level is not None and style.forgets_as_people_do:
+        return ForgetfulPlayer(style.level, seed)
+    return TablePlayer(style, seed, tables, budget)
 
 
 class ForgetfulPlayer(BasePlayer):
@@ -78,17 +55,10 @@ class ForgetfulPlayer(BasePlayer):
             own_turns_since = -((turn - now) // players)
             chance = self._keep**own_turns_since
             if chance == 1 or chance > self._luck(state.player, position, turn):
-                slots[card.key] = slots.pop(card.key, set()) | {position}
+                known = slots[card.key] = slots.pop(card.key, set())
+                known.add(position)
         return slots
 
     def _luck(self, player: int, position: int, turn: int) -> float:
         sighting = f"{self.seed or 0}/{player}/{position}/{turn}"
         return int.from_bytes(blake2b(sighting.encode(), digest_size=6).digest()) / 2**48
-
-
-class TopPlayer(OraclePlayer):
-    """Plays to win where that is solved, and else for the best that is."""
-
-    def objectives(self, state: GameState) -> list[Objective]:
-        others = super().objectives(state)
-        return others if self.objective else [Objective.WIN, *others]

@@ -1,26 +1,19 @@
 """The player who plays by a solved table where there is one, and else by the rule of thumb."""
 
-from enum import StrEnum
 from typing import NamedTuple
 
-from memory_solver.errors import choice
+from memory_solver.budget import Budget
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Choice, Reason, Situation
-from memory_solver.models.model import Opponent, OpponentStrategy, OutOfReach
+from memory_solver.models.model import Opponent, OutOfReach
 from memory_solver.models.ranking import Ranker, Ranking
 from memory_solver.models.registry import is_slow, solved, table_for
-from memory_solver.models.tables import Objective, Tables, TableSpec, read_capacity
+from memory_solver.models.tables import Objective, Tables, TableSpec
 from memory_solver.players.memory import Memory
 from memory_solver.players.player import BasePlayer, Decision, default_objective, new_cards
 from memory_solver.players.rule_of_thumb import rule_of_thumb
 from memory_solver.players.situation import setting_of, situation_of
-
-
-class Passing(StrEnum):
-    ONCE = "once"
-    """Never answers a pass with a pass, so that a game always ends."""
-    ALWAYS = "always"
-    NEVER = "never"
+from memory_solver.players.style import TOP_LEVEL, Passing, Style
 
 
 class Lookup(NamedTuple):
@@ -30,32 +23,24 @@ class Lookup(NamedTuple):
     situation: Situation
     ranking: Ranking
     solved: bool
-    """False if the model is a stand-in, which knows nothing of the described opponent."""
+    """False if no model covers the described opponent, and this one ignores them."""
 
 
-class OraclePlayer(BasePlayer):
-    """Plays as well as a memory of `capacity` keys allows. The arguments are those of `advise`."""
+class TablePlayer(BasePlayer):
+    """Plays as well as its memory allows. It takes a style that has been checked."""
 
-    def __init__(
-        self,
-        capacity: int | None = None,
-        objective: Objective | None = None,
-        *,
-        passing: Passing = Passing.ONCE,
-        opponent: Opponent | None = None,
-        seed: int | None = None,
-        tables: Tables = solved,
-    ) -> None:
+    def __init__(self, style: Style, seed: int | None, tables: Tables, budget: Budget) -> None:
         super().__init__(seed)
-        self.memory = Memory(capacity)
-        self.objective = choice(Objective, objective, "objective") if objective else None
-        self.passing = choice(Passing, passing, "passing")
-        self.opponent = opponent and Opponent(
-            read_capacity(opponent.capacity, "opponent.M"),
-            choice(OpponentStrategy, opponent.strategy, "opponent.strategy"),
-        )
-        self.ranker = Ranker(tables)
-        self._their_memory = self.opponent and Memory(self.opponent.capacity)
+        self.style = style
+        self.memory = Memory(style.capacity)
+        self.ranker = Ranker(tables, budget)
+        self._budget = budget
+        self._their_memory = style.opponent and Memory(style.opponent.capacity)
+
+    def choose(self, state: GameState) -> int:
+        # A player may be kept for many games, so each call is a question of its own.
+        self._budget.renew()
+        return super().choose(state)
 
     def decide(self, state: GameState) -> Decision:
         if lookup := self.look_up(state):
@@ -72,18 +57,21 @@ class OraclePlayer(BasePlayer):
 
     def objectives(self, state: GameState) -> list[Objective]:
         """What to play for: the first of these that is solved."""
-        return [self.objective or default_objective(state)]
+        if self.style.objective:
+            return [self.style.objective]
+        usual = default_objective(state)
+        return [Objective.WIN, usual] if self.style.level == TOP_LEVEL else [usual]
 
     def look_up(self, state: GameState) -> Lookup | None:
         """Catches up on the game, and asks a model about it. None if no model covers it."""
         self.memory.watch(state)
         # Once all the others have left, there is nobody to reply to.
-        described = self.opponent if self.opponent and len(state.playing) > 1 else None
+        described = self.style.opponent if len(state.playing) > 1 else None
         for opponent in (described, None) if described else (None,):
             for objective in self.objectives(state):
                 setting = setting_of(state, objective, self.memory.capacity, opponent)
                 spec, solved = setting and table_for(setting), opponent == described
-                # A mere stand-in is not worth a wait.
+                # A table that ignores the opponent gives only heuristic advice: never wait for it.
                 if setting and spec and (solved or not is_slow(spec)):
                     theirs = self._their_memory if opponent else None
                     situation = situation_of(state, setting, spec, self.memory, theirs)
@@ -105,7 +93,8 @@ class OraclePlayer(BasePlayer):
     def _by_table(self, state: GameState, lookup: Lookup) -> Decision:
         spec, situation, (value, best, best_without_passing), solved = lookup
         stalemate = best[0].reason is Reason.PASS and situation.after_pass
-        if self.passing is Passing.NEVER or (stalemate and self.passing is Passing.ONCE):
+        passing = self.style.passing
+        if passing is Passing.NEVER or (stalemate and passing is Passing.ONCE):
             best = best_without_passing
         # Adding 0.0 turns -0.0 into 0.0.
         value = (-value if spec.objective is Objective.SOLO else value) + 0.0
@@ -133,6 +122,24 @@ class OraclePlayer(BasePlayer):
             if len(keys) > capacity:
                 break
             recent.add(position)
-        slots, partners = self.memory.slots, state.rules.group_size - 1
-        safe = [at for at in first_cards if len(slots[cards[at].key] & recent - {at}) >= partners]
+        kept = {key: len(known & recent) for key, known in self.memory.slots.items()}
+        partners = state.rules.group_size - 1
+        safe = [at for at in first_cards if kept[cards[at].key] - (at in recent) >= partners]
         return safe or first_cards
+
+
+class OraclePlayer(TablePlayer):
+    """Plays as well as a memory of `capacity` keys allows. The arguments are those of `advise`."""
+
+    def __init__(
+        self,
+        capacity: int | None = None,
+        objective: Objective | None = None,
+        *,
+        passing: Passing = Passing.ONCE,
+        opponent: Opponent | None = None,
+        seed: int | None = None,
+        tables: Tables = solved,
+    ) -> None:
+        style = Style(None, capacity, objective, passing, opponent)
+        super().__init__(style.checked(), seed, tables, Budget())

@@ -4,10 +4,9 @@ from abc import ABC, abstractmethod
 from random import Random, SystemRandom
 from typing import NamedTuple
 
-from memory_solver.errors import GameFinished, InputError
+from memory_solver.errors import GameFinished
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
-from memory_solver.models.model import Opponent
 from memory_solver.models.tables import Objective
 from memory_solver.players.memory import Slots
 
@@ -61,6 +60,6 @@ def new_cards(state: GameState, slots: Slots) -> list[int]:
     return [position for position in state.legal_flips() if position not in known]
 
 
-def check_opponent(state: GameState, opponent: Opponent | None) -> None:
-    if opponent is not None and state.rules.players == 1:
-        raise InputError("opponent", "a player alone has none; leave it out, or raise players")
+def steps_for_a_flip(state: GameState) -> int:
+    """What choosing or judging a flip costs, apart from asking a model."""
+    return 60 + len(state.seen) // 2 + state.deck.cells // 10

@@ -38,10 +38,15 @@ def cards_to_take(state: GameState, slots: Slots) -> list[int]:
     return [
         first
         for known in slots.values()
-        if len(known) >= needed
+        if len(known) >= needed and _can_match(state, known)
         for first in sorted(known)
-        if not cards[first].dud and any(state.may_follow(first, other) for other in known)
     ]
+
+
+def _can_match(state: GameState, known: set[int]) -> bool:
+    """Whether these cards of one key are no duds, and lie on both sides if there are sides."""
+    first = min(known)
+    return not state.deck.cards[first].dud and any(state.may_follow(first, at) for at in known)
 
 
 def _legal(state: GameState, positions: set[int]) -> list[int]:

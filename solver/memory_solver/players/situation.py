@@ -8,7 +8,8 @@ from memory_solver.models.registry import MODELS
 from memory_solver.models.tables import Objective, TableSpec
 from memory_solver.players.memory import Memory
 
-PATIENT_ROUNDS = 16
+ROUNDS_BETWEEN_DOUBTS = 16
+"""One round in so many, the player doubts that described opponents have really forgotten."""
 
 
 def setting_of(
@@ -49,7 +50,7 @@ def situation_of(
         their_slots = bytes(slot_of(len(known), 2) for known in theirs.slots.values())
         # Turning cards that they had forgotten was no pass. But the description may be wrong, and
         # two bots must not pass for ever, so now and then it counts as one.
-        after_pass &= theirs.after_pass or state.round % PATIENT_ROUNDS == PATIENT_ROUNDS - 1
+        after_pass &= theirs.after_pass or (state.round + 1) % ROUNDS_BETWEEN_DOUBTS == 0
     face_up = bool(state.face_up)
     return Situation(
         knowledge, lead, after_pass, face_up, memory.face_up_was_remembered, their_slots

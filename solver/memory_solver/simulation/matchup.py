@@ -6,7 +6,8 @@ from enum import StrEnum
 from memory_solver.errors import InputError, choice, number, whole
 from memory_solver.models.pairs.specs import most_pairs
 from memory_solver.models.tables import Objective, read_capacity
-from memory_solver.players.levels import TOP_LEVEL, chance_to_keep, check_level
+from memory_solver.players.levels import chance_to_keep
+from memory_solver.players.style import TOP_LEVEL, check_level
 
 SIMULATOR_VERSION = 1
 """Raise this whenever a seed would give other games than before."""

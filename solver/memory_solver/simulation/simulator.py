@@ -67,7 +67,7 @@ def _moves(player: Player, n: int) -> Any:
         return np.full((n + 1, 1, 1, 1), Move[strategy.name], np.int8)
     capacity = None if strategy is Strategy.ZWICK else player.capacity
     objective = Objective.WIN if strategy is Strategy.WIN else Objective.MARGIN
-    moves = solved(pair_spec(n, capacity, objective)).details[: n + 1, : n + 1]
+    moves = solved(pair_spec(n, capacity, objective)).moves[: n + 1, : n + 1]
     return moves if objective is Objective.WIN else moves[:, :, None, None]
 
 

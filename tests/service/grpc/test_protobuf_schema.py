@@ -4,9 +4,11 @@ import pytest
 from google.protobuf.descriptor import FieldDescriptor
 from pydantic import TypeAdapter
 
-from memory_oracle.grpc.server import METHODS, SERVICE
-from memory_oracle.rest.routes import ROUTES
+from memory_oracle.grpc.server import SERVICE
+from memory_oracle.operations.catalog import OPERATIONS
+from memory_oracle.schemas.games import Game
 
+METHODS = {operation.rpc: operation for operation in OPERATIONS}
 SCALARS = {
     FieldDescriptor.CPPTYPE_BOOL: "boolean",
     FieldDescriptor.CPPTYPE_INT32: "integer",
@@ -53,4 +55,11 @@ def test_names_types_and_presence_agree(method):
 
 
 def test_both_transports_offer_every_operation():
-    assert {route.operation for route in ROUTES} == set(METHODS.values())
+    assert METHODS.keys() == set(SERVICE.methods_by_name)
+
+
+def test_a_field_of_the_game_has_one_number_in_every_request():
+    games = [each for each in OPERATIONS if issubclass(each.request, Game)]
+    messages = [SERVICE.methods_by_name[each.rpc].input_type for each in games]
+    for name in Game.model_fields:
+        assert len({message.fields_by_name[name].number for message in messages}) == 1, name

@@ -2,13 +2,15 @@ import json
 
 import pytest
 
-from memory_oracle.schemas.sizes import is_small_json
+from memory_oracle.operations.runner import Lane
+from memory_oracle.schemas.sizes import steps_to_read_json
 
 
 @pytest.mark.parametrize("escaped", [False, True])
 def test_text_that_is_slow_to_normalise_is_not_small(escaped):
-    def body(board):
-        return json.dumps({"board": board}, ensure_ascii=escaped).encode()
+    def is_small(board):
+        body = json.dumps({"board": board}, ensure_ascii=escaped).encode()
+        return Lane.for_steps(steps_to_read_json(body)) is Lane.QUICK
 
-    assert is_small_json(body(["🦊"] * 52))
-    assert not is_small_json(body(["a" + "\u0301" * 125 + "\u0316" * 125] * 8))
+    assert is_small(["🦊"] * 52)
+    assert not is_small(["a" + "\u0301" * 125 + "\u0316" * 125] * 8)

@@ -23,11 +23,11 @@ def test_a_table_comes_back_as_it_went_in():
     table = solve(SPEC)
     stored = decode_table(SPEC, unseal("name", seal("name", encode_table(table))))
     assert np.array_equal(stored.values, table.values)
-    assert np.array_equal(stored.details, table.details)
+    assert np.array_equal(stored.moves, table.moves)
 
 
 def test_a_name_carries_the_model_and_the_solver_version():
-    assert table_name(SPEC) == f"table/v{SOLVER_VERSION}/pairs-margin/n64-M3"
+    assert table_name(SPEC) == f"table/2/v{SOLVER_VERSION}/pairs-margin/n64-M3"
 
 
 def test_any_cut_or_changed_byte_is_noticed():

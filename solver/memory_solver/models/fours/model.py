@@ -1,5 +1,6 @@
 """Four of a kind as a model."""
 
+from memory_solver.budget import Budget
 from memory_solver.models.fours.layout import NAME, fours_spec, lead_axis, row, row_count
 from memory_solver.models.knowledge import Knowledge
 from memory_solver.models.lookahead import Lookahead
@@ -26,7 +27,7 @@ class FoursModel(Model):
         spec = table.spec
         return table.values.shape == (row_count(spec.capacity), len(lead_axis(spec).leads))
 
-    def evaluator(self, table: Table) -> Evaluator:
+    def evaluator(self, table: Table, budget: Budget) -> Evaluator:
         capacity, column = table.spec.capacity, lead_axis(table.spec).lead_column
 
         def stored(knowledge: Knowledge, lead: int) -> float:

@@ -41,7 +41,7 @@ def solve_fours(spec: TableSpec, progress: Progress) -> Table:
         )
         done += layer.size
         progress(done / count)
-    return Table(spec, -values[:count] if alone else values[:count], np.empty(0, np.int8))
+    return Table(spec, -values[:count] if alone else values[:count])
 
 
 def _layers(capacity: int) -> tuple[Ints, list[tuple[int, Ints]]]:

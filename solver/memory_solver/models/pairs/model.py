@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from memory_solver.budget import Budget
 from memory_solver.models.knowledge import Knowledge
 from memory_solver.models.lookahead import Lookahead
 from memory_solver.models.model import Evaluator, Model, Setting
@@ -29,14 +30,14 @@ class PairsModel(Model):
         return solve_pairs_to_win(spec) if spec.objective is Objective.WIN else solve_pairs(spec)
 
     def well_formed(self, table: Table) -> bool:
-        spec, values, moves = table.spec, table.values, table.details
+        spec, values, moves = table.spec, table.values, table.moves
         shape: tuple[int, ...] = (spec.keys + 1, spec.capacity + 1)
         shapes = (shape, shape)
         if spec.objective is Objective.WIN:
             shapes = (*shape, len(spec.leads)), (*shape, len(spec.leads), 2)
         return (values.shape, moves.shape) == shapes and moves.dtype == np.int8
 
-    def evaluator(self, table: Table) -> Evaluator:
+    def evaluator(self, table: Table, budget: Budget) -> Evaluator:
         def stored(knowledge: Knowledge, lead: int) -> float:
             k = len(knowledge.slots)
             return float(position_value(table, knowledge.twos + k, k, lead))

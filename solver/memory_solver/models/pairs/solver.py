@@ -50,5 +50,5 @@ def solve_pairs(spec: TableSpec) -> Table:
         table.values.ravel()[cells] = best
 
     if not alone:
-        table.details[:] = best_moves(every_k, spec.capacity, {**worth, Move.PASS: 0.0})
+        table.moves[:] = best_moves(every_k, spec.capacity, {**worth, Move.PASS: 0.0})
     return table

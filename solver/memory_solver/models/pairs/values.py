@@ -1,6 +1,6 @@
 """What a position, a branch and a move are worth, read from a pair table.
 
-A table's details are the best moves. Its arrays are indexed [n, k]. To win they are
+A table's values and moves are indexed [n, k]. To win they are
 [n, k, lead], and moves have a last index for whether the attempt before was a pass.
 """
 

@@ -31,10 +31,10 @@ def solve_pairs_to_win(spec: TableSpec) -> Table:
 
         worth = {move: c - r * _mirror(values) for move, (c, r) in lines.items()}
         tie_break = move_values(margin, n, k)
-        table.details[ns, ks, :, 0] = best_moves(
+        table.moves[ns, ks, :, 0] = best_moves(
             k, spec.capacity, {**worth, Move.PASS: np.minimum(end, -_mirror(values))}, tie_break
         )
-        table.details[ns, ks, :, 1] = best_moves(
+        table.moves[ns, ks, :, 1] = best_moves(
             k, spec.capacity, {**worth, Move.PASS: end}, {**tie_break, Move.PASS: 0.0}
         )
     return table

@@ -1,5 +1,6 @@
 """Values a flip against described opponents: follows the graph until it reaches the table."""
 
+from memory_solver.budget import Budget
 from memory_solver.models.choices import Choice, Reason, Situation, choices
 from memory_solver.models.knowledge import BOTH
 from memory_solver.models.model import Evaluator, OutOfReach
@@ -17,22 +18,25 @@ from memory_solver.models.reply.transitions import (
     miss,
     new_card,
     node_of,
+    starts_an_attempt,
     take,
     turned_again,
 )
 from memory_solver.models.tables import Objective, Table
 
-MAX_NODES = 60_000
-"""The most nodes outside the table to work out for one situation: a second or two."""
+MAX_CACHED_NODES = 100_000
+STEPS_FOR_A_POSITION = 40
+"""For one that is not in the table, with the face-up nodes that follow it."""
 
 
 class ReplyEvaluator(Evaluator):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, budget: Budget) -> None:
+        self._budget = budget
         self._contest = contest_of(table.spec)
         self._to_win = table.spec.objective is Objective.WIN
         self._layers = layers(table)
         self._situation: Situation | None = None
-        self._most_nodes = 0
+        self._give_up_at = 0
         self._values: dict[tuple[int, int, int], float] = {}
 
     def choices(self, situation: Situation) -> list[Choice]:
@@ -53,9 +57,10 @@ class ReplyEvaluator(Evaluator):
 
     def _flip_value(self, situation: Situation, choice: Choice, after_a_known_card: int) -> float:
         if situation != self._situation:
-            if len(self._values) > MAX_NODES:
+            if len(self._values) > MAX_CACHED_NODES:
                 self._values.clear()
-            self._situation, self._most_nodes = situation, len(self._values) + MAX_NODES
+            self._situation = situation
+            self._give_up_at = self._budget.searched + self._budget.left_for_search
         contest, m = self._contest, _memories(situation)
         if choice.slot is None:
             return self._best(m.n, new_card(contest, m, PLAYER, situation.face_up), situation.lead)
@@ -92,12 +97,17 @@ class ReplyEvaluator(Evaluator):
             row = int(nodes.searchsorted(node))
             if row < len(nodes) and nodes.item(row) == node:
                 value = rows.item(row, lead + n if self._to_win else 0)
-            elif len(self._values) > self._most_nodes:
-                raise OutOfReach
             else:
+                if starts_an_attempt(node):
+                    self._pay_for_a_position()
                 value = self._best(n, edges_from(self._contest, n, node), lead)
             self._values[n, node, lead] = value
         return self._values[n, node, lead]
+
+    def _pay_for_a_position(self) -> None:
+        if self._budget.searched >= self._give_up_at:
+            raise OutOfReach
+        self._budget.search(STEPS_FOR_A_POSITION)
 
 
 def _memories(situation: Situation) -> Memories:

@@ -1,6 +1,6 @@
 """Which tables exist, and where a node's values are in one.
 
-A table has a layer for each number of pairs. `details` holds each layer's number of nodes, and
+A table has a layer for each number of pairs. `positions` holds each layer's number of nodes, and
 then the layers' nodes, sorted. `values` holds a row for each node: its margin, or to win its value
 at each lead from -n to n.
 """
@@ -20,14 +20,14 @@ SIZES = (8, 12, 18, 26, 36)
 MAX_PLAYERS = 4
 MAX_CAPACITY = 12
 MAX_THEIR_CAPACITY = 9
-_PILED_UP_LIMITS = {
-    (2, Objective.MARGIN): (9,),
-    (2, Objective.WIN): (4, 7, 9),
-    (3, Objective.MARGIN): (7, 9),
-    (4, Objective.MARGIN): (6, 8, 9),
+_LARGEST_OPPONENT_M = {
+    (2, Objective.MARGIN): {36: 9},
+    (2, Objective.WIN): {36: 4, 26: 7, 18: 9},
+    (3, Objective.MARGIN): {36: 7, 26: 9},
+    (4, Objective.MARGIN): {36: 6, 26: 8, 18: 9},
 }
-"""With perfect recall and no extra turn, known pairs pile up, and so do positions. These are the
-opponents' largest capacities at 36, 26 and 18 pairs that keep a table under 80 MiB."""
+"""By players and objective, and then by pairs: what keeps a table under 80 MiB. It applies with
+perfect recall and no extra turn, where many known pairs can lie at once."""
 
 
 def reply_spec(setting: Setting) -> TableSpec | None:
@@ -58,8 +58,8 @@ def reply_spec(setting: Setting) -> TableSpec | None:
 def _most_pairs(setting: Setting, theirs: int) -> int:
     if setting.extra_turn or setting.capacity is not None:
         return SIZES[-1]
-    limits = _PILED_UP_LIMITS[setting.players, setting.objective]
-    return next(pairs for pairs, most in zip(SIZES[::-1], limits, strict=False) if theirs <= most)
+    limits = _LARGEST_OPPONENT_M[setting.players, setting.objective]
+    return max(pairs for pairs, most in limits.items() if theirs <= most)
 
 
 def contest_of(spec: TableSpec) -> Contest:
@@ -76,7 +76,7 @@ def row_length(spec: TableSpec, n: int) -> int:
 def layers(table: Table) -> list[tuple[Any, Any]]:
     """Each layer's nodes and their rows, by n. Raises ValueError if the arrays do not fit."""
     spec = table.spec
-    counts, nodes = table.details[: spec.keys + 1].tolist(), table.details[spec.keys + 1 :]
+    counts, nodes = table.positions[: spec.keys + 1].tolist(), table.positions[spec.keys + 1 :]
     shapes = [
         (count, row_length(spec, n)) for n, count in zip(range(spec.keys + 1), counts, strict=True)
     ]

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from memory_solver.budget import Budget
 from memory_solver.models.model import Evaluator, Model, Setting
 from memory_solver.models.reply.evaluator import ReplyEvaluator
 from memory_solver.models.reply.layout import NAME, layers, reply_spec
@@ -24,10 +25,10 @@ class ReplyModel(Model):
     def well_formed(self, table: Table) -> bool:
         try:
             return (
-                table.details.dtype == np.int64 and table.values.ndim == 1 and bool(layers(table))
+                table.positions.dtype == np.int64 and table.values.ndim == 1 and bool(layers(table))
             )
         except ValueError:
             return False
 
-    def evaluator(self, table: Table) -> Evaluator:
-        return ReplyEvaluator(table)
+    def evaluator(self, table: Table, budget: Budget) -> Evaluator:
+        return ReplyEvaluator(table, budget)

@@ -33,7 +33,8 @@ def solve_reply(spec: TableSpec, progress: Progress) -> Table:
     for n in range(1, spec.keys + 1):
         rows[n][:] = _solve_layer(spec, n, layers[n], layers[n - 1], rows[n - 1])
         progress(0.5 + n / spec.keys / 2)
-    return Table(spec, values, np.concatenate([[len(nodes) for nodes in layers], *layers]))
+    counts = [len(nodes) for nodes in layers]
+    return Table(spec, values, positions=np.concatenate([counts, *layers]))
 
 
 def _layers(contest: Contest, keys: int, progress: Progress) -> list[Ints]:

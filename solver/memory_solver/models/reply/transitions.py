@@ -4,7 +4,7 @@ This is plain Python that numba can also compile. The solver runs it compiled, a
 as it is, for positions that only a stray flip can lead to.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -57,8 +57,9 @@ def node_of(contest: Contest, m: Memories, seat: int, stage: int) -> int:
     return ((((my_pairs << 9 | m.their_pairs) << 6 | m.k) << 4 | m.j) << 2 | seat) << 2 | stage
 
 
-def starts_an_attempt(nodes: NDArray[np.int64]) -> NDArray[np.bool_]:
-    return ~(nodes & 3).astype(np.bool_)
+def starts_an_attempt(node: Any) -> Any:
+    """For one node, or an array of them."""
+    return node & 3 == START
 
 
 def _unpacked(n: int, node: int) -> tuple[Memories, int, int]:

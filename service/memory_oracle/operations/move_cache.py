@@ -1,13 +1,14 @@
-"""Encoded answers to `move`, kept by the request's bytes: they cannot change within a process."""
+"""Encoded answers to `move`, by the request's bytes. They cannot change within a process."""
 
 from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import Generic, TypeVar
 
+from cachetools import LRUCache
+
 from memory_oracle.base.metrics import TABLE_HITS, count_request
 from memory_oracle.operations.access import Access
-from memory_oracle.operations.moves import MOVE
-from memory_oracle.storage.bounded import BoundedCache
+from memory_oracle.operations.catalog import MOVE
 
 T = TypeVar("T")
 
@@ -16,17 +17,19 @@ MAX_REQUEST_BYTES = 128
 OVERHEAD_BYTES = 1500
 
 
-class AnswerCache(Generic[T]):
+class MoveCache(Generic[T]):
+    """For use on the event loop only."""
+
     def __init__(self, transport: str, access: Access, size_of: Callable[[T], int]) -> None:
         self._transport = transport
         self._access = access
         self._hits = TABLE_HITS.labels("memory")
-        self._answers: BoundedCache[bytes, T] = BoundedCache(
+        self._answers: LRUCache[bytes, T] = LRUCache(
             MAX_BYTES, lambda answer: size_of(answer) + OVERHEAD_BYTES
         )
 
     def get(self, request: bytes, headers: Iterable[tuple[bytes, bytes]]) -> T | None:
-        """Counts the request if it answers it. A refusal is left to the ordinary way."""
+        """Counts the request if it answers it. A refusal is left to the runner."""
         started = perf_counter()
         answer = self._answers.get(request)
         if answer is None or not self._access.admits(headers):
@@ -37,4 +40,4 @@ class AnswerCache(Generic[T]):
 
     def put(self, request: bytes, answer: T) -> None:
         if len(request) <= MAX_REQUEST_BYTES:
-            self._answers.put(request, answer)
+            self._answers[request] = answer

@@ -1,0 +1,125 @@
+"""The one list of operations. REST, its reference and gRPC are all made from it."""
+
+from typing import Any
+
+from memory_oracle.operations import games, moves
+from memory_oracle.operations.operation import Operation
+from memory_oracle.schemas.advice import AdviseAnswer, AdviseRequest, ReviewAnswer, ReviewRequest
+from memory_oracle.schemas.games import ValidateAnswer, ValidateRequest
+from memory_oracle.schemas.moves import MoveAnswer, MoveRequest, TableAnswer, TableRequest
+from memory_oracle.schemas.play import PlayAnswer, PlayRequest
+from memory_oracle.schemas.simulations import Simulation, SimulationLookup, SimulationRequest
+
+_SIX_CARDS = {"board": list("abcabc")}
+_NINES = {
+    "match": "rank",
+    "size": 52,
+    "flips": [{"position": at, "card": card} for at, card in enumerate(["9H", "5C", "9S", "KD"])],
+}
+
+OPERATIONS: tuple[Operation[Any, Any], ...] = (
+    PLAY := Operation(
+        name="play",
+        summary="Referee a game, then play for its bots until a person is on",
+        path="/v1/play",
+        rpc="Play",
+        request=PlayRequest,
+        answer=PlayAnswer,
+        run=games.play,
+        examples={
+            "Against a level 4 bot": _SIX_CARDS
+            | {"flips": [0, 1], "bots": [{"player": 1, "level": 4}], "seed": 7}
+        },
+    ),
+    MOVE := Operation(
+        name="move",
+        summary="The best move in a position of the pair deck",
+        method="GET",
+        path="/v1/move",
+        rpc="GetMove",
+        request=MoveRequest,
+        answer=MoveAnswer,
+        run=moves.move,
+        examples={"26 pairs": {"n": 26, "k": 5, "M": 7}},
+        cacheable=True,
+    ),
+    TABLE := Operation(
+        name="table",
+        summary="The best move and value of every position up to n pairs",
+        method="GET",
+        path="/v1/table",
+        rpc="GetTable",
+        request=TableRequest,
+        answer=TableAnswer,
+        run=moves.table,
+        examples={"8 pairs": {"n": 8, "M": 7}},
+        cacheable=True,
+        as_csv=TableAnswer.csv,
+    ),
+    VALIDATE := Operation(
+        name="validate",
+        summary="Whether a game's flips, and a claimed turn, are legal",
+        path="/v1/validate",
+        rpc="Validate",
+        request=ValidateRequest,
+        answer=ValidateAnswer,
+        run=games.validate,
+        examples={
+            "A third card": {"board": list("abab"), "turn": [0, 1, 2]},
+            "Playing cards, deal unknown": _NINES,
+        },
+    ),
+    ADVISE := Operation(
+        name="advise",
+        summary="The next card to turn",
+        path="/v1/advise",
+        rpc="Advise",
+        request=AdviseRequest,
+        answer=AdviseAnswer,
+        run=games.advise,
+        examples={
+            "Picture pairs": _SIX_CARDS | {"flips": [0, 1], "M": 7, "seed": 1},
+            "The standard deck": _NINES | {"M": 7, "seed": 1},
+        },
+    ),
+    REVIEW := Operation(
+        name="review",
+        summary="What each flip cost against best play",
+        path="/v1/review",
+        rpc="Review",
+        request=ReviewRequest,
+        answer=ReviewAnswer,
+        run=games.review,
+        examples={"An overlooked pair": _SIX_CARDS | {"flips": [0, 1, 3, 2], "M": 7}},
+    ),
+    Operation(
+        name="create_simulation",
+        summary="Start many games between two players",
+        path="/v1/simulations",
+        rpc="CreateSimulation",
+        request=SimulationRequest,
+        answer=Simulation,
+        run=lambda request, context: context.simulations.create(request),
+        examples={
+            "The right table against the wrong one": {
+                "n": 36,
+                "games": 100_000,
+                "seed": 1,
+                "players": [{"strategy": "margin", "M": 7}, {"strategy": "zwick", "M": 7}],
+            }
+        },
+        creates=True,
+        uses_the_store=True,
+    ),
+    Operation(
+        name="get_simulation",
+        summary="A simulation's progress and result",
+        method="GET",
+        path="/v1/simulations/{id}",
+        rpc="GetSimulation",
+        request=SimulationLookup,
+        answer=Simulation,
+        run=lambda request, context: context.simulations.get(request.id),
+        uses_the_store=True,
+    ),
+)

@@ -1,0 +1,90 @@
+"""What happens to a request between CORS and the routes."""
+
+from typing import NamedTuple
+
+from starlette.datastructures import Headers
+from starlette.routing import BaseRoute
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from memory_oracle.operations.access import Access
+from memory_oracle.operations.catalog import MOVE
+from memory_oracle.operations.move_cache import MoveCache
+
+
+class NormalisePath:
+    """Drops a final slash, and serves under a prefix whether or not the proxy has stripped it."""
+
+    def __init__(self, app: ASGIApp, prefix: str, routes: list[BaseRoute]) -> None:
+        self._app = app
+        self._prefix = prefix
+        self._first_segments = {vars(route)["path"].split("/")[1] for route in routes}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        path = self._without_prefix(scope["path"]) if self._prefix else scope["path"]
+        scope["root_path"] = self._prefix
+        scope["path"] = self._prefix + (path.removesuffix("/") or "/")
+        await self._app(scope, receive, send)
+
+    def _without_prefix(self, path: str) -> str:
+        rest = path.removeprefix(self._prefix) or "/"
+        # Under the prefix /v1, the path /v1/move has been stripped already.
+        return rest if rest[0] == "/" and rest.split("/")[1] in self._first_segments else path
+
+
+class NotModified:
+    """Answers 304 where the client has the response's tag already."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        tags = [value for name, value in scope["headers"] if name == b"if-none-match"]
+        if not tags:
+            return await self._app(scope, receive, send)
+        unchanged = False
+
+        async def send_unless_unchanged(message: Message) -> None:
+            nonlocal unchanged
+            if message["type"] == "http.response.start":
+                etag = Headers(raw=message["headers"]).get("etag", "").encode()
+                unchanged = bool(etag) and any(etag in each or each == b"*" for each in tags)
+                if unchanged:
+                    kept = [h for h in message["headers"] if not h[0].startswith(b"content-")]
+                    message = {**message, "status": 304, "headers": kept}
+            elif unchanged:
+                message = {**message, "body": b""}
+            await send(message)
+
+        return await self._app(scope, receive, send_unless_unchanged)
+
+
+class _Sent(NamedTuple):
+    headers: tuple[tuple[bytes, bytes], ...]
+    body: bytes
+
+
+class CacheMoves:
+    """Repeats the response to a `move` that has been asked before, by any client."""
+
+    def __init__(self, app: ASGIApp, prefix: str, access: Access) -> None:
+        self._app = app
+        self._path = prefix + MOVE.path
+        self._cache: MoveCache[_Sent] = MoveCache("rest", access, lambda sent: len(sent.body))
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["path"] != self._path or scope["method"] != "GET":
+            return await self._app(scope, receive, send)
+        if sent := self._cache.get(scope["query_string"], scope["headers"]):
+            await send({"type": "http.response.start", "status": 200, "headers": [*sent.headers]})
+            return await send({"type": "http.response.body", "body": sent.body})
+        headers = None
+
+        async def send_and_cache(message: Message) -> None:
+            nonlocal headers
+            if message.get("status") == 200:
+                headers = tuple(message["headers"])
+            elif headers:
+                self._cache.put(scope["query_string"], _Sent(headers, message["body"]))
+            await send(message)
+
+        return await self._app(scope, receive, send_and_cache)
