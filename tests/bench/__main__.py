@@ -4,7 +4,16 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.bench import footprint, games, hardship, release, simulator, solvers, throughput
+from tests.bench import (
+    footprint,
+    games,
+    hardship,
+    neighbours,
+    release,
+    simulator,
+    solvers,
+    throughput,
+)
 from tests.support.processes import Launcher
 
 BENCHMARKS = {
@@ -21,7 +30,7 @@ BENCHMARKS = {
         footprint.idle,
         hardship.walker,
         hardship.refused,
-        hardship.flood,
+        neighbours.neighbours,
         hardship.frozen,
         simulator.games,
         simulator.whole_report,

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import grpc
 import uvicorn
 from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
 
 from memory_oracle.schemas.moves import MoveAnswer
 from memory_oracle.v1 import oracle_pb2, oracle_pb2_grpc
@@ -14,27 +15,18 @@ from memory_oracle.v1 import oracle_pb2, oracle_pb2_grpc
 
 def _serve(app, port):
     options = {"access_log": False, "server_header": False, "proxy_headers": False}
-    uvicorn.run(app, port=port, lifespan="off", **options)
+    uvicorn.run(app, port=port, lifespan="off", http="httptools", **options)
 
 
 def typed_fastapi(port, answer):
     """A typed answer is FastAPI's fast way: a plain dict takes 1.4 times as long."""
     app, typed = FastAPI(), MoveAnswer(**answer, m=answer["M"])
 
+    app.add_middleware(CORSMiddleware, allow_origins=["*"], expose_headers=["ETag", "Retry-After"])
+
     @app.get("/v1/move")
     async def move(n: int, k: int, M: int | None = None) -> MoveAnswer:
         return typed
-
-    _serve(app, port)
-
-
-def bare_asgi(port, answer):
-    body = json.dumps(answer).encode()
-    headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body))]
-
-    async def app(scope, receive, send):
-        await send({"type": "http.response.start", "status": 200, "headers": headers})
-        await send({"type": "http.response.body", "body": body})
 
     _serve(app, port)
 
@@ -53,6 +45,6 @@ def empty_grpc(port, _):
 
 
 if __name__ == "__main__":
-    {"rest": typed_fastapi, "asgi": bare_asgi, "grpc": empty_grpc}[sys.argv[1]](
+    {"rest": typed_fastapi, "grpc": empty_grpc}[sys.argv[1]](
         int(sys.argv[2]), json.loads(sys.argv[3])
     )

@@ -1,9 +1,8 @@
 import json
 import random
 from functools import partial
-from http.client import HTTPConnection
 
-from tests.bench.measure import CORES, best_seconds, on_core, report
+from tests.bench.measure import CORES, best_seconds, on_core, poster, report
 from tests.support.reference import PACK, standard_deck
 
 
@@ -23,21 +22,17 @@ def scaling(launch):
     with on_core(CORES[0]):
         server = launch.front_end()
     server.rest.ask_patiently("advise", standard_deck(7))
-    # The standard library's client adds the least time of its own.
-    connection = HTTPConnection(server.url.removeprefix("http://"))
+    post_once = poster(server)
 
     def post(operation, body, times):
         for _ in range(times):
-            connection.request("POST", f"/v1/{operation}", body)
-            reply = connection.getresponse()
-            reply.read()
-            assert reply.status == 200
+            post_once(operation, body)
 
     sizes = (200, 2000, 20_000)
     for operation, options in (("validate", {}), ("advise", {"M": 7}), ("review", {"M": 7})):
         # Every round sends the same number of flips, in one long game or in many short ones.
         repeats = {flips: sizes[-1] // flips for flips in sizes}
-        bodies = {flips: json.dumps(long_game(flips) | options).encode() for flips in sizes}
+        bodies = {flips: json.dumps(long_game(flips) | options) for flips in sizes}
         rounds = best_seconds(*(partial(post, operation, bodies[f], repeats[f]) for f in sizes))
         times = [seconds / repeats[flips] for flips, seconds in zip(sizes, rounds, strict=True)]
         for flips, seconds, before in zip(sizes, times, [None, *times], strict=False):

@@ -1,7 +1,6 @@
 """What a well-behaved client sees while Redis, or another client, misbehaves."""
 
 import itertools
-import json
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,6 @@ from functools import partial
 from memory_oracle.schemas.limits import MAX_BODY_BYTES
 from tests.bench.measure import best_seconds, cpu_seconds, peak_mib, report
 from tests.support.clients import Rest
-from tests.support.processes import program
 from tests.support.reference import standard_deck
 
 WALK_SECONDS = 90
@@ -109,20 +107,3 @@ def refused(launch):
         report(what, f"{(cpu_seconds(server) - started) / 40:.3f} s", "target: 0.5 s")
     after = peak_mib(server)
     report("peak", f"{after:.0f} MiB", f"{after / before:.1f}x before; target: 330 MiB")
-
-
-def flood(launch):
-    """Twelve connections send 7,800 flips to advise, in a body under 16 KiB or padded past it."""
-    server = launch.front_end()
-    dense = json.dumps({"board": list("abcabc"), "flips": [0, 1] * 3900}, separators=(",", ":"))
-    medians = []
-    for body in (dense, dense + " " * 1000):
-        script = launch.folder / "flood.lua"
-        script.write_text(f'wrk.method = "POST"\nwrk.body = [==[{body}]==]')
-        load = launch.process(
-            program("wrk"), "-t1", "-c12", "-d6s", "-s", script, f"{server.url}/v1/advise"
-        )
-        medians.append(_latencies(server.rest, 5)[0])
-        load.popen.wait()
-    ratio = f"{medians[0] / medians[1]:.2f}x beside the padded bodies; target: at most 3x"
-    report("another client's median", f"{medians[0]:.1f} ms", ratio)

@@ -3,6 +3,7 @@
 import os
 import time
 from contextlib import contextmanager
+from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
@@ -48,3 +49,33 @@ def peak_mib(process, *, with_children=False):
 
 def report(what, figure, comparison=""):
     print(f"  {what:<58}{figure:>14}  {comparison}", flush=True)
+
+
+BROWSER_HEADERS = {
+    "User-Agent": "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 Chrome/140.0 Safari/537.36",
+    "Accept": "*/*",
+    "Accept-Encoding": "gzip, deflate, br, zstd",
+    "Accept-Language": "en-GB,en;q=0.9",
+    "Origin": "https://game.example",
+    "Referer": "https://game.example/",
+    "sec-ch-ua": '"Chromium";v="140", "Not=A?Brand";v="24"',
+    "sec-ch-ua-mobile": "?0",
+    "sec-ch-ua-platform": '"Linux"',
+    "Sec-Fetch-Dest": "empty",
+    "Sec-Fetch-Mode": "cors",
+    "Sec-Fetch-Site": "cross-site",
+}
+
+
+def poster(server):
+    """Posts as a browser does. The standard library's client adds the least time of its own."""
+    connection = HTTPConnection(server.url.removeprefix("http://"))
+    headers = BROWSER_HEADERS | {"Content-Type": "application/json"}
+
+    def post(operation, body):
+        connection.request("POST", f"/v1/{operation}", body.encode(), headers)
+        reply = connection.getresponse()
+        answer = reply.read()
+        assert reply.status == 200, answer
+
+    return post

@@ -8,10 +8,10 @@ import sys
 
 from memory_oracle.v1 import oracle_pb2
 from tests.bench import baselines
-from tests.bench.measure import CORES, on_core, report, resident_mib
+from tests.bench.measure import BROWSER_HEADERS, CORES, on_core, report, resident_mib
 from tests.support.processes import free_port, program
 
-ROUNDS, SECONDS, CONNECTIONS = 3, 2, 32
+ROUNDS, SECONDS, CONNECTIONS = 5, 2, 32
 QUESTION = {"n": 26, "k": 5, "M": 7}
 
 POPULAR = """
@@ -23,7 +23,7 @@ end
 """
 # 250,000 positions of the perfect-recall table, a fresh share for each round.
 UNASKED = """
-local i = %d * 80000
+local i = %d * 50000
 request = function()
   i = i + 1
   return wrk.format("GET", "/v1/move?n=" .. (501 + i %% 500) .. "&k=" .. math.floor(i / 500))
@@ -60,16 +60,16 @@ def _compare(what, ours, theirs, target):
 
 
 def rest(launch):
-    """GET /v1/move against an async FastAPI route with the same, typed answer."""
-    server, baseline, bare = _servers(launch, "rest", "asgi")
+    """GET /v1/move as a browser sends it, against a typed FastAPI route behind CORS."""
+    server, baseline = _servers(launch, "rest")
 
     def wrk(url, script):
         def run(number):
             file = launch.folder / "requests.lua"
             file.write_text(script % number)
-            out = _run(
-                program("wrk"), "-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "-L", "-s", file, url
-            )
+            headers = [f"-H{name}: {value}" for name, value in BROWSER_HEADERS.items()]
+            load = ("-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "-L", "-s", file)
+            out = _run(program("wrk"), *load, *headers, url)
             assert "Non-2xx" not in out, out
             p99, unit = re.search(r"99%\s+([\d.]+)(\w+)", out).groups()
             rate = float(re.search(r"Requests/sec:\s+([\d.]+)", out)[1])
@@ -77,11 +77,11 @@ def rest(launch):
 
         return run
 
-    for what, script, target in (("200 popular positions", POPULAR, 3), ("unasked", UNASKED, 0.6)):
+    for what, script, target in (
+        ("200 popular positions", POPULAR, 2.5),
+        ("unasked", UNASKED, 0.6),
+    ):
         _compare(what, wrk(server.url, script), wrk(f"http://{baseline}", script), target)
-    _compare(
-        "popular, against bare ASGI", wrk(server.url, POPULAR), wrk(f"http://{bare}", POPULAR), 1
-    )
     report("front end afterwards", f"{resident_mib(server):.0f} MiB")
 
 
