@@ -3,6 +3,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 JS_TOOLS := clients/js/node_modules/.installed
 export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
+# The tests start hundreds of interpreters, and each would compile the source again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run stack test test-lowest check-deploy lint stubs bench pins clean
 

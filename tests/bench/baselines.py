@@ -20,7 +20,8 @@ def _serve(app, port):
 
 def typed_fastapi(port, answer):
     """A typed answer is FastAPI's fast way: a plain dict takes 1.4 times as long."""
-    app, typed = FastAPI(), MoveAnswer(**answer, m=answer["M"])
+    app = FastAPI(telemetry={"tracing": False, "metrics": False, "logs": False})
+    typed = MoveAnswer(**answer, m=answer["M"])
 
     app.add_middleware(CORSMiddleware, allow_origins=["*"], expose_headers=["ETag", "Retry-After"])
 

@@ -41,8 +41,8 @@ def _costly():
             "play", one_key | {"flips": shown, "bots": [{"player": 0, "level": 9}]}
         ),
         "7,800 flips in 16 KiB": post("advise", {"board": list("abcabc"), "flips": [0, 1] * 3900}),
-        "600 flips, just quick enough": post(
-            "advise", {"board": list("abcabc"), "flips": [0, 1] * 300}
+        "270 flips, just quick enough": post(
+            "advise", {"board": list("abcabc"), "flips": [0, 1] * 135}
         ),
         "tables of 100,000 rows": [("/v1/table?n=1000&M=99", None)],
         "unsolved fractions": [
@@ -60,7 +60,6 @@ def _median_ms(post, bodies, seconds):
     found, deadline = [], time.monotonic() + seconds
     while time.monotonic() < deadline:
         found += best_seconds(partial(post, "play", next(bodies)), rounds=1)
-        time.sleep(0.01)
     return 1000 * statistics.median(found)
 
 

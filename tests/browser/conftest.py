@@ -16,7 +16,9 @@ def browser():
 @pytest.fixture
 def visit(browser):
     """Opens a page. It must ask no other host for anything, and log no error unless told so."""
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
+    context = browser.new_context(
+        permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce"
+    )
     context.set_default_timeout(60_000)
     strays, errors = [], []
 

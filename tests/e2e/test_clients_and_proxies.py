@@ -131,7 +131,7 @@ def test_an_idle_connection_outlasts_a_reveal_unless_set_otherwise(front_end, la
     with connect(front_end) as usual, connect(launch.front_end(keep_alive_seconds=1)) as short:
         for connection in (usual, short):
             exchange(connection, POST + SIZED + BODY)
-        time.sleep(6)
+        time.sleep(5.2)
         assert short.recv(1) == b""
         assert exchange(usual, POST + SIZED + BODY)[0] == 200
 

@@ -105,7 +105,12 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(launch):
         "unsupported_method",
     ]
     command = [Path(sys.executable).with_name("st"), "run", f"{server.url}/openapi.json"]
-    command += ["--seed=1", "--max-examples=30", "--request-timeout=120"]
+    command += [
+        "--seed=1",
+        "--phases=examples,coverage,fuzzing",
+        "--max-examples=10",
+        "--request-timeout=120",
+    ]
     command += [f"--checks={','.join(checks)}", "--suppress-health-check=all"]
     result = subprocess.run(command, cwd=launch.folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-5000:]

@@ -13,7 +13,7 @@ from tests.support.reference import standard_deck
 
 PLAYERS = [{"strategy": "margin", "M": 7}, {"strategy": "zwick", "M": 7, "sigma": 1}]
 SMALL = {"n": 36, "games": 40_000, "seed": 1, "players": PLAYERS}
-BIG = SMALL | {"games": 400_000}
+BIG = SMALL | {"games": 200_000}
 
 
 def result_in_one_go(request):

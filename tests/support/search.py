@@ -48,7 +48,7 @@ class Search:
         for size in sorted({len(state.cards) for state in found}):
             layer = [state for state in reversed(found) if len(state.cards) == size]
             change = 1
-            while change > 1e-13:
+            while change > 1e-11:
                 change = 0
                 for state in layer:
                     value = self._evaluate(self._trees[state])

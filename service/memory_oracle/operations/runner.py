@@ -45,7 +45,7 @@ class Lane(IntEnum):
         return next(lane for lane in cls if steps <= _MICROSECONDS[lane])
 
 
-_MICROSECONDS = {Lane.QUICK: 4_000, Lane.SHORT: 100_000, Lane.LONG: math.inf, Lane.STORE: math.inf}
+_MICROSECONDS = {Lane.QUICK: 2_000, Lane.SHORT: 100_000, Lane.LONG: math.inf, Lane.STORE: math.inf}
 """The processor time that a request may take in each lane."""
 
 

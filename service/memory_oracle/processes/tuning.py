@@ -9,12 +9,10 @@ M_MMAP_THRESHOLD = -3
 
 
 def tune_process() -> None:
-    # A busy solver thread must hand the interpreter back to the event loop promptly.
-    sys.setswitchinterval(0.0005)
+    # A busy thread must hand the interpreter back to the event loop promptly (`neighbours`).
+    sys.setswitchinterval(0.0001)
     # What exists now lives for good: spare every later collection the walk through it.
     gc.freeze()
-    # A request's few hundred tuples die with it. By default they would set off a collection.
-    gc.set_threshold(5000)
     if platform.libc_ver()[0] == "glibc":
         # By default each thread's heap keeps the space of the tables that it once held.
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)

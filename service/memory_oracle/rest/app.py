@@ -32,6 +32,8 @@ def documented_app(prefix: str = "", *, needs_key: bool = False) -> FastAPI:
         redoc_url=None,
         # A redirect would name the host that the proxy called, which the client cannot reach.
         redirect_slashes=False,
+        # The metrics are Prometheus's. Looking for another provider costs every request 5 µs.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={404: _not_found, 405: _wrong_method},
     )
     add_operations(app)

@@ -20,7 +20,7 @@ from memory_oracle.schemas.snapshots import Snapshot, State, state_of
 from memory_solver.game.document import REVEAL_MS
 from memory_solver.game.rules import MAX_GROUP_SIZE, MAX_PLAYERS
 
-STEPS_TO_REPLAY = 6
+STEPS_TO_REPLAY = 7
 """For each card and each flip, with its part of the answer."""
 
 

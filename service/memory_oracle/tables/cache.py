@@ -1,8 +1,10 @@
 """The tables in this process. A missing one is loaded once, however many ask for it."""
 
 import asyncio
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
+from threading import Lock
 from time import monotonic
 
 from memory_oracle.base.errors import ErrorCode, Problem
@@ -55,6 +57,8 @@ class TableCache:
             kind: ThreadPool(f"{kind} tables", threads=threads, places=places)
             for kind, (threads, places) in POOLS.items()
         }
+        # Each busy thread slows the event loop, so the kinds that take long take turns.
+        self._one_long_solve = Lock()
         TABLE_CACHE_BYTES.set_function(lambda: self._tables.bytes_used)
 
     def get(self, spec: TableSpec) -> Table:
@@ -114,7 +118,8 @@ class TableCache:
                 del self._loads[spec]
 
     def _look_for(self, spec: TableSpec) -> Table | str:
-        found = self._tables.get(spec) or self._loader.look_for(spec)
+        with nullcontext() if _kind(spec) in ("everyday", "slow") else self._one_long_solve:
+            found = self._tables.get(spec) or self._loader.look_for(spec)
         if isinstance(found, Table):
             self._tables.put(spec, found)
         return found

@@ -26,7 +26,7 @@ def solve(spec: TableSpec, progress: Progress = no_progress) -> Table:
     return MODELS[spec.model].solve(spec, progress)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def solved(spec: TableSpec) -> Table:
     """The default source of tables: solve, and keep the last few."""
     return solve(spec)

@@ -1,5 +1,6 @@
 """Levels 0 to 10: players who forget as people do, and at the top the oracle."""
 
+from functools import lru_cache
 from hashlib import blake2b
 
 from memory_solver.budget import Budget
@@ -54,11 +55,13 @@ class ForgetfulPlayer(BasePlayer):
         for position, card, turn in state.cards_seen():
             own_turns_since = -((turn - now) // players)
             chance = self._keep**own_turns_since
-            if chance == 1 or chance > self._luck(state.player, position, turn):
+            if chance == 1 or chance > _luck(self.seed or 0, state.player, position, turn):
                 known = slots[card.key] = slots.pop(card.key, set())
                 known.add(position)
         return slots
 
-    def _luck(self, player: int, position: int, turn: int) -> float:
-        sighting = f"{self.seed or 0}/{player}/{position}/{turn}"
-        return int.from_bytes(blake2b(sighting.encode(), digest_size=6).digest()) / 2**48
+
+@lru_cache(maxsize=8192, typed=True)
+def _luck(seed: int, player: int, position: int, turn: int) -> float:
+    sighting = f"{seed}/{player}/{position}/{turn}"
+    return int.from_bytes(blake2b(sighting.encode(), digest_size=6).digest()) / 2**48

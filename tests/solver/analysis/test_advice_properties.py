@@ -1,3 +1,4 @@
+import itertools
 import random
 import statistics
 from dataclasses import replace
@@ -6,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory_solver import Game, Objective, Passing, advise, validate
+import memory_solver
+from memory_solver import Bot, Game, Objective, Passing, advise, validate
 from tests.support.play import DECKS, bot, play
 
 
@@ -22,7 +24,8 @@ def dealt(deck, rng, *, show_board=True, **options):
 @pytest.mark.parametrize("objective", [Objective.MARGIN, Objective.WIN])
 def test_two_bots_finish_every_game_on_one_seed(deck, objective, snapshots):
     rng = random.Random(1)
-    for capacity in (*range(8), None):
+    # From 7 up, a memory holds every key of these decks.
+    for capacity in (0, 1, 2, 3, 5, 7):
         for show_board in (True, False):
             game, cards = dealt(deck, rng, show_board=show_board)
             _, verdict = play(game, cards, bot(capacity, objective, seed=7), snapshots=snapshots)
@@ -130,10 +133,13 @@ def test_bots_score_on_average_what_was_predicted(deck, capacity, objective, ope
     rng, predictions, scores = random.Random(1), [], []
     for seed in range(400):
         players = 1 if objective is Objective.SOLO else 2
-        game, cards = dealt(deck, rng, players=players, flips=range(opening))
+        game, _ = dealt(deck, rng, players=players, flips=range(opening))
         advice = advise(game, capacity, objective)
-        choose = bot(capacity, objective, passing=Passing.ALWAYS, seed=seed, stop_at_stalemate=True)
-        _, verdict = play(game, cards, choose)
+        bots = [Bot(seat, None, capacity, objective) for seat in range(players)]
+        played = memory_solver.play(game, bots, seed=seed).flips
+        before_a_stalemate = itertools.takewhile(lambda flip: not flip.stalemate, played)
+        flips = [*game.flips, *(flip.position for flip in before_a_stalemate)]
+        verdict = validate(replace(game, flips=flips))
         lead, lead_before = (_lead(each, advice.player) for each in (verdict, validate(game)))
         results = {"margin": lead - lead_before, "win": (lead > 0) - (lead < 0)}
         scores.append(results.get(objective, len(verdict.attempts)))

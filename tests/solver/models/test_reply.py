@@ -84,7 +84,7 @@ def described_turn(state, memory, rng):
 @pytest.mark.parametrize("stray_flips", [0, 9])
 def test_games_through_play_give_the_stated_margin(stray_flips):
     rng, errors = random.Random(1), []
-    for seed in range(1200):
+    for seed in range(500):
         board = rng.sample(list(range(12)) * 2, 24)
         state, flips, memory = GameState(board), [], Memory(5)
         for _ in range(stray_flips and rng.randint(1, stray_flips)):

@@ -25,7 +25,7 @@ from memory_solver.models.reply.transitions import (
 from memory_solver.models.tables import Objective, Table
 
 MAX_CACHED_NODES = 100_000
-STEPS_FOR_A_POSITION = 40
+STEPS_FOR_A_POSITION = 90
 """For one that is not in the table, with the face-up nodes that follow it."""
 
 
