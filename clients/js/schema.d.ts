@@ -264,13 +264,13 @@ export interface components {
              * @description Instead of `M`: from 0, who forgets every card, to 10, the oracle.
              */
             level?: number | null;
+            /** @description `once` never answers a pass with a pass, so a game always ends. Default: `"once"`. */
+            passing?: components["schemas"]["Passing"];
             /**
              * Seed
              * @description With a seed, the same request gives the same answer.
              */
             seed?: number | null;
-            /** @description `once` never answers a pass with a pass, so a game always ends. Default: `"once"`. */
-            passing?: components["schemas"]["Passing"];
         };
         /** Attempt */
         Attempt: {
@@ -294,22 +294,24 @@ export interface components {
          * @description Give it a `level`, or the fields that `advise` takes.
          */
         Bot: {
-            /** Player */
-            player: number;
-            /**
-             * Level
-             * @description Instead of `M`: from 0, who forgets every card, to 10, the oracle.
-             */
-            level?: number | null;
             /**
              * M
              * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
              */
             M?: number | "inf" | null;
+            /** @description What to play for. The default is `margin`, or `solo` for one player. */
             objective?: components["schemas"]["Objective"] | null;
-            /** @description Default: `"once"`. */
-            passing?: components["schemas"]["Passing"];
+            /** @description Asks for the best reply to these opponents. By default they are the player's twins. */
             opponent?: components["schemas"]["Opponent"] | null;
+            /**
+             * Level
+             * @description Instead of `M`: from 0, who forgets every card, to 10, the oracle.
+             */
+            level?: number | null;
+            /** @description `once` never answers a pass with a pass, so a game always ends. Default: `"once"`. */
+            passing?: components["schemas"]["Passing"];
+            /** Player */
+            player: number;
         };
         /**
          * Event
@@ -1170,7 +1172,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The request is past a limit on size. */
+            /** @description The request is past a limit on size or work. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -1273,7 +1275,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The request is past a limit on size. */
+            /** @description The request is past a limit on size or work. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -1371,7 +1373,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The request is past a limit on size. */
+            /** @description The request is past a limit on size or work. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -1449,7 +1451,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The request is past a limit on size. */
+            /** @description The request is past a limit on size or work. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -1527,7 +1529,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The request is past a limit on size. */
+            /** @description The request is past a limit on size or work. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -1605,7 +1607,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The request is past a limit on size. */
+            /** @description The request is past a limit on size or work. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -1683,7 +1685,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The request is past a limit on size. */
+            /** @description The request is past a limit on size or work. */
             413: {
                 headers: {
                     [name: string]: unknown;
@@ -1760,7 +1762,7 @@ export interface operations {
                     "application/problem+json": components["schemas"]["Problem"];
                 };
             };
-            /** @description The request is past a limit on size. */
+            /** @description The request is past a limit on size or work. */
             413: {
                 headers: {
                     [name: string]: unknown;

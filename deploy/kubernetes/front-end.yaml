@@ -64,8 +64,8 @@ spec:
 ---
 # A Service balances connections, and a gRPC client keeps just one, so all its calls would reach one
 # pod. This one is headless: dial dns:///memory-oracle-grpc:50051 with the round_robin policy. Such a
-# client looks the name up again only when a connection drops, so to use new pods at once, put a
-# proxy that speaks HTTP/2 in front instead.
+# client looks the name up again only when a connection ends, which takes up to
+# CONNECTION_AGE_SECONDS. To use new pods at once, put a proxy that speaks HTTP/2 in front instead.
 apiVersion: v1
 kind: Service
 metadata:
