@@ -1,10 +1,15 @@
 import gc
 import os
 from contextlib import ExitStack
+from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+from memory_oracle.storage.table_format import decode_table, encode_table
+from memory_solver.models import registry
+from tests.support.child import solved_once
 from tests.support.processes import Launcher, MissingProgram
 
 settings.register_profile(
@@ -47,6 +52,22 @@ def solved_tables(tmp_path_factory, worker_id):
     """A folder that all of this run's pytest workers share."""
     folder = tmp_path_factory.getbasetemp()
     return (folder if worker_id == "master" else folder.parent) / "solved"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _solve_each_table_once(solved_tables):
+    """The library keeps only a few tables, and the tests ask for hundreds."""
+    solve = registry.solve
+
+    def solve_or_read(spec):
+        if not registry.is_slow(spec):
+            return solve(spec)
+        return decode_table(
+            spec, solved_once(solved_tables, spec, lambda: encode_table(solve(spec)))
+        )
+
+    with patch.object(registry, "solve", cache(solve_or_read)):
+        yield
 
 
 @pytest.fixture

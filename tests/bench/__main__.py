@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from tests.bench import (
+    every_rule,
     footprint,
     games,
     hardship,
@@ -22,6 +23,8 @@ BENCHMARKS = {
         solvers.pairs,
         solvers.fours,
         solvers.replies,
+        every_rule.every_rule,
+        every_rule.cold_start,
         release.whole_game,
         release.long_games,
         games.scaling,

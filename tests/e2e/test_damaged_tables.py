@@ -69,6 +69,8 @@ def test_an_unwritable_cache_folder_is_a_warning(launch):
         assert server.rest.ask_patiently("advise", standard_deck(capacity))["basis"] == "solved"
     assert server.log.count("cache folder cannot be written") == 1
 
-    result = launch.cli("advise", "-", stdin='{"match": "rank", "size": 8}', cache_dir=folder)
+    result = launch.cli(
+        "advise", "-", stdin='{"match": "rank", "size": 52, "M": 1}', cache_dir=folder
+    )
     assert result.returncode == 0
     assert "cache folder cannot be written" in result.stderr

@@ -41,7 +41,7 @@ def test_rest_grpc_and_the_command_line_give_one_document(launch):
     assert without_nulls(watch(server.grpc, id)) == without_nulls(document)
     assert (document["progress"], document["result"]) == (1, result_in_one_go(SMALL))
     assert server.http.get(reply.headers["location"]).json() == document
-    assert [file.name for file in launch.cache_dir.iterdir()] == [f"simulation_{id}.oracle"]
+    assert [file.name for file in launch.cache_dir.glob("*.oracle")] == [f"simulation_{id}.oracle"]
     assert server.rest.ask("create_simulation", SMALL) == document
     assert server.metric("batch_seconds_count") == 3
 

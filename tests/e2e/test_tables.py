@@ -13,7 +13,7 @@ from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, line_key, stream_
 from memory_oracle.processes.wiring import open_redis
 from memory_solver import Bot, Game, best_move, play
 from memory_solver.models.pairs.specs import pair_spec
-from tests.support.processes import eventually
+from tests.support.processes import eventually, free_port
 from tests.support.reference import PACK, standard_deck
 
 USUAL = [{"n": n, "k": 3, "M": m} for n in (26, 900) for m in (3, 4, 5, 6, 7, 8, 9, None)]
@@ -130,7 +130,8 @@ def test_no_request_starts_a_solve_past_the_limits(launch):
     for game in (
         standard_deck(8, objective="win"),
         {"match": "rank", "size": 104, "packs": 2},
-        {"board": list(range(14)) * 4},
+        {"board": list(range(20)) * 4},
+        {"size": 400, "extra_turn": False},
         {"size": 202, "objective": "win"},
         {"size": 2002},
     ):
@@ -191,3 +192,30 @@ def test_many_best_replies_hold_up_no_other_table_and_no_simulation(launch, with
         assert server.rest.ask_patiently("advise", standard_deck(3))["basis"] == "solved"
         eventually(lambda: server.rest.ask("create_simulation", simulation)["result"])
         assert (solver or server).metric("queue_length", kind="table") > 25
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        {"size": 25, "duds": ["bomb"]},
+        {"size": 24, "match": "rank"},
+        {"size": 24, "group_size": 4, "turn_all": True},
+        {"size": 24, "sides": [0, 1] * 12, "extra_turn": False},
+        {"size": 24, "group_size": 3, "players": 4, "opponent": {}},
+    ],
+    ids=str,
+)
+def test_a_small_board_needs_no_worker_and_no_compiler(launch, game):
+    server = launch.front_end(redis_url=f"redis://127.0.0.1:{free_port()}")
+    for client in (server.rest, server.grpc):
+        assert client.ask("advise", game | {"level": 10})["basis"] == "solved"
+    assert not any("llvmlite" in m.path for m in psutil.Process(server.popen.pid).memory_maps())
+
+
+def test_a_large_board_under_other_rules_goes_the_way_of_every_slow_table(launch):
+    redis, game = launch.redis(), {"size": 76, "duds": ["bomb"] * 4}
+    server = launch.front_end(redis_url=redis.url, table_wait_seconds=0.1)
+    assert server.rest.refusal("advise", game).code == "table_pending"
+    worker = launch.worker(redis.url)
+    assert server.rest.ask_patiently("advise", game)["basis"] == "solved"
+    assert worker.metric("solve_seconds_count", model="every_rule") == 1

@@ -11,17 +11,22 @@ from memory_oracle.storage.disk import DiskStore
 solve = TableJob.run
 
 
-def run(job):
-    hold, solved = Path(os.environ["HOLD_JOBS"]), DiskStore(Path(os.environ["SOLVED_TABLES"]))
-    while hold.exists() and hold.read_text() in job.name:
-        time.sleep(0.02)
-    with solved.locked(job.name):
-        payload = solved.read(job.name, bytes)
+def solved_once(folder, spec, solve):
+    store, name = DiskStore(folder), TableJob(spec=spec).name
+    with store.locked(name):
+        payload = store.read(name, bytes)
         if payload is None:
-            solved.write(job.name, payload := solve(job))
+            store.write(name, payload := solve())
     return payload
 
 
+def run(job):
+    hold = Path(os.environ["HOLD_JOBS"])
+    while hold.exists() and hold.read_text() in job.name:
+        time.sleep(0.02)
+    return solved_once(Path(os.environ["SOLVED_TABLES"]), job.spec, lambda: solve(job))
+
+
 if __name__ == "__main__":
-    TableJob.run = run
+    TableJob.run, TableJob.compile = run, lambda _: None
     child.serve_jobs()

@@ -9,6 +9,7 @@ DATA = ROOT / "tests" / "data"
 _VALUES = json.loads((DATA / "values.json").read_text())
 PUBLISHED = _VALUES["published"]
 COMPUTED = _VALUES["computed"]
+EVERY_RULE = json.loads((DATA / "every_rule.json").read_text())
 TURNS = json.loads((DATA / "turns.json").read_text())
 
 RANKS = ["A", *map(str, range(2, 11)), "J", "Q", "K"]

@@ -9,12 +9,14 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import NamedTuple
 
 from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.job import Job, read_job
 from memory_oracle.jobs.queue import describe
+from memory_oracle.storage.disk import DiskStore
 
 # -P: the folder that the user happens to be in must not shadow a module.
 COMMAND = [sys.executable, "-P", "-m", __name__]
@@ -41,7 +43,8 @@ class TimeLimits(NamedTuple):
 class Child:
     """The process starts with the first job, and again after it has been ended."""
 
-    def __init__(self, limits: TimeLimits) -> None:
+    def __init__(self, limits: TimeLimits, cache_dir: Path) -> None:
+        self._cache_dir = cache_dir
         self._deadline_seconds = limits.deadline_seconds
         self._silence_seconds = max(limits.silence_seconds, LEAST_SILENCE_SECONDS)
         self._process: subprocess.Popen[bytes] | None = None
@@ -72,7 +75,7 @@ class Child:
                 raise ChildError("the server is stopping")
             if self._process is None or self._process.poll() is not None:
                 self._process = subprocess.Popen(
-                    COMMAND,
+                    [*COMMAND, self._cache_dir],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     # Ctrl-C is for the parent, which then ends its children.
@@ -135,10 +138,16 @@ def serve_jobs() -> None:
             time.sleep(HEARTBEAT_SECONDS)
 
     Thread(target=beat, daemon=True).start()
+    compiled = set()
     for line in sys.stdin.buffer:
         working.set()
         try:
-            send(b"ok", read_job(line).run())
+            job = read_job(line)
+            if job.code not in compiled:
+                # The compiler keeps its result on disk, so one process need do it for all.
+                DiskStore(Path(sys.argv[1])).once_for_all(f"compile/{job.code}", job.compile)
+                compiled.add(job.code)
+            send(b"ok", job.run())
         except Exception as error:
             send(b"error", describe(error).encode())
         working.clear()

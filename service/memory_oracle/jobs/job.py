@@ -11,12 +11,12 @@ from memory_oracle.base.logs import log
 from memory_oracle.base.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
 from memory_oracle.storage.store import Store
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
-from memory_solver import Matchup, Tally, simulate
-from memory_solver.models.registry import solve
+from memory_solver import Matchup, Player, Tally, simulate
+from memory_solver.models.registry import MODELS, solve
 from memory_solver.models.tables import SOLVER_VERSION, Progress, Table, TableSpec, no_progress
 from memory_solver.simulation.matchup import SIMULATOR_VERSION
 
-LINES = {"table": "table", "reply": "table", "games": "games"}
+LINES = {"table": "table", "reply": "table", "every_rule": "table", "games": "games"}
 """The lines that jobs wait in, each with its kind of job. They take turns, so a model that has
 countless tables gets a line of its own."""
 KINDS = frozenset(LINES.values())
@@ -40,8 +40,17 @@ class TableJob(BaseModel, frozen=True):
         return table_name(self.spec)
 
     @property
+    def code(self) -> str:
+        """Jobs with the same word here share their compiled code."""
+        return self.spec.model
+
+    @property
     def line(self) -> str:
         return self.spec.model if self.spec.model in LINES else self.kind
+
+    def compile(self) -> None:
+        if smallest := MODELS[self.spec.model].smallest:
+            solve(smallest)
 
     def run(self, progress: Progress = no_progress) -> bytes:
         return encode_table(solve(self.spec, progress))
@@ -69,6 +78,13 @@ class GamesJob(BaseModel, frozen=True):
     @property
     def line(self) -> str:
         return self.kind
+
+    @property
+    def code(self) -> str:
+        return self.kind
+
+    def compile(self) -> None:
+        simulate(Matchup(1, (Player(), Player())), 1)
 
     def run(self) -> bytes:
         return json.dumps(simulate(self.matchup, self.games, self.first)).encode()

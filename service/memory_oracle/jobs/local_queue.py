@@ -79,7 +79,7 @@ class LocalQueue:
                 line.add(job, distance)
             unfinished = sum(len(each.unfinished) for each in self._lines.values())
             while len(self._children) < min(self._most_children, unfinished) and not self._closed:
-                child = Child(self._times)
+                child = Child(self._times, self._store.folder)
                 self._children.add(child)
                 Thread(target=self._work, args=(child,), name="job-runner", daemon=True).start()
             self._changed.notify_all()

@@ -34,7 +34,8 @@ def work(settings: Settings) -> None:
         raise StartupError("a worker needs Redis; give --redis-url or set MEMORY_ORACLE_REDIS_URL")
     PROCESS.labels("worker").set(1)
     timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
-    url, child = settings.redis_url.get_secret_value(), Child(TimeLimits.of(settings))
+    url = settings.redis_url.get_secret_value()
+    child = Child(TimeLimits.of(settings), settings.cache_dir)
     with open_redis(url, timeout) as link, closing(child):
         worker = Worker(link, child, settings)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):

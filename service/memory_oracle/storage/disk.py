@@ -2,7 +2,7 @@
 
 import time
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -33,7 +33,7 @@ class DiskStore(Store):
     tier = "disk"
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder.expanduser()
+        self.folder = folder.expanduser()
         self._unwritten: BoundedCache[str, _Unwritten] = BoundedCache(
             UNWRITTEN_BYTES, lambda change: len(change.entry or b"") + OVERHEAD_BYTES
         )
@@ -62,15 +62,24 @@ class DiskStore(Store):
                 stack.enter_context(FileLock(f"{self._path(name)}.lock", timeout=LOCK_SECONDS))
             yield
 
+    def once_for_all(self, name: str, prepare: Callable[[], None]) -> None:
+        """Prepares, unless another process is doing so: then it waits for that one instead."""
+        try:
+            with FileLock(f"{self._path(name)}.lock", timeout=0):
+                prepare()
+        except OSError:
+            with self.locked(name):
+                pass
+
     def _drop_expired(self) -> None:
         self._next_sweep = time.monotonic() + SWEEP_SECONDS
         with suppress(OSError):
-            for path in self._folder.glob(f"*{SUFFIX}*"):
+            for path in self.folder.glob(f"*{SUFFIX}*"):
                 if path.stat().st_mtime < time.time() - KEEP_SECONDS:
                     path.unlink()
 
     def _path(self, name: str) -> Path:
-        return self._folder / (name.replace("/", "_") + SUFFIX)
+        return self.folder / (name.replace("/", "_") + SUFFIX)
 
     def _file_version(self, name: str) -> tuple[int, int] | None:
         with suppress(OSError):
@@ -100,7 +109,7 @@ class DiskStore(Store):
             self._drop_expired()
         draft = Path(f"{self._path(name)}.{uuid.uuid4().hex}")
         try:
-            self._folder.mkdir(parents=True, exist_ok=True)
+            self.folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(entry)
             draft.replace(self._path(name))
             self._unwritten.discard(name)
@@ -113,6 +122,6 @@ class DiskStore(Store):
                 log.warning(
                     "the cache folder cannot be written, so nothing outlives this process; "
                     "set MEMORY_ORACLE_CACHE_DIR",
-                    folder=str(self._folder),
+                    folder=str(self.folder),
                     cause=error.strerror,
                 )

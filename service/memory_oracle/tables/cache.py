@@ -13,6 +13,8 @@ from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import BEING_SOLVED, Loader
+from memory_solver.models.every_rule.layout import NAME as EVERY_RULE
+from memory_solver.models.every_rule.layout import plan_of
 from memory_solver.models.pairs.specs import SMALL
 from memory_solver.models.registry import is_slow
 from memory_solver.models.tables import Objective, Table, TableSpec
@@ -27,8 +29,9 @@ POOLS = {
 }
 """Threads and places. A slow table is only read or ordered here, and reading one takes a few times
 its size, so they take turns."""
+EVERYDAY_SIZE = 300_000
 POLL_SECONDS = 0.05
-LOADING_SECONDS = 15.0
+LOADING_SECONDS = 25.0
 """How long a request waits for a table that needs no worker: a cheap one, or a stored one."""
 
 
@@ -130,6 +133,8 @@ def _kind(spec: TableSpec) -> str:
         return "slow"
     if spec.exact:
         return "exact"
+    if spec.model == EVERY_RULE:
+        return "everyday" if plan_of(spec).size <= EVERYDAY_SIZE else "large"
     if spec.objective is Objective.WIN:
         return "win"
     return "everyday" if spec.keys <= SMALL or spec in PRECOMPUTED_TABLES else "large"

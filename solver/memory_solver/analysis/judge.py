@@ -3,15 +3,16 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from memory_solver.analysis.sentences import REPEATED_MISS, explain_mistake
+from memory_solver.analysis.sentences import KNOWN_DUD, REPEATED_MISS, explain_mistake
 from memory_solver.game.events import Flip
 from memory_solver.game.state import GameState
-from memory_solver.models.choices import NEW_CARD, Choice, Reason
+from memory_solver.models.choices import Choice, Reason
 from memory_solver.models.model import OutOfReach
 from memory_solver.models.tables import Objective
 from memory_solver.players.memory import Memory
 from memory_solver.players.oracle import Lookup, TablePlayer
 from memory_solver.players.rule_of_thumb import cards_to_take, rule_of_thumb
+from memory_solver.players.views import SlotsByAge
 
 NOISE = 1e-9
 """Well above the error that iteration leaves in a table."""
@@ -45,19 +46,22 @@ class Judge:
         lookup = self._oracle.look_up(state)
         self._whole_memory.watch(state)
         memory = self._oracle.memory
-        played = _as_choice(state, memory, position)
+        played = _reason_for(state, memory, position)
         flip = self._by_the_model(state, lookup, position, played)
         if not state.face_up:
             self._taking_a_shown_group = []
 
-        # With four of a kind, taking a pair that the oracle remembers too can be a real mistake.
-        known_mistake = played.reason is Reason.TAKE_PAIR and lookup and lookup.situation.has_fours
-        if not known_mistake and _leads_to_a_match(state, self._whole_memory, position):
+        # Taking a group that the oracle remembers too can be a real mistake.
+        weighed = played is Reason.TAKE_PAIR and lookup and lookup.view.a_group_may_be_better_left
+        if not weighed and _leads_to_a_match(state, self._whole_memory, position):
             self._taking_a_shown_group.append(len(self.flips))
-        if played is NEW_CARD and position in state.seen and flip.best in _KNOWN_CARD:
-            # To someone who still remembered it, this was the known card that was called for.
-            flip = _excused(flip, flip.best)
-        if played.slot is not None and state.face_up and memory.face_up_was_remembered:
+        if played is Reason.NEW_CARD:
+            if position in state.seen and flip.best in _KNOWN_CARD:
+                # To someone who still remembered it, this was the known card that was called for.
+                flip = flip if state.deck.cards[position].dud else _excused(flip, flip.best)
+        elif state.deck.cards[position].dud:
+            flip = flip._replace(comment=KNOWN_DUD)
+        elif memory.face_up_was_remembered and lookup and isinstance(lookup.view, SlotsByAge):
             flip = self._repeated_alone(flip)
 
         self.flips.append(flip)
@@ -68,32 +72,42 @@ class Judge:
                 self.flips[index] = _excused(self.flips[index], Reason.TAKE_PAIR)
 
     def _by_the_model(
-        self, state: GameState, lookup: Lookup | None, position: int, played: Choice
+        self, state: GameState, lookup: Lookup | None, position: int, played: Reason
     ) -> ReviewedFlip:
         oracle, cost = self._oracle, None
         if lookup is None:
             best, better = rule_of_thumb(state, oracle.memory)
         else:
-            first_choice = lookup.ranking.best[0]
-            best = first_choice.reason
-            better = [] if best is Reason.NEW_CARD else oracle.positions(state, [first_choice])
+            view, choices = lookup.view, lookup.ranking.best
+            best = choices[0].reason
+            # Unless there are sides, one new card is as good as another.
+            any_new_card = best is Reason.NEW_CARD and state.rules.sides is None
+            better = [] if any_new_card else view.positions(choices)
+            if position in better and played is not Reason.TAKE_PAIR:
+                played = best  # A known card looks the same, whatever it was turned for.
             with suppress(OutOfReach):
-                cost = self._cost(lookup, played) if lookup.solved else None
-        overlooked = best is Reason.TAKE_PAIR and played.reason is not Reason.TAKE_PAIR
+                cost = (
+                    self._cost(lookup, view.as_choice(position, played)) if lookup.solved else None
+                )
+        overlooked = best is Reason.TAKE_PAIR and played is not Reason.TAKE_PAIR
         comment = None
         if cost or overlooked:
-            after_pass = bool(lookup and lookup.situation.after_pass and not oracle.style.opponent)
-            comment = explain_mistake(state, played.reason, best, after_pass=after_pass)
-        best_position = None if best is Reason.NEW_CARD else better[0]
+            after_pass = bool(
+                lookup and lookup.view.situation.after_pass and not oracle.style.opponent
+            )
+            comment = explain_mistake(state, played, best, after_pass=after_pass)
+        names_a_card = best is not Reason.NEW_CARD or (cost and position not in better and better)
+        best_position = better[0] if names_a_card else None
         return ReviewedFlip(
-            state.player, position, played.reason, best, best_position, cost, overlooked, comment
+            state.player, position, played, best, best_position, cost, overlooked, comment
         )
 
     def _cost(self, lookup: Lookup, played: Choice) -> float:
-        spec, situation, ranking, _ = lookup
+        spec, view, ranking, _ = lookup
         if played in ranking.best:
             return 0.0
-        loss = ranking.value - self._oracle.ranker.evaluator(spec).value_played(situation, played)
+        evaluator = self._oracle.ranker.evaluator(spec)
+        loss = ranking.value - evaluator.value_played(view.situation, played)
         # A flip outside the solved class of play may even gain a little.
         return loss if loss > NOISE else 0.0
 
@@ -135,13 +149,12 @@ def _leads_to_a_match(state: GameState, memory: Memory, position: int) -> bool:
     return len(known) > 1 and position in cards_to_take(state, {key: known})
 
 
-def _as_choice(state: GameState, memory: Memory, position: int) -> Choice:
+def _reason_for(state: GameState, memory: Memory, position: int) -> Reason:
     """What turning this position amounts to, for someone who cannot see its face yet."""
-    slots = memory.in_mind(state)
-    slot = next((index for index, known in enumerate(slots.values()) if position in known), None)
-    if slot is None:
-        return NEW_CARD
+    card = state.deck.cards.get(position)
+    if card is None or position not in memory.in_mind(state).get(card.key, ()):
+        return Reason.NEW_CARD
     if _leads_to_a_match(state, memory, position):
-        return Choice(Reason.TAKE_PAIR, slot)
+        return Reason.TAKE_PAIR
     follows_a_new_card = state.face_up and not memory.face_up_was_remembered
-    return Choice(Reason.SAFE_CARD if follows_a_new_card else Reason.PASS, slot)
+    return Reason.SAFE_CARD if follows_a_new_card else Reason.PASS

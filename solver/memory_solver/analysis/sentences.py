@@ -16,6 +16,7 @@ MOVES = {
 _FIRST_FLIPS = {
     Reason.TAKE_PAIR: "You know where a pair lies: take it.",
     Reason.NEW_CARD: "You know of no pair, so turn a new card.",
+    Reason.SAFE_CARD: "Start with a card that you know, then try a new one: that shows less.",
     Reason.PASS: "Pass by turning two known cards that differ: a new card would help your "
     "opponent more than you.",
 }
@@ -29,12 +30,16 @@ _SECOND_FLIPS = {
 _GROUP_FLIPS = {
     Reason.TAKE_PAIR: "You know where the whole set lies: take it.",
     Reason.NEW_CARD: "You do not know where a whole set lies, so turn a new card.",
-    Reason.SAFE_CARD: "You do not know where a whole set lies. Turn a card that you already know.",
+    Reason.SAFE_CARD: "Turn a card that you already know: here that does better than a new one.",
+    Reason.PASS: "Pass by turning only cards that you know: a new one would help the next player "
+    "more than you.",
 }
 _LOST_ATTEMPT = {
     Reason.NEW_CARD: "This attempt cannot match any more, so use it to look at a new card.",
     Reason.SAFE_CARD: "This attempt cannot match any more, so turn a card that you already know.",
 }
+_LOST_ATTEMPT[Reason.PASS] = _LOST_ATTEMPT[Reason.SAFE_CARD]
+KNOWN_DUD = "You had seen that this card matches nothing. Leave it alone."
 REPEATED_MISS = "You had seen that these cards differ. Turn a card that you have not seen instead."
 _INSTEAD_OF_A_FIRST_FLIP = {
     Reason.TAKE_PAIR: "A known pair was overlooked. You had seen both its cards, so take it first.",
@@ -50,16 +55,23 @@ _INSTEAD_OF_A_LATER_FLIP = {
     "nothing more.",
 }
 _INSTEAD_OF_A_LATER_FLIP[Reason.PASS] = _INSTEAD_OF_A_LATER_FLIP[Reason.SAFE_CARD]
+_INSTEAD_OF_A_GROUP = {
+    Reason.NEW_CARD: "turn a new card first",
+    Reason.SAFE_CARD: "turn this known card",
+}
 
 
 def explain_mistake(state: GameState, played: Reason, best: Reason, *, after_pass: bool) -> str:
     """What to do instead."""
     if after_pass and best is Reason.PASS:
         return "Turn two known cards, as the last player did: stopping at this score was best."
+    if played is best is Reason.NEW_CARD:
+        return "Start with a new card on the other side instead."
     if played is best:
-        return "Turn another of the cards that you know: it stays in mind longer, and matters more."
+        return "Turn another of the cards that you know: here it matters which."
     if played is Reason.TAKE_PAIR and best is Reason.NEW_CARD:
-        return "Leave that pair for now, and turn a new card: one of that rank would match at once."
+        group = state.rules.group_name
+        return f"Leave that {group} for now, and turn a new card: here that wins more."
     if best is Reason.TAKE_PAIR and state.rules.group_size > 2:
         return "A known set was overlooked. You had seen all its cards, so take it."
     return (_INSTEAD_OF_A_LATER_FLIP if state.face_up else _INSTEAD_OF_A_FIRST_FLIP)[best]
@@ -71,11 +83,13 @@ def explain_flip(state: GameState, decision: Decision) -> str:
         return "Pass back: ending the game at this score is your best result."
     if face_up and not state.can_still_match(face_up):
         return _LOST_ATTEMPT[reason]
-    if state.rules.group_size > 2:
-        return _GROUP_FLIPS[reason]
-    sentence = (_SECOND_FLIPS if face_up else _FIRST_FLIPS)[reason]
-    if reason is Reason.NEW_CARD and not face_up and cards_to_take(state, decision.memory):
-        sentence = "Leave the pair that you know and turn a new card first: here that wins more."
+    sentences = _SECOND_FLIPS if face_up else _FIRST_FLIPS
+    sentence = (_GROUP_FLIPS if state.rules.group_size > 2 else sentences)[reason]
+    if reason in _INSTEAD_OF_A_GROUP and cards_to_take(state, decision.memory):
+        instead = _INSTEAD_OF_A_GROUP[reason]
+        sentence = (
+            f"Leave the {state.rules.group_name} that you know and {instead}: here that wins more."
+        )
     if decision.stalemate:
         return f"Stopping at this score would be best for you. To play on: {sentence.lower()}"
     return sentence

@@ -24,13 +24,17 @@ class DealtDeck(Deck):
                 self.cards[position] = self.reader.read(written, f"board[{position}]")
         self._left = Counter([card.key for card in self.cards.values() if not card.dud])
         self.groups_dealt = self.groups_left = self._left.total() // rules.group_size
-        self.has_duds = self._left.total() < len(self.cards)
         if rules.match is not Match.IDENTICAL:
             self._check_packs()
         if rules.duds:
             self._check_duds()
         self._check_groups()
         self._check_sides()
+        self.dealt = self.make_up() or ()
+        if rules.duds:
+            duds = {at: card.key for at, card in self.cards.items() if card.dud}
+            on_side_one = sum(map(self.side, duds))
+            self.duds, self.dud_keys = (len(duds) - on_side_one, on_side_one), len({*duds.values()})
 
     def take(self, positions: Collection[int]) -> None:
         super().take(positions)

@@ -2,11 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from dataclasses import fields
+from functools import cached_property
 from typing import Self
 
 from memory_solver.errors import SetupError
 from memory_solver.game.cards import Card, CardReader, Match
 from memory_solver.game.rules import Rules
+
+MakeUp = tuple[tuple[int, int], ...]
+"""For each number of cards that some key has, smallest first: that number, and how many keys."""
 
 
 class Deck(ABC):
@@ -15,7 +20,10 @@ class Deck(ABC):
     groups_dealt: int
     groups_left: int
     """A group is the cards of one match: a pair, in the classic game."""
-    has_duds: bool
+    dealt: MakeUp
+    duds: tuple[int, int] = (0, 0)
+    """How many lie on each side."""
+    dud_keys = 0
 
     def __init__(self, cells: int, rules: Rules) -> None:
         self.rules = rules
@@ -27,7 +35,7 @@ class Deck(ABC):
         self.taken: set[int] = set()
         self._copies: dict[str, int] = {}
         """How often each playing card is among the known faces."""
-        self._make_up: dict[int, int] | None = None
+        self._make_up: MakeUp | None = None
         of_a_rank = rules.packs * (4 if rules.match is Match.RANK else 2)
         self.cards_per_key = rules.group_size if rules.match is Match.IDENTICAL else of_a_rank
 
@@ -36,6 +44,17 @@ class Deck(ABC):
         for name, value in vars(self).items():
             setattr(twin, name, value.copy() if isinstance(value, (dict, set)) else value)
         return twin
+
+    @cached_property
+    def rules_in_force(self) -> frozenset[str]:
+        """The names of those that differ from the classic game's. A dud must be on the board."""
+        rules = self.rules
+        plain = {"duds": self.dud_keys or (), "sides": rules.sides is not None or None}
+        values = vars(rules) | plain
+        return frozenset(each.name for each in fields(rules) if values[each.name] != each.default)
+
+    def side(self, position: int) -> int:
+        return 0 if self.rules.sides is None else int(self.rules.sides[position] or 0)
 
     def was_dealt(self, position: int) -> bool:
         return position in self.on_table or position in self.taken
@@ -65,13 +84,10 @@ class Deck(ABC):
     def cards_left(self, key: str) -> int:
         """How many cards of this key are on the table, provided that the make-up is known."""
 
-    def make_up(self) -> dict[int, int] | None:
-        """How many keys have two cards on the table, how many four, and so on.
-
-        None if that depends on taken cards whose faces were not given.
-        """
+    def make_up(self) -> MakeUp | None:
+        """None if it depends on taken cards whose faces were not given."""
         if self._make_up is None and (left := self._cards_left_of_each_key()) is not None:
-            self._make_up = {cards: left.count(cards) for cards in set(left) if cards}
+            self._make_up = tuple([(cards, left.count(cards)) for cards in sorted({*left} - {0})])
         return self._make_up
 
     @abstractmethod

@@ -15,7 +15,6 @@ class HiddenDeck(Deck):
         super().__init__(size, rules)
         cards = size - len(rules.duds)
         self.groups_dealt = self.groups_left = cards // rules.group_size
-        self.has_duds = bool(rules.duds)
         # Two jokers a pack are half a rank, so the size shows whether they were dealt.
         self._jokers_apart = rules.jokers and rules.match is Match.RANK
         self._jokers = 2 * rules.packs if self._jokers_apart and cards % self.cards_per_key else 0
@@ -30,11 +29,14 @@ class HiddenDeck(Deck):
         """The known cards by key, by whether they are taken, and by side."""
         self._proven_groups: Counter[bool] = Counter()
         """The least number of groups that those cards belong to, by whether they are taken."""
+        self.dealt = self.make_up() or ()
+        self.duds = self._room_for_duds[0], self._room_for_duds.get(1, 0)
+        self.dud_keys = len(self._unseen_duds)
 
     def learn(self, position: int, card: Card) -> Card:
         if position not in self.cards and card.dud:
             self._unseen_duds[card.key] -= 1
-            self._room_for_duds[self._side(position)] -= 1
+            self._room_for_duds[self.side(position)] -= 1
         elif position not in self.cards:
             self._known_keys.add(card.key)
             self._count(position, card.key, position in self.taken, 1)
@@ -60,7 +62,7 @@ class HiddenDeck(Deck):
         return [*map(self.cards_left, keys), *unseen]
 
     def _why_no_room(self, position: int, card: Card) -> str | None:
-        taken, side, key = position in self.taken, self._side(position), card.key
+        taken, side, key = position in self.taken, self.side(position), card.key
         if card.dud:
             if taken or not (self._unseen_duds[key] and self._room_for_duds[side]):
                 return f"one dud {quoted(card.face)} too many; duds lists one for each dud card"
@@ -82,9 +84,6 @@ class HiddenDeck(Deck):
             return f"{quoted(card.face)} can have no partner among the cards left"
         return None
 
-    def _side(self, position: int) -> int:
-        return 0 if self.rules.sides is None else self.rules.sides[position] or 0
-
     def _cards_of(self, key: str) -> int:
         if self._jokers_apart and key == JOKER.key:
             return self._jokers
@@ -102,7 +101,7 @@ class HiddenDeck(Deck):
 
     def _count(self, position: int, key: str, taken: bool, change: int) -> None:
         before = self._groups(key, taken)
-        self._known[key, taken, self._side(position)] += change
+        self._known[key, taken, self.side(position)] += change
         self._proven_groups[taken] += self._groups(key, taken) - before
 
     def _check_size(self, cards: int) -> None:
@@ -135,7 +134,7 @@ class HiddenDeck(Deck):
         super()._check_sides()
         self._room_for_duds = {0: len(self.rules.duds)}
         if self.rules.sides is not None:
-            cards = Counter(map(self._side, range(self.cells)))
+            cards = Counter(map(self.side, range(self.cells)))
             self._room_for_duds = {side: cards[side] - self.groups_dealt for side in (0, 1)}
             if min(self._room_for_duds.values()) < 0:
                 cause = f"side 0 has {cards[0]} cards and side 1 has {cards[1]}"

@@ -39,6 +39,11 @@ class Rules(CommonRules):
     sides: Sequence[int | None] | None = None
     """0 or 1 for each position. An attempt's second card must come from the other side."""
 
+    @property
+    def group_name(self) -> str:
+        """What people call the cards of a match."""
+        return "pair" if self.group_size == 2 else "set"
+
     def checked(self) -> "Rules":
         """These rules with every field in its proper type."""
         players, packs = whole(self.players, "players"), whole(self.packs, "packs")

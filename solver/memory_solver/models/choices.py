@@ -1,12 +1,14 @@
 """The flips that a solved player weighs. Together they are the class of play that is solved."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from memory_solver.models.knowledge import FORCED, KNOWN, Knowledge
+from memory_solver.models.knowledge import FORCED, Knowledge
 
 
 class Reason(StrEnum):
+    """In the order in which a person expects equally good flips."""
+
     TAKE_PAIR = "take_pair"
     NEW_CARD = "new_card"
     SAFE_CARD = "safe_card"
@@ -15,8 +17,8 @@ class Reason(StrEnum):
 
 class Choice(NamedTuple):
     reason: Reason
-    slot: int | None = None
-    """Turn a card of this slot of memory, or with None a new card."""
+    card: Any = None
+    """Which, in the model's terms. In a Situation: a slot of memory, or None for a new card."""
 
 
 NEW_CARD = Choice(Reason.NEW_CARD)
@@ -31,16 +33,12 @@ class Situation(NamedTuple):
     their_slots: bytes = b""
     """What described opponents know, oldest first."""
 
-    @property
-    def has_fours(self) -> bool:
-        return bool(self.knowledge.fours) or any(slot % KNOWN == 4 for slot in self.knowledge.slots)
-
     def with_face_up(self, knowledge: Knowledge, *, was_remembered: bool) -> "Situation":
         return Situation(knowledge, self.lead, self.after_pass, True, was_remembered)
 
     def equivalent_choices(self, chosen: list[Choice]) -> list[Choice]:
         """These choices, all for one reason, and those for other slots of the same kind."""
-        reason, slots = chosen[0].reason, {choice.slot for choice in chosen}
+        reason, slots = chosen[0].reason, {choice.card for choice in chosen}
         if reason is Reason.NEW_CARD or (self.face_up and reason is Reason.TAKE_PAIR):
             return chosen
         others = range(len(self.knowledge.slots) - self.face_up)

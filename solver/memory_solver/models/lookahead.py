@@ -8,7 +8,7 @@ from memory_solver.models.model import Evaluator
 from memory_solver.models.tables import Objective, stalemate_value
 
 
-class Lookahead(Evaluator):
+class Lookahead(Evaluator[Situation]):
     """`stored` reads the table at a lead, for knowledge that holds no forced pair."""
 
     def __init__(self, objective: Objective, stored: Callable[[Knowledge, int], float]) -> None:
@@ -21,9 +21,9 @@ class Lookahead(Evaluator):
 
     def value(self, situation: Situation, choice: Choice) -> float:
         knowledge, lead = situation.knowledge, situation.lead
-        if choice.slot is None:
+        if choice.card is None:
             return self._new_second(situation) if situation.face_up else self._new_first(situation)
-        turned = knowledge.turn_remembered(choice.slot)
+        turned = knowledge.turn_remembered(choice.card)
         if choice.reason is Reason.TAKE_PAIR:
             return self._after_take(turned, lead)
         if choice.reason is Reason.SAFE_CARD:
@@ -41,9 +41,9 @@ class Lookahead(Evaluator):
         return min(end, played_on)
 
     def value_played(self, situation: Situation, played: Choice) -> float:
-        if situation.face_up or played.slot is None:
+        if situation.face_up or played.card is None:
             return self.value(situation, played)
-        turned = situation.knowledge.turn_remembered(played.slot)
+        turned = situation.knowledge.turn_remembered(played.card)
         return self._best_value(situation.with_face_up(turned, was_remembered=True))
 
     def _best_value(self, situation: Situation) -> float:

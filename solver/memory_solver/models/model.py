@@ -2,11 +2,13 @@
 
 from abc import ABC, abstractmethod
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from memory_solver.budget import Budget
-from memory_solver.models.choices import Choice, Situation
+from memory_solver.models.choices import Choice
 from memory_solver.models.tables import Objective, Progress, Table, TableSpec
+
+S = TypeVar("S")
 
 
 class OpponentStrategy(StrEnum):
@@ -27,19 +29,55 @@ class OutOfReach(Exception):
     """Stray play has led too far from the table to value the situation within the budget."""
 
 
+MakeUp = tuple[tuple[int, int], ...]
+"""For each number of cards that some key has, smallest first: that number, and how many keys."""
+
+QUICK_CARDS = 25
+"""With perfect recall, a board of this size never waits for a worker or a compiler."""
+
+RULES_OF_PAIRS = frozenset(
+    {"match", "packs", "jokers", "reveal_ms", "players", "extra_turn", "turn_all"}
+)
+"""The rules that leave it a game of pairs. A Setting shows all that they change."""
+
+
 class Setting(NamedTuple):
-    """A game of pairs whose keys have two or four cards left, and whom to solve it for."""
+    """A game, and whom to solve it for."""
 
     objective: Objective
     capacity: int | None
-    twos: int
-    fours: int
-    """The keys with two cards on the table, and with four."""
-    players: int
-    extra_turn: bool
-    pairs_dealt: int
     opponent: Opponent | None
     """None is an opponent who plays and remembers just as the player does."""
+    players: int
+    """Those who have not left."""
+    rules: frozenset[str]
+    """The names of the rules that differ from the classic game's."""
+    extra_turn: bool
+    group_size: int
+    turn_all: bool
+    make_up: MakeUp
+    """Of the cards on the table, without duds."""
+    dealt: MakeUp
+    duds: tuple[int, int]
+    """On each side."""
+    dud_keys: int
+
+    @property
+    def twos(self) -> int:
+        return dict(self.make_up).get(2, 0)
+
+    @property
+    def fours(self) -> int:
+        return dict(self.make_up).get(4, 0)
+
+    @property
+    def cards_dealt(self) -> int:
+        """Without duds."""
+        return sum(cards * keys for cards, keys in self.dealt)
+
+    @property
+    def largest_key(self) -> int:
+        return self.make_up[-1][0]
 
     @property
     def is_classic(self) -> bool:
@@ -51,30 +89,36 @@ class Setting(NamedTuple):
         return self.players == 2 and self.extra_turn
 
 
-class Evaluator(ABC):
-    """Values flips by one table. More is better, so alone a value is minus the attempts left."""
+class Evaluator(ABC, Generic[S]):
+    """Values flips in a situation S. More is better: alone a value is minus the attempts left."""
 
     @abstractmethod
-    def choices(self, situation: Situation) -> list[Choice]:
+    def choices(self, situation: S) -> list[Choice]:
         """The flips that this model's player weighs, in the order of preference among equals."""
 
     @abstractmethod
-    def value(self, situation: Situation, choice: Choice) -> float:
+    def value(self, situation: S, choice: Choice) -> float:
         """The value of this flip with best play after it, before a new card shows its face."""
 
     @abstractmethod
-    def value_played(self, situation: Situation, played: Choice) -> float:
+    def value_played(self, situation: S, played: Choice) -> float:
         """The value of any flip that someone made, whatever they meant to turn next."""
 
 
 class Model(ABC):
     name: str
-    slow: bool
-    """Whether solving a table takes more than a moment, or loads the compiler."""
+    rules: frozenset[str]
+    """The rules that it holds under. With any other in force it is not even asked."""
+    smallest: TableSpec | None = None
+    """If solving loads the compiler: a table that takes no time but that."""
 
     @abstractmethod
     def table_for(self, setting: Setting) -> TableSpec | None:
         """None if this model does not cover the setting."""
+
+    def is_slow(self, spec: TableSpec) -> bool:
+        """Whether solving it takes more than a moment, or loads the compiler."""
+        return self.smallest is not None
 
     @abstractmethod
     def solve(self, spec: TableSpec, progress: Progress) -> Table:
@@ -85,7 +129,7 @@ class Model(ABC):
         """Whether a table from outside has the arrays that its spec calls for."""
 
     @abstractmethod
-    def evaluator(self, table: Table, budget: Budget) -> Evaluator: ...
+    def evaluator(self, table: Table, budget: Budget) -> Evaluator[Any]: ...
 
     def ordered_slots(self, setting: Setting) -> int:
         """How many of the oldest slots differ by their age. Fewer means fewer flips to weigh."""

@@ -1,11 +1,11 @@
 """Finds the best choices in a situation, by whichever model its table belongs to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory_solver.budget import Budget
-from memory_solver.models.choices import Choice, Reason, Situation
+from memory_solver.models.choices import Choice, Reason
 from memory_solver.models.model import Evaluator
 from memory_solver.models.registry import MODELS
 from memory_solver.models.tables import Objective, Tables, TableSpec, best_of
@@ -21,7 +21,7 @@ class Ranking(NamedTuple):
     best_without_passing: list[Choice]
 
 
-_shared: dict[tuple[TableSpec, Situation], Ranking] = {}
+_shared: dict[tuple[TableSpec, Hashable], Ranking] = {}
 """The same few situations come up in game after game, and a table's values never change."""
 
 
@@ -29,15 +29,15 @@ class Ranker:
     def __init__(self, tables: Tables, budget: Budget) -> None:
         self._tables = tables
         self._budget = budget
-        self._evaluators: dict[TableSpec, Evaluator] = {}
-        self._own: dict[tuple[TableSpec, Situation], Ranking] = {}
+        self._evaluators: dict[TableSpec, Evaluator[Any]] = {}
+        self._own: dict[tuple[TableSpec, Hashable], Ranking] = {}
 
-    def evaluator(self, spec: TableSpec) -> Evaluator:
+    def evaluator(self, spec: TableSpec) -> Evaluator[Any]:
         if spec not in self._evaluators:
             self._evaluators[spec] = MODELS[spec.model].evaluator(self._tables(spec), self._budget)
         return self._evaluators[spec]
 
-    def rank(self, spec: TableSpec, situation: Situation) -> Ranking:
+    def rank(self, spec: TableSpec, situation: Hashable) -> Ranking:
         """What other questions have worked out saves time, but changes no answer and no budget."""
         key = spec, situation
         if ranking := self._own.get(key):
@@ -50,7 +50,7 @@ class Ranker:
             rankings[key] = ranking
         return ranking
 
-    def _rank(self, spec: TableSpec, situation: Situation) -> Ranking:
+    def _rank(self, spec: TableSpec, situation: Hashable) -> Ranking:
         evaluator = self.evaluator(spec)
         values = {each: evaluator.value(situation, each) for each in evaluator.choices(situation)}
         criteria: list[Callable[[Choice], float]] = [values.__getitem__]
@@ -64,6 +64,7 @@ class Ranker:
             return [each for each in tied if each.reason is tied[0].reason]
 
         best = best_playing = best_among(list(values))
-        if best[0].reason is Reason.PASS:
-            best_playing = best_among([each for each in values if each.reason is not Reason.PASS])
+        others = [each for each in values if each.reason is not Reason.PASS]
+        if best[0].reason is Reason.PASS and others:
+            best_playing = best_among(others)
         return Ranking(max(values.values()), best, best_playing)

@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from memory_solver.budget import Budget
 from memory_solver.game.state import GameState
+from memory_solver.models.choices import Reason
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Tables
 from memory_solver.players.memory import Slots
@@ -49,6 +50,14 @@ class ForgetfulPlayer(BasePlayer):
         slots = self._remembered(state)
         reason, positions = take_or_explore(state, slots)
         return Decision(reason, sorted(positions), default_objective(state), slots)
+
+    def draw(self, state: GameState, decision: Decision) -> int:
+        if decision.reason is Reason.SAFE_CARD:
+            # Drawn among all cards first, so that a seed gives the flip that it always has.
+            position = super().draw(state, decision._replace(candidates=state.legal_flips()))
+            if position in decision.candidates:
+                return position
+        return super().draw(state, decision)
 
     def _remembered(self, state: GameState) -> Slots:
         now, players, slots = state.turn, state.rules.players, Slots()

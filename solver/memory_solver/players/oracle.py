@@ -1,29 +1,34 @@
 """The player who plays by a solved table where there is one, and else by the rule of thumb."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from memory_solver.budget import Budget
 from memory_solver.game.state import GameState
-from memory_solver.models.choices import Choice, Reason, Situation
+from memory_solver.models.choices import Reason
 from memory_solver.models.model import Opponent, OutOfReach
 from memory_solver.models.ranking import Ranker, Ranking
 from memory_solver.models.registry import is_slow, solved, table_for
 from memory_solver.models.tables import Objective, Tables, TableSpec
 from memory_solver.players.memory import Memory
-from memory_solver.players.player import BasePlayer, Decision, default_objective, new_cards
+from memory_solver.players.player import BasePlayer, Decision, default_objective
 from memory_solver.players.rule_of_thumb import rule_of_thumb
-from memory_solver.players.situation import setting_of, situation_of
+from memory_solver.players.setting import setting_of
 from memory_solver.players.style import TOP_LEVEL, Passing, Style
+from memory_solver.players.views import View, view_of
+
+LEVEL_9 = Opponent()
+"""Whom level 10 takes the others for, with three or four players."""
 
 
 class Lookup(NamedTuple):
     """The game as a model sees it, and that model's best choices."""
 
     spec: TableSpec
-    situation: Situation
+    view: View
     ranking: Ranking
     solved: bool
-    """False if no model covers the described opponent, and this one ignores them."""
+    """False if the model is for other opponents than the request describes."""
 
 
 class TablePlayer(BasePlayer):
@@ -65,34 +70,27 @@ class TablePlayer(BasePlayer):
     def look_up(self, state: GameState) -> Lookup | None:
         """Catches up on the game, and asks a model about it. None if no model covers it."""
         self.memory.watch(state)
+        company = state.rules.players - len(state.left) - 1
         # Once all the others have left, there is nobody to reply to.
-        described = self.style.opponent if len(state.playing) > 1 else None
-        for opponent in (described, None) if described else (None,):
+        described = self.style.opponent if company else None
+        opponents: list[Opponent | None] = [described, None] if described else [None]
+        if self.style.level == TOP_LEVEL and company > 1:
+            opponents.append(LEVEL_9)
+        for opponent in opponents:
             for objective in self.objectives(state):
                 setting = setting_of(state, objective, self.memory.capacity, opponent)
                 spec, solved = setting and table_for(setting), opponent == described
                 # A table that ignores the opponent gives only heuristic advice: never wait for it.
-                if setting and spec and (solved or not is_slow(spec)):
+                if setting and spec and (solved or opponent or not is_slow(spec)):
                     theirs = self._their_memory if opponent else None
-                    situation = situation_of(state, setting, spec, self.memory, theirs)
-                    try:
-                        return Lookup(spec, situation, self.ranker.rank(spec, situation), solved)
-                    except OutOfReach:
-                        continue
+                    view = view_of(state, setting, spec, self.memory, theirs)
+                    with suppress(OutOfReach):
+                        return Lookup(spec, view, self.ranker.rank(spec, view.situation), solved)
         return None
 
-    def positions(self, state: GameState, choices: list[Choice]) -> list[int]:
-        """The face-down cards that these choices stand for."""
-        slots = self.memory.in_mind(state)
-        if choices[0].slot is None:
-            return new_cards(state, slots)
-        known = list(slots.values())
-        cards = {at for each in choices if each.slot is not None for at in known[each.slot]}
-        return sorted(cards.difference(state.face_up))
-
     def _by_table(self, state: GameState, lookup: Lookup) -> Decision:
-        spec, situation, (value, best, best_without_passing), solved = lookup
-        stalemate = best[0].reason is Reason.PASS and situation.after_pass
+        spec, view, (value, best, best_without_passing), solved = lookup
+        stalemate = best[0].reason is Reason.PASS and view.situation.after_pass
         passing = self.style.passing
         if passing is Passing.NEVER or (stalemate and passing is Passing.ONCE):
             best = best_without_passing
@@ -100,7 +98,7 @@ class TablePlayer(BasePlayer):
         value = (-value if spec.objective is Objective.SOLO else value) + 0.0
         return Decision(
             best[0].reason,
-            self.positions(state, situation.equivalent_choices(best)),
+            view.positions(best),
             spec.objective,
             self.memory.slots,
             value if solved else None,

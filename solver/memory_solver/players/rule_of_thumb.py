@@ -16,7 +16,7 @@ def take_or_explore(state: GameState, slots: Slots) -> Flips:
     if new := new_cards(state, slots):
         return Reason.NEW_CARD, new
     # The attempt cannot match, but it must be finished.
-    return Reason.SAFE_CARD, state.legal_flips()
+    return Reason.SAFE_CARD, [at for at in state.legal_flips() if not state.deck.cards[at].dud]
 
 
 def rule_of_thumb(state: GameState, memory: Memory) -> Flips:
@@ -77,4 +77,4 @@ def _to_hide(state: GameState, memory: Memory) -> list[int]:
         if not worth_hiding or memory.face_up_was_remembered:
             return []
         slots = others
-    return [position for known in slots for position in _legal(state, known)]
+    return [at for known in slots for at in _legal(state, known) if not state.deck.cards[at].dud]

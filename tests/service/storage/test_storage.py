@@ -1,7 +1,10 @@
 import io
 import os
 import shutil
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Event
 from unittest.mock import Mock
 
 import numpy as np
@@ -102,3 +105,24 @@ def test_a_copy_in_memory_can_be_deleted(tmp_path):
     store.write("batch", b"tally")
     store.delete(["batch"])
     assert (store.has("batch"), store.read("batch", bytes)) == (False, None)
+
+
+def test_while_one_prepares_the_others_wait_and_do_not(tmp_path):
+    started, may_end, events = Event(), Event(), []
+
+    def prepare():
+        started.set()
+        may_end.wait(60)
+        events.append("prepared")
+
+    def use():
+        DiskStore(tmp_path).once_for_all("code", prepare)
+        events.append("used")
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(use)
+        started.wait(60)
+        pool.submit(use)
+        time.sleep(0.3)
+        may_end.set()
+    assert events == ["prepared", "used", "used"]

@@ -118,10 +118,10 @@ def test_one_player_is_given_the_par():
     ("game", "objective"),
     [
         (Game(size=8, players=3), None),
-        (Game(size=8, extra_turn=False), None),
+        (Game(size=16, extra_turn=False), None),
         (Game(size=8), Objective.SOLO),
         (Game(size=8, players=1), Objective.WIN),
-        (Game(board=["a"] * 6), None),
+        (Game(board=list("abcdefgh") * 6), None),
         (Game(match=Match.RANK, size=52, start=Snapshot(taken=[0, 1], scores=[1, 0])), None),
     ],
 )

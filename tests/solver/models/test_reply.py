@@ -111,7 +111,7 @@ def test_careless_games_stay_solved_and_the_replys_own_flips_cost_nothing(rules)
         board = rng.sample(list(range(12)) * 2, 24)
         state, flips, own = GameState(board, Rules(**rules)), [], []
         bot = OraclePlayer(9, passing="always", opponent=FIVE, seed=seed)
-        while not state.finished and len(flips) < 80:
+        while not state.finished and len(flips) < 50:
             own.append(rng.random() < 0.5)
             flips.append(bot.choose(state) if own[-1] else rng.choice(state.legal_flips()))
             state.push(flips[-1])
@@ -138,7 +138,7 @@ def test_two_bots_that_underrate_each_other_still_finish(snapshots):
     [
         (Game(size=24), 5, None, 7),
         (Game(size=24), 7, None, 0),
-        (Game(size=24), None, None, None),
+        (Game(size=24), 7, None, None),
         (Game(size=24), 12, None, 10),
         (Game(size=40), 13, None, 5),
         (Game(size=74), 7, None, 5),

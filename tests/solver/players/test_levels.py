@@ -105,7 +105,8 @@ def test_the_top_level_plays_for_the_best_that_is_solved():
         (Game(board=PACK, match="rank"), "win", "solved"),
         (Game(size=300), "margin", "solved"),
         (Game(board=BOARD, players=1), "solo", "solved"),
-        (Game(board=BOARD, players=3), "margin", "heuristic"),
+        (Game(size=24, group_size=3), "win", "solved"),
+        (Game(board=BOARD, players=5), "margin", "heuristic"),
     ):
         advice = advise(game, level=10, seed=1)
         assert (advice.basis, advice) == (basis, advise(game, None, objective, seed=1))

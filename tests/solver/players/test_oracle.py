@@ -66,7 +66,7 @@ def test_a_review_covers_every_flip_under_any_rules():
     ],
 )
 def test_a_known_group_is_taken(game, candidates):
-    advice = advise(game)
+    advice = advise(replace(game, players=5))
     assert (advice.reason, advice.candidates, advice.basis) == (
         Reason.TAKE_PAIR,
         candidates,

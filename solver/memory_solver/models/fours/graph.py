@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_solver.compiled import compiled
-from memory_solver.models.fours.iteration import CHOICE, GIFT, MISS, PASS, SAME, TAKE, Edges, Nodes
 from memory_solver.models.fours.layout import MAX_KEYS, ONE_OF_FOUR, ONE_OF_TWO, TWO_OF_FOUR
+from memory_solver.models.iteration import CHOICE, GIFT, MISS, PASS, SAME, TAKE, Edges, Nodes
 
 POWERS = tuple(3**power for power in range(MAX_KEYS + 1))
 NEW_CARDS = (3, 2, 1)
@@ -37,20 +36,17 @@ class Rows(NamedTuple):
     """A player alone has no use for a pass or a safe card."""
 
 
-@compiled
 def _with(p: PackedKnowledge, slot: int) -> PackedKnowledge:
     """Adds a slot as the newest."""
     return PackedKnowledge(p.fours, p.twos, p.size + 1, p.code * 3 + slot)
 
 
-@compiled
 def _without(p: PackedKnowledge, index: int) -> tuple[PackedKnowledge, int]:
     newer = POWERS[p.size - 1 - index]
     older, slot = divmod(p.code // newer, 3)
     return PackedKnowledge(p.fours, p.twos, p.size - 1, older * newer + p.code % newer), slot
 
 
-@compiled
 def _unremembered(p: PackedKnowledge, slot: int, keys: int) -> PackedKnowledge:
     """Adds keys with as many cards as this slot's key has, outside memory."""
     if slot == ONE_OF_TWO:
@@ -58,7 +54,6 @@ def _unremembered(p: PackedKnowledge, slot: int, keys: int) -> PackedKnowledge:
     return PackedKnowledge(p.fours + keys, p.twos, p.size, p.code)
 
 
-@compiled
 def _forget_down_to(p: PackedKnowledge, size: int) -> PackedKnowledge:
     while p.size > size:
         rest, slot = _without(p, 0)
@@ -66,12 +61,10 @@ def _forget_down_to(p: PackedKnowledge, size: int) -> PackedKnowledge:
     return p
 
 
-@compiled
 def _unremembered_cards(p: PackedKnowledge, slot: int) -> int:
     return 2 * p.twos if slot == ONE_OF_TWO else 4 * p.fours
 
 
-@compiled
 def _new_cards(p: PackedKnowledge) -> int:
     cards = 4 * p.fours + 2 * p.twos
     for index in range(p.size):
@@ -79,7 +72,6 @@ def _new_cards(p: PackedKnowledge) -> int:
     return cards
 
 
-@compiled
 def _taken_with_new_card(rest: PackedKnowledge, slot: int) -> PackedKnowledge:
     """What is left when a new card of this slot's key has been paired with a remembered one."""
     if slot == ONE_OF_FOUR:
@@ -87,7 +79,6 @@ def _taken_with_new_card(rest: PackedKnowledge, slot: int) -> PackedKnowledge:
     return _with(rest, ONE_OF_TWO) if slot == TWO_OF_FOUR else rest
 
 
-@compiled
 def _row(rows: Rows, p: PackedKnowledge) -> int:
     """As `layout.row`."""
     start: int = rows.block_start[p.fours, p.twos, p.size]
@@ -101,20 +92,17 @@ def _row(rows: Rows, p: PackedKnowledge) -> int:
     return start + others * (others + 1) // 2 + twos
 
 
-@compiled
 def _face_up_row(rows: Rows, rest: PackedKnowledge, slot: int) -> int:
     """The second flip's node. The next row is that of the best remembered second card."""
     start: int = rows.face_up_start[_row(rows, _unremembered(rest, slot, 1))]
     return start + 2 * slot
 
 
-@compiled
 def _add(edges: Edges, count: int, chance: float, kind: int, target: int) -> int:
     edges[count]["chance"], edges[count]["kind"], edges[count]["target"] = chance, kind, target
     return count + 1
 
 
-@compiled
 def _first_flip(rows: Rows, p: PackedKnowledge, edges: Edges, count: int) -> int:
     each, previous = 1 / _new_cards(p), -1
     for slot in (ONE_OF_FOUR, ONE_OF_TWO):
@@ -136,7 +124,6 @@ def _first_flip(rows: Rows, p: PackedKnowledge, edges: Edges, count: int) -> int
     return count
 
 
-@compiled
 def _remembered_second(rows: Rows, p: PackedKnowledge, edges: Edges, count: int) -> int:
     """The face-up card is p's newest slot."""
     previous = -1
@@ -148,7 +135,6 @@ def _remembered_second(rows: Rows, p: PackedKnowledge, edges: Edges, count: int)
     return count
 
 
-@compiled
 def _new_second(rows: Rows, p: PackedKnowledge, edges: Edges, count: int) -> int:
     """The face-up card is p's newest slot."""
     each = 1 / _new_cards(p)
@@ -168,9 +154,9 @@ def _new_second(rows: Rows, p: PackedKnowledge, edges: Edges, count: int) -> int
     return count
 
 
-@compiled
 def _close(nodes: Nodes, count: int, row: int, edges_so_far: int) -> int:
     nodes[count]["row"], nodes[count]["end"] = row, edges_so_far
+    nodes[count]["start"] = nodes[count - 1]["end"] if count else 0
     return count + 1
 
 
@@ -179,7 +165,6 @@ def most_edges(size: int) -> int:
     return 8 * (size + 2)
 
 
-@compiled
 def build(rows: Rows, positions: NDArray[np.int64], nodes: Nodes, edges: Edges) -> int:
     """Fills in the nodes and edges of one layer's positions. Returns the number of nodes."""
     node = edge = 0

@@ -4,16 +4,17 @@ from memory_solver.budget import Budget
 from memory_solver.models.fours.layout import NAME, fours_spec, lead_axis, row, row_count
 from memory_solver.models.knowledge import Knowledge
 from memory_solver.models.lookahead import Lookahead
-from memory_solver.models.model import Evaluator, Model, Setting
-from memory_solver.models.tables import Progress, Table, TableSpec
+from memory_solver.models.model import RULES_OF_PAIRS, Model, Setting
+from memory_solver.models.tables import Objective, Progress, Table, TableSpec
 
 
 class FoursModel(Model):
     name = NAME
-    slow = True
+    rules = RULES_OF_PAIRS
+    smallest = fours_spec(1, 0, Objective.MARGIN)
 
     def table_for(self, setting: Setting) -> TableSpec | None:
-        if setting.is_classic and setting.fours:
+        if setting.is_classic and setting.largest_key == 4:
             return fours_spec(setting.twos + setting.fours, setting.capacity, setting.objective)
         return None
 
@@ -27,7 +28,7 @@ class FoursModel(Model):
         spec = table.spec
         return table.values.shape == (row_count(spec.capacity), len(lead_axis(spec).leads))
 
-    def evaluator(self, table: Table, budget: Budget) -> Evaluator:
+    def evaluator(self, table: Table, budget: Budget) -> Lookahead:
         capacity, column = table.spec.capacity, lead_axis(table.spec).lead_column
 
         def stored(knowledge: Knowledge, lead: int) -> float:

@@ -8,12 +8,16 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_solver.models.fours.graph import ROWS_PER_POSITION, Rows, build, most_edges
-from memory_solver.models.fours.iteration import EDGE, NODE, iterate
+from memory_solver.compiled import compiled_with_its_module
+from memory_solver.models.fours import graph
+from memory_solver.models.fours.graph import ROWS_PER_POSITION, Rows, most_edges
 from memory_solver.models.fours.layout import MAX_KEYS, ONE_OF_TWO, blocks, lead_axis, row_count
+from memory_solver.models.iteration import EDGE, NODE, iterate
 from memory_solver.models.tables import Objective, Progress, Table, TableSpec
 
 Ints = NDArray[np.int64]
+
+build = compiled_with_its_module(graph.build)
 
 
 def solve_fours(spec: TableSpec, progress: Progress) -> Table:

@@ -5,7 +5,7 @@ import numpy as np
 from memory_solver.budget import Budget
 from memory_solver.models.knowledge import Knowledge
 from memory_solver.models.lookahead import Lookahead
-from memory_solver.models.model import Evaluator, Model, Setting
+from memory_solver.models.model import RULES_OF_PAIRS, Model, Setting
 from memory_solver.models.pairs.solver import solve_pairs
 from memory_solver.models.pairs.specs import NAME, most_pairs, pair_spec
 from memory_solver.models.pairs.values import position_value
@@ -15,12 +15,12 @@ from memory_solver.models.tables import Objective, Progress, Table, TableSpec
 
 class PairsModel(Model):
     name = NAME
-    slow = False
+    rules = RULES_OF_PAIRS
 
     def table_for(self, setting: Setting) -> TableSpec | None:
         if (
             setting.is_classic
-            and not setting.fours
+            and setting.largest_key == 2
             and setting.twos <= most_pairs(setting.objective)
         ):
             return pair_spec(setting.twos, setting.capacity, setting.objective)
@@ -37,7 +37,7 @@ class PairsModel(Model):
             shapes = (*shape, len(spec.leads)), (*shape, len(spec.leads), 2)
         return (values.shape, moves.shape) == shapes and moves.dtype == np.int8
 
-    def evaluator(self, table: Table, budget: Budget) -> Evaluator:
+    def evaluator(self, table: Table, budget: Budget) -> Lookahead:
         def stored(knowledge: Knowledge, lead: int) -> float:
             k = len(knowledge.slots)
             return float(position_value(table, knowledge.twos + k, k, lead))

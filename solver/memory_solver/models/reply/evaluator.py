@@ -29,7 +29,7 @@ STEPS_FOR_A_POSITION = 90
 """For one that is not in the table, with the face-up nodes that follow it."""
 
 
-class ReplyEvaluator(Evaluator):
+class ReplyEvaluator(Evaluator[Situation]):
     def __init__(self, table: Table, budget: Budget) -> None:
         self._budget = budget
         self._contest = contest_of(table.spec)
@@ -46,7 +46,7 @@ class ReplyEvaluator(Evaluator):
         return [
             each
             for each in choices(situation._replace(after_pass=False), alone=False)
-            if each.slot is None or each.reason is Reason.TAKE_PAIR or slots[each.slot] != BOTH
+            if each.card is None or each.reason is Reason.TAKE_PAIR or slots[each.card] != BOTH
         ]
 
     def value(self, situation: Situation, choice: Choice) -> float:
@@ -62,9 +62,9 @@ class ReplyEvaluator(Evaluator):
             self._situation = situation
             self._give_up_at = self._budget.searched + self._budget.left_for_search
         contest, m = self._contest, _memories(situation)
-        if choice.slot is None:
+        if choice.card is None:
             return self._best(m.n, new_card(contest, m, PLAYER, situation.face_up), situation.lead)
-        after = turned_again(contest, m, m.k - 1 - choice.slot)
+        after = turned_again(contest, m, m.k - 1 - choice.card)
         if choice.reason is Reason.TAKE_PAIR:
             edge = take(contest, after, PLAYER, CHOICE)
         elif situation.face_up:

@@ -31,9 +31,12 @@ perfect recall and no extra turn, where many known pairs can lie at once."""
 
 
 def reply_spec(setting: Setting) -> TableSpec | None:
-    objective, capacity, pairs, fours, players, extra_turn, _, opponent = setting
-    if opponent is None or opponent.capacity is None or fours or objective is Objective.SOLO:
+    objective, capacity, opponent, players = setting[:4]
+    if opponent is None or opponent.capacity is None or objective is Objective.SOLO:
         return None
+    if setting.largest_key > 2:
+        return None
+    pairs, dealt = setting.twos, setting.cards_dealt // 2
     theirs, most_players = opponent.capacity, 2 if objective is Objective.WIN else MAX_PLAYERS
     if not (1 <= theirs <= MAX_THEIR_CAPACITY and 2 <= players <= most_players):
         return None
@@ -47,11 +50,11 @@ def reply_spec(setting: Setting) -> TableSpec | None:
     if pairs > most:
         return None
     # By the deal, so that a game needs no further table as it shrinks.
-    keys = next(size for size in SIZES if size >= min(setting.pairs_dealt, most))
+    keys = next(size for size in SIZES if size >= min(dealt, most))
     capacity = keys if capacity is None else min(capacity, keys)
     variant = f"against{players - 1}-{opponent.strategy}-M{min(theirs, keys)}"
     return TableSpec(
-        NAME, objective, keys, capacity, variant=variant + "-one_attempt" * (not extra_turn)
+        NAME, objective, keys, capacity, variant=variant + "-one_attempt" * (not setting.extra_turn)
     )
 
 

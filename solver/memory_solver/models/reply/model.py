@@ -3,15 +3,16 @@
 import numpy as np
 
 from memory_solver.budget import Budget
-from memory_solver.models.model import Evaluator, Model, Setting
+from memory_solver.models.model import RULES_OF_PAIRS, Model, Setting
 from memory_solver.models.reply.evaluator import ReplyEvaluator
 from memory_solver.models.reply.layout import NAME, layers, reply_spec
-from memory_solver.models.tables import Progress, Table, TableSpec
+from memory_solver.models.tables import Objective, Progress, Table, TableSpec
 
 
 class ReplyModel(Model):
     name = NAME
-    slow = True
+    rules = RULES_OF_PAIRS
+    smallest = TableSpec(NAME, Objective.MARGIN, 2, 1, variant="against1-two_new-M1")
 
     def table_for(self, setting: Setting) -> TableSpec | None:
         return reply_spec(setting)
@@ -30,5 +31,5 @@ class ReplyModel(Model):
         except ValueError:
             return False
 
-    def evaluator(self, table: Table, budget: Budget) -> Evaluator:
+    def evaluator(self, table: Table, budget: Budget) -> ReplyEvaluator:
         return ReplyEvaluator(table, budget)

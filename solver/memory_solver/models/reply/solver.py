@@ -1,10 +1,11 @@
 """Finds the nodes from the full table down, and then values them from the empty table up."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory_solver.compiled import compiled_with_its_module
+from memory_solver.models.iteration import EDGE, NODE, SAME, Values, iterate
 from memory_solver.models.reply import transitions
-from memory_solver.models.reply.iteration import Floats, Ints, iterate
 from memory_solver.models.reply.layout import contest_of, row_length
 from memory_solver.models.reply.transitions import (
     NOBODY,
@@ -17,6 +18,8 @@ from memory_solver.models.reply.transitions import (
     starts_an_attempt,
 )
 from memory_solver.models.tables import Objective, Progress, Table, TableSpec
+
+Ints = NDArray[np.int64]
 
 explore = compiled_with_its_module(transitions.explore)
 
@@ -59,7 +62,7 @@ def _decisions(contest: Contest, n: int) -> list[int]:
     ]
 
 
-def _solve_layer(spec: TableSpec, n: int, starts: Ints, below: Ints, rows_below: Floats) -> Floats:
+def _solve_layer(spec: TableSpec, n: int, starts: Ints, below: Ints, rows_below: Values) -> Values:
     contest = contest_of(spec)
     nodes, ends, chances, targets, takers = explore(contest, n, starts)
     if spec.objective is Objective.WIN:
@@ -73,5 +76,9 @@ def _solve_layer(spec: TableSpec, n: int, starts: Ints, below: Ints, rows_below:
     takes = takers != NOBODY
     first_row = len(nodes) + np.where(takers[takes] == PLAYER_TAKES, 0, len(below))
     targets[takes] = first_row + np.searchsorted(below, targets[takes])
-    iterate(ends, chances, targets, values)
+    edges, graph = np.empty(len(targets), EDGE), np.empty(len(nodes), NODE)
+    edges["chance"], edges["target"], edges["kind"] = chances, targets, SAME
+    graph["row"], graph["start"], graph["end"] = np.arange(len(nodes)), np.r_[0, ends[:-1]], ends
+    # Last found first, since a node's edges mostly lead to those that were found after it.
+    iterate(graph[::-1].copy(), edges, values, n, alone=False)
     return values[: len(starts)]
