@@ -13,6 +13,10 @@ export type AdviseRequest = Schemas["AdviseRequest"];
 export type AdviseAnswer = Schemas["AdviseAnswer"];
 export type ReviewRequest = Schemas["ReviewRequest"];
 export type ReviewAnswer = Schemas["ReviewAnswer"];
+export type ParRequest = Schemas["ParRequest"];
+export type ParAnswer = Schemas["ParAnswer"];
+export type RateRequest = Schemas["RateRequest"];
+export type RateAnswer = Schemas["RateAnswer"];
 export type SimulationRequest = operations["create_simulation"]["requestBody"]["content"]["application/json"];
 export type Simulation = Schemas["Simulation"];
 export type Bot = Schemas["Bot"];
@@ -41,11 +45,15 @@ export class Oracle {
   advise(body: AdviseRequest, options?: Options): Promise<AdviseAnswer>;
   /** What each flip cost against best play. */
   review(body: ReviewRequest, options?: Options): Promise<ReviewAnswer>;
+  /** How many attempts a board takes, for a player alone. */
+  par(body: ParRequest, options?: Options): Promise<ParAnswer>;
+  /** A player's level of memory and their luck, from up to 200 games. */
+  rate(body: RateRequest, options?: Options): Promise<RateAnswer>;
   /** The best move with n pairs on the table and k cards in memory. */
   move(query: Query<"move">, options?: Options): Promise<Schemas["MoveAnswer"]>;
   /** The best move of every position up to n pairs. */
   table(query: Query<"table">, options?: Options): Promise<Schemas["TableAnswer"]>;
-  /** Starts many games between two players. */
+  /** Starts many games, under any rules and between any players. */
   createSimulation(body: SimulationRequest, options?: Options): Promise<Simulation>;
   /** A simulation's progress and result. */
   getSimulation(simulation: { id: string }, options?: Options): Promise<Simulation>;

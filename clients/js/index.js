@@ -23,6 +23,8 @@ export class Oracle {
   validate = (body, options) => this.#call("validate", body, options);
   advise = (body, options) => this.#call("advise", body, options);
   review = (body, options) => this.#call("review", body, options);
+  par = (body, options) => this.#call("par", body, options);
+  rate = (body, options) => this.#call("rate", body, options);
   move = (query, options) => this.#call(`move?${queryString(query)}`, undefined, options);
   table = (query, options) => this.#call(`table?${queryString(query)}`, undefined, options);
   createSimulation = (body, options) => this.#call("simulations", body, options);

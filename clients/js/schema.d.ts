@@ -21,6 +21,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/par": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** How many attempts a board takes, for a player alone */
+        post: operations["par"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/rate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A player's level of memory and their luck, from their games */
+        post: operations["rate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/move": {
         parameters: {
             query?: never;
@@ -115,7 +149,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Start many games between two players */
+        /** Start many games, under any rules and between any players */
         post: operations["create_simulation"];
         delete?: never;
         options?: never;
@@ -204,11 +238,6 @@ export interface components {
              */
             packs?: number;
             /**
-             * Players
-             * @description Default: `2`.
-             */
-            players?: number;
-            /**
              * Extra Turn
              * @description Whether a match keeps the turn. Default: `true`.
              */
@@ -244,6 +273,11 @@ export interface components {
              * @description Whether jokers match one another. Default: `false`.
              */
             jokers?: boolean;
+            /**
+             * Players
+             * @description Default: `2`.
+             */
+            players?: number;
             start?: components["schemas"]["Snapshot"] | null;
             /**
              * Flips
@@ -285,6 +319,16 @@ export interface components {
             matched: boolean;
         };
         /**
+         * Attempts
+         * @description In a game, by all seats together.
+         */
+        Attempts: {
+            /** Mean */
+            mean: number;
+            /** Percentiles */
+            percentiles: components["schemas"]["Percentile"][];
+        };
+        /**
          * Basis
          * @enum {string}
          */
@@ -317,7 +361,7 @@ export interface components {
          * Event
          * @enum {string}
          */
-        Event: "skip" | "leave" | "show";
+        Event: "skip" | "leave" | "show" | "shuffle";
         /**
          * Flip
          * @description A flip, or with `event` something else that happened.
@@ -325,7 +369,7 @@ export interface components {
         Flip: {
             /**
              * Position
-             * @description Counted from 0. A flip and a `show` need this, or `row` and `col`.
+             * @description Counted from 0. A flip needs this, or `row` and `col`.
              */
             position?: number | null;
             /**
@@ -335,7 +379,7 @@ export interface components {
             card?: string | number | null;
             /**
              * Player
-             * @description Who made the flip, or who leaves.
+             * @description Who made the flip, who leaves, or who alone sees a `show`.
              */
             player?: number | null;
             /**
@@ -349,9 +393,56 @@ export interface components {
             col?: number | null;
             /**
              * @description `skip`: the player who is on loses the turn. `leave`: `player` leaves the game.
-             *     `show`: everyone sees the card at `position`.
+             *     `show`: the card at `position` is shown, or with none every card. `shuffle`: the lying cards
+             *     are dealt again.
              */
             event?: components["schemas"]["Event"] | null;
+            /**
+             * Board
+             * @description For a `shuffle` in a game with a board: the whole new deal. A taken card may be left out as
+             *     an empty cell.
+             */
+            board?: (string | number | null)[] | (string | number | null)[][] | null;
+        };
+        /** GameRating */
+        GameRating: {
+            /**
+             * Level
+             * @description From 0 to 9: the level whose memory is like theirs. Null if nothing tested it.
+             */
+            level: number | null;
+            /**
+             * Low
+             * @description With `high`, a 90% interval.
+             */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /**
+             * Chances
+             * @description The attempts in which the cards to finish a match had been seen.
+             */
+            chances: number;
+            /**
+             * Recalled
+             * @description How many of those matched.
+             */
+            recalled: number;
+            /**
+             * Luck
+             * @description At least 1. An honest player, however good, reaches x at most once in x times.
+             */
+            luck: number;
+            /**
+             * Blind Matches
+             * @description Never-seen cards that matched the face-up one.
+             */
+            blind_matches: number;
+            /**
+             * Blind Matches Expected
+             * @description How many of those chance gives.
+             */
+            blind_matches_expected: number;
         };
         /** KnownCard */
         KnownCard: {
@@ -439,11 +530,163 @@ export interface components {
          * @enum {string}
          */
         OpponentStrategy: "two_new" | "one_new";
+        /** ParAnswer */
+        ParAnswer: {
+            /**
+             * Mean
+             * @description Attempts. An unfinished game counts at the cap.
+             */
+            mean: number;
+            /** Percentiles */
+            percentiles: components["schemas"]["Percentile"][];
+            /** Within */
+            within: components["schemas"]["Within"][];
+            basis: components["schemas"]["ParBasis"];
+            /**
+             * Games
+             * @description How many were simulated. Null if the basis is `solved`.
+             */
+            games: number | null;
+            /**
+             * Ci95
+             * @description Half the width of the simulated mean's 95% confidence interval.
+             */
+            ci95: number | null;
+            /**
+             * Unfinished
+             * @description The share of games that reached the cap on attempts.
+             */
+            unfinished: number;
+        };
+        /**
+         * ParBasis
+         * @enum {string}
+         */
+        ParBasis: "solved" | "simulated";
+        /**
+         * ParRequest
+         * @description The game is played alone, whatever `players` says.
+         */
+        ParRequest: {
+            /** @description What makes cards match. The default is `identical`. */
+            match?: components["schemas"]["Match"] | null;
+            /**
+             * Board
+             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             */
+            board?: (string | number | null)[] | (string | number | null)[][] | null;
+            /**
+             * Size
+             * @description Instead of `board`: the number of cards, for a client that knows only what was turned.
+             */
+            size?: number | null;
+            /**
+             * Columns
+             * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
+             */
+            columns?: number | null;
+            /**
+             * Packs
+             * @description How many copies of one playing card may exist. Default: `1`.
+             */
+            packs?: number;
+            /**
+             * Extra Turn
+             * @description Whether a match keeps the turn. Default: `true`.
+             */
+            extra_turn?: boolean;
+            /**
+             * Reveal Ms
+             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
+             *     `validate` takes 5000, and the other operations check no timing.
+             */
+            reveal_ms?: number | null;
+            /**
+             * Group Size
+             * @description How many cards make a match. Default: `2`.
+             */
+            group_size?: number;
+            /**
+             * Turn All
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             */
+            turn_all?: boolean;
+            /**
+             * Sides
+             * @description 0 or 1 for each position. An attempt's second card must come from the other side.
+             */
+            sides?: (number | null)[] | (number | null)[][] | null;
+            /**
+             * Duds
+             * @description Faces that match nothing, not even their like. With `size`, list one for each dud card.
+             */
+            duds?: (string | number)[];
+            /**
+             * Jokers
+             * @description Whether jokers match one another. Default: `false`.
+             */
+            jokers?: boolean;
+            /**
+             * Players
+             * @description Default: `2`.
+             */
+            players?: number;
+            /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
+             * Level
+             * @description Instead of `M`: from 0, who forgets every card, to 10, the oracle.
+             */
+            level?: number | null;
+            /**
+             * M
+             * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+             */
+            M?: number | "inf" | null;
+        };
         /**
          * Passing
          * @enum {string}
          */
         Passing: "once" | "always" | "never";
+        /** Peek */
+        Peek: {
+            /** Position */
+            position: number;
+            /** Card */
+            card: string;
+            /** Player */
+            player: number;
+            /**
+             * Turn
+             * @description As in `seen_turns`.
+             */
+            turn: number;
+        };
+        /** PeekedCard */
+        PeekedCard: {
+            /** Position */
+            position: number;
+            /** Card */
+            card: string | number;
+            /** Player */
+            player: number;
+            /** Turn */
+            turn?: number | null;
+        };
+        /** Percentile */
+        Percentile: {
+            /** Percent */
+            percent: number;
+            /**
+             * Attempts
+             * @description The fewest that at least this share of games stays within. Null if too few finished.
+             */
+            attempts: number | null;
+        };
         /**
          * PlayAnswer
          * @description The verdict on the game after the bots have played.
@@ -492,11 +735,6 @@ export interface components {
              */
             packs?: number;
             /**
-             * Players
-             * @description Default: `2`.
-             */
-            players?: number;
-            /**
              * Extra Turn
              * @description Whether a match keeps the turn. Default: `true`.
              */
@@ -532,6 +770,11 @@ export interface components {
              * @description Whether jokers match one another. Default: `false`.
              */
             jokers?: boolean;
+            /**
+             * Players
+             * @description Default: `2`.
+             */
+            players?: number;
             start?: components["schemas"]["Snapshot"] | null;
             /**
              * Flips
@@ -634,20 +877,39 @@ export interface components {
             pairs_overlooked: number;
         };
         /**
-         * Reason
-         * @enum {string}
+         * RateAnswer
+         * @description For all the games together.
          */
-        Reason: "take_pair" | "new_card" | "safe_card" | "pass";
-        /** ReviewAnswer */
-        ReviewAnswer: {
-            objective: components["schemas"]["Objective"];
-            /** Flips */
-            flips: components["schemas"]["ReviewedFlip"][];
-            /** Totals */
-            totals: components["schemas"]["PlayerTotal"][];
+        RateAnswer: {
+            /** Level */
+            level: number | null;
+            /** Low */
+            low: number | null;
+            /** High */
+            high: number | null;
+            /** Chances */
+            chances: number;
+            /** Recalled */
+            recalled: number;
+            /** Luck */
+            luck: number;
+            /** Blind Matches */
+            blind_matches: number;
+            /** Blind Matches Expected */
+            blind_matches_expected: number;
+            /** Games */
+            games: components["schemas"]["GameRating"][];
         };
-        /** ReviewRequest */
-        ReviewRequest: {
+        /** RateRequest */
+        RateRequest: {
+            /**
+             * Games
+             * @description Up to 200 games of one person, finished or not.
+             */
+            games?: components["schemas"]["RatedGame"][];
+        };
+        /** RatedGame */
+        RatedGame: {
             /** @description What makes cards match. The default is `identical`. */
             match?: components["schemas"]["Match"] | null;
             /**
@@ -670,11 +932,6 @@ export interface components {
              * @description How many copies of one playing card may exist. Default: `1`.
              */
             packs?: number;
-            /**
-             * Players
-             * @description Default: `2`.
-             */
-            players?: number;
             /**
              * Extra Turn
              * @description Whether a match keeps the turn. Default: `true`.
@@ -711,6 +968,102 @@ export interface components {
              * @description Whether jokers match one another. Default: `false`.
              */
             jokers?: boolean;
+            /**
+             * Players
+             * @description Default: `2`.
+             */
+            players?: number;
+            start?: components["schemas"]["Snapshot"] | null;
+            /**
+             * Flips
+             * @description Every flip and event since `start`.
+             */
+            flips?: (number | components["schemas"]["Flip"])[];
+            /**
+             * Player
+             * @description The seat of the person who is rated. Default: `0`.
+             */
+            player?: number;
+        };
+        /**
+         * Reason
+         * @description In the order in which a person expects equally good flips.
+         * @enum {string}
+         */
+        Reason: "take_pair" | "new_card" | "safe_card" | "pass";
+        /** ReviewAnswer */
+        ReviewAnswer: {
+            objective: components["schemas"]["Objective"];
+            /** Flips */
+            flips: components["schemas"]["ReviewedFlip"][];
+            /** Totals */
+            totals: components["schemas"]["PlayerTotal"][];
+        };
+        /** ReviewRequest */
+        ReviewRequest: {
+            /** @description What makes cards match. The default is `identical`. */
+            match?: components["schemas"]["Match"] | null;
+            /**
+             * Board
+             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             */
+            board?: (string | number | null)[] | (string | number | null)[][] | null;
+            /**
+             * Size
+             * @description Instead of `board`: the number of cards, for a client that knows only what was turned.
+             */
+            size?: number | null;
+            /**
+             * Columns
+             * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
+             */
+            columns?: number | null;
+            /**
+             * Packs
+             * @description How many copies of one playing card may exist. Default: `1`.
+             */
+            packs?: number;
+            /**
+             * Extra Turn
+             * @description Whether a match keeps the turn. Default: `true`.
+             */
+            extra_turn?: boolean;
+            /**
+             * Reveal Ms
+             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
+             *     `validate` takes 5000, and the other operations check no timing.
+             */
+            reveal_ms?: number | null;
+            /**
+             * Group Size
+             * @description How many cards make a match. Default: `2`.
+             */
+            group_size?: number;
+            /**
+             * Turn All
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             */
+            turn_all?: boolean;
+            /**
+             * Sides
+             * @description 0 or 1 for each position. An attempt's second card must come from the other side.
+             */
+            sides?: (number | null)[] | (number | null)[][] | null;
+            /**
+             * Duds
+             * @description Faces that match nothing, not even their like. With `size`, list one for each dud card.
+             */
+            duds?: (string | number)[];
+            /**
+             * Jokers
+             * @description Whether jokers match one another. Default: `false`.
+             */
+            jokers?: boolean;
+            /**
+             * Players
+             * @description Default: `2`.
+             */
+            players?: number;
             start?: components["schemas"]["Snapshot"] | null;
             /**
              * Flips
@@ -764,11 +1117,14 @@ export interface components {
         };
         /** Shares */
         Shares: {
-            /** Wins */
+            /**
+             * Wins
+             * @description For each seat, the games in which it alone had the top score.
+             */
             wins: number[];
             /**
              * Draws
-             * @description Level scores, however the game ended.
+             * @description A shared top score, however the game ended.
              */
             draws: number;
             /**
@@ -801,11 +1157,69 @@ export interface components {
         };
         /** SimulationRequest */
         "SimulationRequest-Input": {
+            /** @description What makes cards match. The default is `identical`. */
+            match?: components["schemas"]["Match"] | null;
+            /**
+             * Board
+             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             */
+            board?: (string | number | null)[] | (string | number | null)[][] | null;
+            /**
+             * Size
+             * @description Instead of `board`: the number of cards, for a client that knows only what was turned.
+             */
+            size?: number | null;
+            /**
+             * Columns
+             * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
+             */
+            columns?: number | null;
+            /**
+             * Packs
+             * @description How many copies of one playing card may exist. Default: `1`.
+             */
+            packs?: number;
+            /**
+             * Extra Turn
+             * @description Whether a match keeps the turn. Default: `true`.
+             */
+            extra_turn?: boolean;
+            /**
+             * Reveal Ms
+             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
+             *     `validate` takes 5000, and the other operations check no timing.
+             */
+            reveal_ms?: number | null;
+            /**
+             * Group Size
+             * @description How many cards make a match. Default: `2`.
+             */
+            group_size?: number;
+            /**
+             * Turn All
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             */
+            turn_all?: boolean;
+            /**
+             * Sides
+             * @description 0 or 1 for each position. An attempt's second card must come from the other side.
+             */
+            sides?: (number | null)[] | (number | null)[][] | null;
+            /**
+             * Duds
+             * @description Faces that match nothing, not even their like. With `size`, list one for each dud card.
+             */
+            duds?: (string | number)[];
+            /**
+             * Jokers
+             * @description Whether jokers match one another. Default: `false`.
+             */
+            jokers?: boolean;
             /**
              * N
-             * @description Pairs on the table.
+             * @description Instead of `board` or `size`: the pairs, or larger groups, on the table.
              */
-            n: number;
+            n?: number | null;
             /**
              * Games
              * @description Default: `10000`.
@@ -818,15 +1232,78 @@ export interface components {
             seed?: number;
             /**
              * Players
-             * @description The first player starts.
+             * @description In turn order.
              */
             players: components["schemas"]["Player-Input"][];
+            /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
         };
         /** SimulationRequest */
         "SimulationRequest-Output": {
+            /** @description What makes cards match. The default is `identical`. */
+            match?: components["schemas"]["Match"] | null;
+            /**
+             * Board
+             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             */
+            board?: string[] | null;
+            /**
+             * Size
+             * @description Instead of `board`: the number of cards, for a client that knows only what was turned.
+             */
+            size?: number | null;
+            /**
+             * Columns
+             * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
+             */
+            columns?: number | null;
+            /**
+             * Packs
+             * @description How many copies of one playing card may exist. Default: `1`.
+             */
+            packs?: number;
+            /**
+             * Extra Turn
+             * @description Whether a match keeps the turn. Default: `true`.
+             */
+            extra_turn?: boolean;
+            /**
+             * Reveal Ms
+             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
+             *     `validate` takes 5000, and the other operations check no timing.
+             */
+            reveal_ms?: number | null;
+            /**
+             * Group Size
+             * @description How many cards make a match. Default: `2`.
+             */
+            group_size?: number;
+            /**
+             * Turn All
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             */
+            turn_all?: boolean;
+            /**
+             * Sides
+             * @description 0 or 1 for each position. An attempt's second card must come from the other side.
+             */
+            sides?: number[] | null;
+            /**
+             * Duds
+             * @description Faces that match nothing, not even their like. With `size`, list one for each dud card.
+             */
+            duds?: string[];
+            /**
+             * Jokers
+             * @description Whether jokers match one another. Default: `false`.
+             */
+            jokers?: boolean;
             /**
              * N
-             * @description Pairs on the table.
+             * @description Instead of `board` or `size`: the pairs, or larger groups, on the table.
              */
             n: number;
             /** Games */
@@ -835,17 +1312,25 @@ export interface components {
             seed: number;
             /**
              * Players
-             * @description The first player starts.
+             * @description In turn order.
              */
             players: components["schemas"]["Player-Output"][];
+            /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
         };
         /** SimulationResult */
         SimulationResult: {
-            /** Wins */
+            /**
+             * Wins
+             * @description For each seat, the games in which it alone had the top score.
+             */
             wins: number[];
             /**
              * Draws
-             * @description Level scores, however the game ended.
+             * @description A shared top score, however the game ended.
              */
             draws: number;
             /**
@@ -855,15 +1340,21 @@ export interface components {
             stalemates: number;
             /** Games */
             games: number;
-            /** @description The first player's pairs minus the second's. */
+            /** @description The first seat's groups, minus the mean of the others'. */
             margin: components["schemas"]["Margin"];
             /** @description Half-widths for the shares. */
             ci95: components["schemas"]["Shares"];
             /**
              * Cut Off
-             * @description Games stopped at 10 n² + 1000 attempts. They count at their standing score.
+             * @description Games stopped at the cap on attempts. They count at their standing score.
              */
             cut_off: number;
+            /**
+             * Scores
+             * @description Each seat's mean groups.
+             */
+            scores?: number[];
+            attempts?: components["schemas"]["Attempts"] | null;
         };
         /**
          * Snapshot
@@ -911,6 +1402,8 @@ export interface components {
             round?: number;
             /** Seen Turns */
             seen_turns?: number[];
+            /** Peeks */
+            peeks?: components["schemas"]["PeekedCard"][];
         };
         /**
          * State
@@ -933,7 +1426,7 @@ export interface components {
             face_up: number | null;
             /**
              * Seen
-             * @description Every position ever in view, once, by its latest flip, oldest first.
+             * @description Every position that everyone has seen, once, by its latest flip, oldest first.
              */
             seen: components["schemas"]["KnownCard"][];
             /** Face Up Seen Before */
@@ -964,6 +1457,11 @@ export interface components {
              * @description For each of `seen`, the turn in which it was last in view. A level forgets by it.
              */
             seen_turns: number[];
+            /**
+             * Peeks
+             * @description The lying cards that one player has been shown since everyone last saw them.
+             */
+            peeks: components["schemas"]["Peek"][];
         };
         /**
          * Strategy
@@ -1032,11 +1530,6 @@ export interface components {
              */
             packs?: number;
             /**
-             * Players
-             * @description Default: `2`.
-             */
-            players?: number;
-            /**
              * Extra Turn
              * @description Whether a match keeps the turn. Default: `true`.
              */
@@ -1072,6 +1565,11 @@ export interface components {
              * @description Whether jokers match one another. Default: `false`.
              */
             jokers?: boolean;
+            /**
+             * Players
+             * @description Default: `2`.
+             */
+            players?: number;
             start?: components["schemas"]["Snapshot"] | null;
             /**
              * Flips
@@ -1103,6 +1601,16 @@ export interface components {
          * @enum {string}
          */
         ViolationCode: "game_over" | "turn_over" | "wrong_player" | "out_of_range" | "blank_position" | "already_taken" | "same_card" | "same_side" | "card_changed" | "impossible_card" | "reveal_too_short";
+        /** Within */
+        Within: {
+            /** Attempts */
+            attempts: number;
+            /**
+             * Chance
+             * @description Of finishing within that many attempts.
+             */
+            chance: number;
+        };
         /** @description An RFC 9457 problem document. */
         Problem: {
             type: string;
@@ -1143,6 +1651,162 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PlayAnswer"];
+                };
+            };
+            /** @description The API key is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A newer release wrote this simulation, and this one cannot read it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is past a limit on size or work. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request cannot be answered as it stands. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not yet: ask again after `Retry-After` seconds. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    par: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ParRequest"];
+            };
+        };
+        responses: {
+            /** @description The answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ParAnswer"];
+                };
+            };
+            /** @description The API key is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A newer release wrote this simulation, and this one cannot read it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is past a limit on size or work. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request cannot be answered as it stands. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not yet: ask again after `Retry-After` seconds. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RateRequest"];
+            };
+        };
+        responses: {
+            /** @description The answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RateAnswer"];
                 };
             };
             /** @description The API key is missing or wrong. */

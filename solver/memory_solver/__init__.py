@@ -6,15 +6,26 @@ The names listed here are the public interface. The modules behind them may chan
 from memory_solver.analysis.advise import Advice, Basis, advise
 from memory_solver.analysis.best_move import BestMove, Row, best_move, exact_value, table_rows
 from memory_solver.analysis.judge import ReviewedFlip
+from memory_solver.analysis.par import Par, ParBasis, par
 from memory_solver.analysis.play import Bot, Played, PlayedFlip, play
+from memory_solver.analysis.rate import Rating, rate
 from memory_solver.analysis.review import PlayerTotal, Review, review
 from memory_solver.analysis.validate import Verdict, validate
 from memory_solver.errors import GameFinished, InputError, SetupError
 from memory_solver.game.cards import Match
 from memory_solver.game.document import Cell, Game, IllegalFlip, Violation
-from memory_solver.game.events import Attempt, Flip, IllegalAction, Leave, Show, Skip, ViolationCode
+from memory_solver.game.events import (
+    Attempt,
+    Flip,
+    IllegalAction,
+    Leave,
+    Show,
+    Shuffle,
+    Skip,
+    ViolationCode,
+)
 from memory_solver.game.rules import Rules
-from memory_solver.game.snapshot import Seen, Snapshot
+from memory_solver.game.snapshot import Peeked, Seen, Snapshot
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
 from memory_solver.models.model import Opponent, OpponentStrategy
@@ -23,13 +34,16 @@ from memory_solver.models.tables import Objective
 from memory_solver.players.levels import player_at_level
 from memory_solver.players.oracle import OraclePlayer
 from memory_solver.players.style import Passing
+from memory_solver.simulation.attempts import Attempts, Percentile, Within
 from memory_solver.simulation.matchup import Matchup, Player, Strategy
-from memory_solver.simulation.run import simulate
+from memory_solver.simulation.results import Results
+from memory_solver.simulation.run import play_games, simulate
 from memory_solver.simulation.tally import Estimate, Tally
 
 __all__ = [
     "Advice",
     "Attempt",
+    "Attempts",
     "Basis",
     "BestMove",
     "Bot",
@@ -50,12 +64,18 @@ __all__ = [
     "Opponent",
     "OpponentStrategy",
     "OraclePlayer",
+    "Par",
+    "ParBasis",
     "Passing",
+    "Peeked",
+    "Percentile",
     "Played",
     "PlayedFlip",
     "Player",
     "PlayerTotal",
+    "Rating",
     "Reason",
+    "Results",
     "Review",
     "ReviewedFlip",
     "Row",
@@ -63,6 +83,7 @@ __all__ = [
     "Seen",
     "SetupError",
     "Show",
+    "Shuffle",
     "Skip",
     "Snapshot",
     "Strategy",
@@ -70,11 +91,15 @@ __all__ = [
     "Verdict",
     "Violation",
     "ViolationCode",
+    "Within",
     "advise",
     "best_move",
     "exact_value",
+    "par",
     "play",
+    "play_games",
     "player_at_level",
+    "rate",
     "review",
     "simulate",
     "table_rows",

@@ -12,6 +12,7 @@ from tests.bench import (
     neighbours,
     release,
     simulator,
+    solo,
     solvers,
     throughput,
 )
@@ -35,6 +36,10 @@ BENCHMARKS = {
         hardship.refused,
         neighbours.neighbours,
         hardship.frozen,
+        solo.any_game,
+        solo.pars,
+        solo.ratings,
+        solo.calibration,
         simulator.games,
         simulator.whole_report,
     )

@@ -1,12 +1,17 @@
-"""The model of every rule, beside the tests' plain recursion."""
+"""The model of every rule, beside a plain recursion."""
 
 import sys
-from functools import partial
+from functools import cache, partial
 
-from memory_solver import Game, advise
+from memory_solver import Game, Objective, advise
+from memory_solver.game.replay import Replay
+from memory_solver.models.every_rule.layout import plan_for
+from memory_solver.models.every_rule.transitions import START, Ending, every_flip, turn
+from memory_solver.players.memory import Memory
+from memory_solver.players.setting import setting_of
+from memory_solver.players.views import KindsOfKeys
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 from tests.support.processes import COMMAND
-from tests.support.rule_search import Card, RuleSearch
 
 SMALL = {
     "12 pairs and a dud": {"size": 25, "duds": ["bomb"]},
@@ -41,19 +46,42 @@ TOO_LARGE_FOR_A_RECURSION = list(LARGE)[4:]
 
 
 def _recursion_seconds(rules):
-    game = Game(**rules)
-    each, duds = 4 if game.match else game.group_size, len(game.duds)
-    sides = game.sides or [0] * game.size
-    cards = [Card(at // each, sides[at], False) for at in range(game.size - duds)]
-    search, found = RuleSearch(game, "margin", 2), []
-    table = (*cards, *[Card(None, 0, False)] * duds)
-    (seconds,) = best_seconds(lambda: found.append(search.value(table)), rounds=1)
-    assert abs(found[0] - advise(game).value) < 1e-9
+    """A memoised recursion in plain Python, over the same positions and the same transitions."""
+    state = Replay(Game(**rules), timed=False).state
+    setting = setting_of(state, Objective.MARGIN, None, None)
+    ruleset, fresh = plan_for(setting).rules, KindsOfKeys(state, setting, Memory(None), 0).situation
+
+    @cache
+    def value(position, after_pass):
+        if all(key.dud for key, _ in position.keys):
+            return 0.0
+        flips = every_flip(ruleset, position.attempt, dict(position.keys)).values()
+        draws = ([(card, count) for card, count in draw if count > 0] for draw in flips)
+        return max(
+            sum(count * after(position, after_pass, card) for card, count in draw)
+            / sum(count for _, count in draw)
+            for draw in draws
+            if draw
+        )
+
+    def after(position, after_pass, card):
+        step = turn(ruleset, position.attempt, card)
+        then = position.after(step)
+        if not isinstance(step.then, Ending):
+            return value(then, after_pass and not card.new)
+        passed = step.then is Ending.PASS
+        if passed and after_pass:
+            return 0.0
+        rest = value(then._replace(attempt=START), passed)
+        return 1 + rest if step.then is Ending.MATCH else -rest
+
+    (seconds,) = best_seconds(partial(value, fresh, False), rounds=1)
+    assert abs(value(fresh, False) - advise(Game(**rules)).value) < 1e-9
     return seconds
 
 
 def every_rule(launch):
-    """From the request to the first answer: small boards on a cold server, large ones by a worker."""
+    """The time to the first answer: small boards on a cold server, large ones by a worker."""
     sys.setrecursionlimit(100_000)
     redis = launch.redis()
     with on_core(CORES[0]):
@@ -64,7 +92,7 @@ def every_rule(launch):
             assert server.rest.ask("advise", game)["basis"] == "solved"
             ratio = ""
             if what not in TOO_LARGE_FOR_A_RECURSION:
-                ratio = f"{_recursion_seconds(game) / seconds:.0f}x as fast as the recursion"
+                ratio = f"{_recursion_seconds(game) / seconds:.1f}x as fast as the recursion"
             report(what, f"{seconds:.2f} s", ratio)
     report("the worker's peak", f"{peak_mib(worker, with_children=True):.0f} MiB", "target: 1 GiB")
 

@@ -48,7 +48,7 @@ def plain_games(games, moves, rng):
 def games(launch):
     """Games a second at n = 36 and M = 7, compiled already."""
     moves = {(n, k): move for n, k, move, _ in table_rows(N, M)}
-    matchups = [SimulationRequest(n=N, players=players).for_solver() for players in (SAME, UNEQUAL)]
+    matchups = [SimulationRequest(n=N, players=players).matchup() for players in (SAME, UNEQUAL)]
     with on_core(CORES[0]):
         plain, same, unequal = best_seconds(
             partial(plain_games, 1000, moves, random.Random(1)),

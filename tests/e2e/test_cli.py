@@ -31,6 +31,8 @@ def test_json_is_the_rest_answer(launch, front_end):
         ("review", ["-"], BOARD | {"flips": [0, 1, 2, 3]}),
         ("play", ["-"], BOARD | {"seed": 3, "bots": [{"player": 0, "level": 4}]}),
         ("advise", ["-"], BOARD | {"seed": 3}),
+        ("par", [8], {"size": 16}),
+        ("rate", ["-"], {"games": [BOARD | {"flips": [0, 1, 2, 0], "player": 1}]}),
     ):
         result = launch.cli(operation, *arguments, "--json", stdin=json.dumps(question))
         assert json.loads(result.stdout) == front_end.rest.ask(operation, question)
@@ -77,6 +79,8 @@ def test_validate_exits_with_its_verdict(launch, turn, status, words):
         (["validate", "absent.json"], "cannot read 'absent.json'"),
         (["validate", "-"], "body: it is empty"),
         (["simulate", "-n", 8, "-p", "margin,7", "-p", "zwick"], "write M=7"),
+        (["par", 101], "give 1 to 100"),
+        (["par", 2, "--level", 10, "--draw", "par.text"], "--draw: Format 'text'"),
         (["worker"], "--redis-url"),
         (["serve", "--http-port", 70000], "--http-port"),
     ],
@@ -154,3 +158,16 @@ def test_bad_input_is_never_taken_for_an_illegal_game(script):
 def test_a_best_reply_from_flags(launch):
     result = launch.cli("advise", "-", "-M", 7, "--opponent", "two_new,M=5", stdin='{"size": 24}')
     assert "Value (margin): +5.0634294444" in result.stdout
+
+
+def test_par_has_a_row_for_each_level_and_can_be_drawn(launch):
+    lines = launch.cli("par", 4, "--draw", "par.png").stdout.splitlines()
+    means = [float(line.split()[2]) for line in lines if line.startswith("level")]
+    assert (len(means), means) == (11, sorted(means, reverse=True))
+    assert (launch.folder / "par.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_rate_takes_a_file_for_each_game(launch):
+    for name, flips in (("one", [0, 1, 2, 0]), ("two", [0, 1, 2, 3])):
+        (launch.folder / name).write_text(json.dumps(BOARD | {"flips": flips, "seed": 1}))
+    assert "Recalled  1 of 2 chances" in launch.cli("rate", "one", "two", "--player", 1).stdout

@@ -150,3 +150,38 @@ def test_tables_are_not_solved_for_clients_that_hung_up(launch):
     eventually(lambda: server.metric("requests_total", outcome="cancelled") >= 12)
     assert server.rest.ask("move", {"n": 4, "k": 0, "exact": True})["value_exact"] == "-4/35"
     assert server.metric("solve_seconds_count") < 8
+
+
+@pytest.mark.parametrize(
+    ("operation", "body", "words"),
+    [
+        (
+            "rate",
+            {"games": [{"size": 2}] * 201},
+            "games: there are too many items; send at most 200",
+        ),
+        (
+            "rate",
+            {"games": [{"board": list("abab"), "flips": [0, 1] * 1000}] * 101},
+            "between them",
+        ),
+        (
+            "validate",
+            {"size": 2, "flips": [{"event": "shuffle", "board": [1] * 4000}] * 51},
+            "between them",
+        ),
+        (
+            "validate",
+            {"board": [1] * 4000, "flips": [{"event": "show"}] * 200},
+            "too much to replay",
+        ),
+        ("validate", {"size": 4000, "turn": [{"event": "shuffle"}] * 200}, "too much to replay"),
+    ],
+    ids=["games", "flips", "boards", "previews", "shuffles"],
+)
+def test_lists_within_lists_and_events_on_the_whole_board_are_bounded(
+    front_end, operation, body, words
+):
+    for client in (front_end.rest, front_end.grpc):
+        refusal = client.refusal(operation, body)
+        assert (refusal.code, words in refusal.detail) == ("too_large", True)

@@ -6,7 +6,7 @@ import pytest
 
 from memory_oracle.schemas.simulations import SimulationRequest, SimulationResult
 from memory_oracle.storage.envelope import seal
-from memory_solver import simulate
+from memory_solver import play_games
 from tests.support.clients import without_nulls
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
@@ -17,8 +17,8 @@ BIG = SMALL | {"games": 200_000}
 
 
 def result_in_one_go(request):
-    matchup = SimulationRequest(**request).for_solver()
-    return SimulationResult.of(simulate(matchup, request["games"])).model_dump()
+    matchup = SimulationRequest(**request).matchup()
+    return SimulationResult.of(play_games(matchup, request["games"])).model_dump()
 
 
 def watch(client, id, until=lambda simulation: simulation["status"] == "done"):
@@ -121,7 +121,9 @@ def test_a_run_goes_on_after_a_restart(launch):
     [
         ({"n": 1000}, "games: 40000 games of 1000 pairs is out of range; give 1 to 20000"),
         ({"n": 101, "players": [{"strategy": "win"}] * 2}, "for strategy win; give 1 to 100"),
-        ({"players": PLAYERS * 2}, "players: 4 cannot play"),
+        ({"players": PLAYERS * 9}, "players: 18 cannot play"),
+        ({"players": PLAYERS * 2}, "players[1]: such a player is only for two"),
+        ({"size": 24}, "n: this board makes 12 matches"),
         ({"players": [{"decay": 1.5}, {}]}, "players[0].decay: 1.5 is too large"),
     ],
 )
@@ -163,3 +165,22 @@ def test_levels_over_every_transport(launch):
     assert server.rest.ask("create_simulation", done["request"]) == done
     flags = ("-n", 6, "--games", 500, "-p", "level=4", "-p", "level=10")
     assert "level 4 starts against level 10" in launch.cli("simulate", *flags).stdout
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        {"board": [1, 1, 1, None, 2, 2, 2, "x"], "duds": ["x"], "group_size": 3, "preview": True},
+        {"n": 4, "sides": [0, 1] * 4, "extra_turn": False},
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("levels", [[3], [10, 2, 9]], ids=str)
+def test_any_game_over_every_transport(front_end, game, levels):
+    request = game | {"games": 50, "players": [{"level": level} for level in levels]}
+    done = watch(front_end.rest, front_end.grpc.ask("create_simulation", request)["id"])
+    assert done["result"] == result_in_one_go(request)
+    assert len(done["result"]["scores"]) == len(done["result"]["wins"]) == len(levels)
+    assert without_nulls(watch(front_end.grpc, done["id"])) == without_nulls(done)
+    for same in (request, done["request"]):
+        assert front_end.rest.ask("create_simulation", same) == done

@@ -219,3 +219,15 @@ def test_a_large_board_under_other_rules_goes_the_way_of_every_slow_table(launch
     worker = launch.worker(redis.url)
     assert server.rest.ask_patiently("advise", game)["basis"] == "solved"
     assert worker.metric("solve_seconds_count", model="every_rule") == 1
+
+
+def test_a_simulated_par_is_a_table_like_any_other(launch):
+    redis, question = launch.redis(), {"size": 16, "level": 6}
+    server = launch.front_end(redis_url=redis.url, table_wait_seconds=0.1)
+    assert server.rest.ask("par", {"size": 16})["basis"] == "solved"
+    assert server.rest.refusal("par", question).code == "table_pending"
+    worker = launch.worker(redis.url)
+    answer = server.rest.ask_patiently("par", question)
+    assert server.grpc.ask("par", {"board": list("abcdefgh") * 2, "level": 6}) == answer
+    assert worker.metric("solve_seconds_count", model="par") == 1
+    assert not any("llvmlite" in m.path for m in psutil.Process(server.popen.pid).memory_maps())

@@ -67,6 +67,13 @@ EVERY_RULE = {
         1,
     ],
 }
+NEW_EVENTS = {
+    "board": list("abcabc"),
+    "flips": [
+        *({"event": "show"}, 0, 3, {"event": "shuffle", "board": [None, "c", "c", None, "b", "b"]}),
+        *({"event": "show", "position": 2, "player": 1}, 1, 4, 5),
+    ],
+}
 EXAMPLES = [
     (operation.name, body)
     for operation in OPERATIONS
@@ -88,6 +95,12 @@ EXAMPLES = [
         ("advise", {"board": PACK, "match": "rank", "players": 3, "flips": [0, 9], "seed": 0}),
         *((operation, EVERY_RULE) for operation in ("validate", "review")),
         ("advise", EVERY_RULE | {"seed": 1}),
+        *((operation, NEW_EVENTS) for operation in ("validate", "review", "play")),
+        ("advise", NEW_EVENTS | {"seed": 1}),
+        ("rate", {"games": [NEW_EVENTS | {"player": 1}, EVERY_RULE]}),
+        ("rate", {}),
+        ("par", {"size": 52, "group_size": 4, "level": 0}),
+        ("par", {"size": 9, "duds": ["x"], "M": 9, "preview": True}),
         ("advise", {"size": 24, "M": 7, "opponent": {"M": 5}, "seed": 1}),
         (
             "review",
@@ -142,6 +155,20 @@ def test_equal_answers(front_end, operation, question):
         ("advise", {"size": 2, "opponent": {"M": -1}}, "invalid_request", "opponent.M: -1"),
         ("play", {"size": 2}, "invalid_setup", "ask advise"),
         ("play", {"board": [1, 1], "bots": [{"player": 1, "level": 11}]}, "invalid_request", "10"),
+        ("par", {"size": 202}, "invalid_request", "at most 200"),
+        ("rate", {"games": [{"size": 2, "player": 2}]}, "invalid_request", "games[0].player"),
+        (
+            "rate",
+            {"games": [{"board": [1, 1], "flips": [0, 0]}]},
+            "illegal_flip",
+            "games[0].flips[1]",
+        ),
+        (
+            "validate",
+            {"size": 2, "flips": [{"event": "show"}]},
+            "invalid_setup",
+            "deal must be known",
+        ),
         ("validate", {}, "invalid_setup", "board: neither"),
         ("validate", {"board": PACK}, "invalid_setup", '"match": "rank"'),
         ("validate", {"size": 4, "flips": [{}]}, "invalid_request", "flips[0].position"),
@@ -195,3 +222,10 @@ def test_requests_are_counted_and_no_label_takes_a_clients_value(launch):
             assert server.metric("requests_total", **labels) == 1
             assert server.metric("request_seconds_count", **labels) == 1
     assert "canary" not in server.http.get("/metrics").text
+
+
+def test_a_peek_goes_back_in_a_snapshot_with_the_new_board(client):
+    state = client.ask("validate", NEW_EVENTS)["state"]
+    assert state["peeks"] == [{"position": 2, "card": "c", "player": 1, "turn": 0}]
+    resumed = {"board": NEW_EVENTS["flips"][3]["board"], "start": state, "seed": 1}
+    assert client.ask("advise", resumed) == client.ask("advise", NEW_EVENTS | {"seed": 1})

@@ -63,7 +63,7 @@ CURES = [
         ({"board": ABAB, "flips": [{"position": [0, 1]}]}, '"row"'),
         ({"board": ABAB, "flips": [{"row": 0}]}, "flips[0].col: this field is required"),
         ({"board": ABAB, "flips": [{"event": "skip", "position": 1}]}, "turns no card"),
-        ({"board": ABAB, "flips": [{"event": "timeout"}]}, "'skip', 'leave' or 'show'"),
+        ({"board": ABAB, "flips": [{"event": "timeout"}]}, "'skip', 'leave', 'show' or 'shuffle'"),
         ({"board": ABAB, "extraTurn": True, "extra_turn": False}, "two spellings"),
     ],
     ids=str,
@@ -103,6 +103,6 @@ def test_one_file_serves_every_command(launch):
         "passing": "never",
         "bots": [],
     }
-    for command in ("validate", "advise", "review", "play"):
+    for command in ("validate", "advise", "review", "play", "rate"):
         assert launch.cli(command, "-", stdin=json.dumps(game)).returncode == 0
     assert launch.cli("advise", "-", stdin=json.dumps(game | {"mem": 3})).returncode == 2

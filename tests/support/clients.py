@@ -15,6 +15,8 @@ OPERATIONS = {
     "advise": ("POST", "/v1/advise", "Advise"),
     "play": ("POST", "/v1/play", "Play"),
     "review": ("POST", "/v1/review", "Review"),
+    "par": ("POST", "/v1/par", "Par"),
+    "rate": ("POST", "/v1/rate", "Rate"),
     "create_simulation": ("POST", "/v1/simulations", "CreateSimulation"),
     "get_simulation": ("GET", "/v1/simulations/{id}", "GetSimulation"),
 }
@@ -109,7 +111,7 @@ def _as_json(message):
 
 
 def without_nulls(value):
-    """REST may leave out what protobuf leaves unset."""
+    """REST may leave out what protobuf leaves unset or empty."""
     if isinstance(value, dict):
-        return {name: without_nulls(item) for name, item in value.items() if item is not None}
+        return {name: without_nulls(item) for name, item in value.items() if item not in (None, [])}
     return [without_nulls(item) for item in value] if isinstance(value, list) else value

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from memory_solver import Flip, Game, Leave, Match, Show, Skip
+from memory_solver import Flip, Game, Leave, Match, Show, Shuffle, Skip
 from tests.support.referee import Referee
 
 
@@ -55,14 +55,36 @@ class Mix:
                 )
             if action.get("event") == "leave" or rng.random() < 0.2:
                 action["player"] = rng.randrange(referee.players + 1)
+            if action.get("event") == "show":
+                action.pop("player", None)
             if referee.finished or not referee.objection(action) or rng.random() < mistakes:
                 return action
+
+    def any_action_or_new_event(self):
+        """Also previews, private peeks and shuffles, which are always legal."""
+        rng, referee = self.rng, self.referee
+        lying = [p for p, face in enumerate(self.faces) if face and p not in referee.taken]
+        player = rng.choice(sorted(set(range(referee.players)) - referee.gone))
+        order, sides = list(range(len(self.faces))), referee.sides
+        for side in (0, 1):
+            places = [p for p in lying if (sides[p] if sides else 0) == side]
+            for place, other in zip(places, rng.sample(places, len(places)), strict=True):
+                order[place] = other
+        events = [{"event": "show", "position": rng.choice(lying), "player": player}] * 4
+        events += [{"event": "shuffle", "order": order}] * 2
+        events += [{"event": "show"}, {"event": "show", "player": player}] * bool(self.game.board)
+        return rng.choice(events) if rng.random() < 0.3 else self.any_action()
 
     def play(self, action):
         """Adds it to the game. Returns the small referee's objection, if it has one."""
         position, player = action.get("position"), action.get("player")
         face = None if position is None else self.faces[position % len(self.faces)]
+        if "order" in action:
+            self.faces = [
+                None if p in self.referee.taken else self.faces[p] for p in action["order"]
+            ]
         written = {
+            "shuffle": Shuffle(self.game.board and self.faces),
             None: Flip(position, face, player),
             "show": Show(position, face, player),
             "skip": Skip(player),

@@ -1,5 +1,7 @@
 """A small referee, written from the rules. It knows the deal, and shares no code with ours."""
 
+from collections import defaultdict
+
 
 class Referee:
     """`keys` has a key for each cell, None for an empty one. Actions are as in a request."""
@@ -9,6 +11,7 @@ class Referee:
         self.group_size, self.turn_all, self.sides, self.duds = group_size, turn_all, sides, duds
         self.on, self.scores, self.gone = 0, [0] * players, set()
         self.up, self.taken, self.shown, self.attempts = [], set(), set(), []
+        self.peeked = defaultdict(set)
 
     @property
     def finished(self):
@@ -23,12 +26,18 @@ class Referee:
         event, player, position = (action.get(name) for name in ("event", "player", "position"))
         if self.finished:
             return "game_over"
+        if event == "shuffle":
+            return None
+        if event == "show" and player is not None:
+            if player in self.gone or player >= self.players:
+                return "wrong_player"
+            player = None
         if event == "leave":
             here = set(range(self.players)) - self.gone
             return None if player in here and len(here) > 1 else "wrong_player"
         if player not in (None, self.on):
             return "wrong_player"
-        if event == "skip":
+        if event == "skip" or (event == "show" and position is None):
             return None
         if position not in range(len(self.keys)):
             return "out_of_range"
@@ -56,8 +65,14 @@ class Referee:
             self.gone.add(action["player"])
         if event == "skip" or self.on in self.gone:
             self._next_player()
+        lying = {p for p, key in enumerate(self.keys) if key is not None} - self.taken
+        if event == "shuffle":
+            self.keys = [self.keys[p] for p in action["order"]]
+            self.up, self.shown, self.peeked = [], set(self.taken), defaultdict(set)
         if event in (None, "show"):
-            self.shown.add(action["position"])
+            in_private = event and action.get("player") is not None and self.players > 1
+            eyes = self.peeked[action["player"]] if in_private else self.shown
+            eyes.update([action["position"]] if "position" in action else lying)
         if event is None:
             self._flip(action["position"])
 

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from memory_oracle.base.errors import OutputError, Problem, StartupError
-from memory_oracle.cli import lab, questions, servers
+from memory_oracle.cli import lab, questions, servers, solo
 from memory_oracle.cli.output import guard_output
 
 BAD_INPUT = 2
@@ -22,6 +22,8 @@ for command in (servers.serve, servers.worker):
     app.command(rich_help_panel="Run the service")(command)
 for question in (
     questions.play,
+    solo.par,
+    solo.rate,
     questions.move,
     questions.table,
     questions.validate,

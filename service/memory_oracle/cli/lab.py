@@ -1,6 +1,5 @@
 """The commands that play many games, on all cores."""
 
-import errno
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,10 +8,11 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from memory_oracle.base.errors import ErrorCode, OutputError, Problem, StartupError
+from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import (
     AsJson,
+    drawing,
     local_context,
     read_document,
     read_player,
@@ -25,7 +25,7 @@ from memory_oracle.schemas.simulations import Simulation, SimulationRequest
 from memory_solver.simulation.matchup import MAX_GAMES
 
 POLL_SECONDS = 0.05
-PLAYER_HELP = "Such as margin,M=7,sigma=2,decay=0.1, or level=4. Give it twice."
+PLAYER_HELP = "Such as margin,M=7,sigma=2,decay=0.1, or level=4. Give one for each seat."
 
 Games = Annotated[str | None, Option(help="How many games.", show_default="10000")]
 Seed = Annotated[str | None, Option(help="Which games.", show_default="0")]
@@ -36,15 +36,18 @@ def simulate(
     file: Annotated[str | None, Argument(metavar="[FILE]", help="The REST body, or -.")] = None,
     n: Annotated[str | None, Option("-n", "--n", "--pairs", help="Pairs on the table.")] = None,
     players: Annotated[list[str] | None, Option("--player", "-p", help=PLAYER_HELP)] = None,
+    preview: Annotated[bool, Option("--preview", help="Every card is shown first.")] = False,
     games: Games = None,
     seed: Seed = None,
     cores: Cores = None,
     as_json: AsJson = False,
 ) -> None:
-    """Play two players against each other. Flags replace the file's fields."""
+    """Play many games, under any rules. Flags replace the file's fields."""
     seats = [read_player(text, "--player") for text in players] if players else None
     document = {} if file is None else read_document(file)
-    document = with_flags(document, n=n, players=seats, games=games, seed=seed)
+    document = with_flags(
+        document, n=n, players=seats, games=games, seed=seed, preview=preview or None
+    )
     (simulation,) = _finish([parse(SimulationRequest, document)], cores)
     show(simulation, as_json, wording.simulation)
 
@@ -56,24 +59,16 @@ def report(
     cores: Cores = None,
 ) -> None:
     """Run the standard experiments, and draw them."""
-    try:
-        from memory_oracle.report.writer import write_report
-    except ModuleNotFoundError as error:
-        cure = "run `pip install matplotlib`, or install this package with its extra, [report]"
-        raise StartupError(f"the report needs {error.name}; {cure}") from None
 
     def run(points: Sequence[dict[str, Any]]) -> list[Simulation]:
         settings = {"games": games, "seed": seed}
         return _finish([parse(SimulationRequest, point | settings) for point in points], cores)
 
-    try:
+    with drawing("--out", out):
+        from memory_oracle.report.writer import write_report
+
         for path in write_report(out, run):
             typer.echo(path)
-    except OSError as error:
-        # A full disk is no fault of the flag's.
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
-        message = f"--out: cannot write to {str(out)!r}: {error.strerror}"
-        raise (OutputError if full else StartupError)(message) from None
 
 
 def _finish(requests: Sequence[SimulationRequest], cores: int | None) -> list[Simulation]:

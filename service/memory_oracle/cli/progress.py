@@ -11,10 +11,10 @@ from memory_solver.models.tables import Progress
 
 
 @contextmanager
-def progress_bar(title: str) -> Iterator[Progress]:
-    """Yields a function that takes the share done. Off a terminal, only the title is printed."""
+def progress_bar(title: str, *, quiet: bool = False) -> Iterator[Progress]:
+    """Yields a function that takes the share done. Off a terminal, at most the title is printed."""
     console = Console(stderr=True)
-    if not console.is_terminal:
+    if not (console.is_terminal or quiet):
         console.print(f"{title} ...", markup=False, soft_wrap=True)
     columns = (*Bars.get_default_columns()[:3], TimeElapsedColumn())
     with Bars(*columns, console=console, transient=True, disable=not console.is_terminal) as bars:

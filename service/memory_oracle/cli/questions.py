@@ -8,26 +8,21 @@ from typer import Argument, Option
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import (
     AsJson,
+    Capacity,
     ask,
+    for_request,
     read_document,
     read_player,
     show,
     with_flags,
-    without_fields,
 )
 from memory_oracle.operations.catalog import ADVISE, MOVE, PLAY, REVIEW, TABLE, VALIDATE
 from memory_oracle.operations.operation import A, Operation
-from memory_oracle.schemas.base import field_names
 
 ILLEGAL = 1
-GAME_OPERATIONS: list[Operation[Any, Any]] = [VALIDATE, ADVISE, PLAY, REVIEW]
 
 # Values stay text here, so that they are read, and refused, just as over REST.
 Pairs = Annotated[str, Argument(metavar="N", help="Pairs on the table.")]
-Capacity = Annotated[
-    str | None,
-    Option("-M", "-m", "--memory", help="Memory capacity.", show_default="perfect recall"),
-]
 Objective = Annotated[str | None, Option(help="margin, win or solo.", show_default="margin")]
 Lead = Annotated[str | None, Option(help="For win: the mover's pairs minus the opponent's.")]
 Seed = Annotated[str | None, Option(help="Makes the answer repeatable.")]
@@ -118,13 +113,7 @@ def review(
 
 
 def _ask_about_game(operation: Operation[Any, A], file: str, **flags: Any) -> A:
-    """One file serves every command, so fields that only a sibling command takes are ignored."""
-    requests: list[Any] = [each.request for each in (operation, *GAME_OPERATIONS)]
-    own, *siblings = (field_names(request).keys() for request in requests)
-    game = without_fields(read_document(file), set().union(*siblings) - own)
+    game = for_request(operation.request, read_document(file))
     if flags.get("opponent"):
         flags["opponent"] = read_player(flags["opponent"], "--opponent")
-    if flags.get("M") or flags.get("level"):
-        # Either flag replaces whichever of the two the file has.
-        game = without_fields(game, ["M", "level"])
     return ask(operation, with_flags(game, **flags))

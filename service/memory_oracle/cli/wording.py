@@ -1,12 +1,13 @@
 """Answers as text for people."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from memory_oracle.schemas.advice import AdviseAnswer, ReviewAnswer
 from memory_oracle.schemas.games import ValidateAnswer
 from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
 from memory_oracle.schemas.play import PlayAnswer
 from memory_oracle.schemas.simulations import Player, Simulation
+from memory_oracle.schemas.solo import ParAnswer, RateAnswer
 
 
 def move(answer: MoveAnswer) -> str:
@@ -72,22 +73,64 @@ def review(answer: ReviewAnswer) -> str:
     return "\n".join(lines)
 
 
+def pars(rows: Mapping[str, ParAnswer]) -> str:
+    """Under each share of games, the attempts that it stays within."""
+    shown = (1, 10, 30, 50, 70, 90, 99)
+    lines = [f"{'attempts':<10}{'mean':>8}" + "".join(f"{percent:>6}%" for percent in shown)]
+    for who, par in rows.items():
+        attempts = {each["percent"]: each["attempts"] or "-" for each in par["percentiles"]}
+        basis = "exact" if par["games"] is None else f"{par['games']:,} games"
+        unfinished = f", {par['unfinished']:.1%} unfinished" if par["unfinished"] else ""
+        cells = "".join(f"{attempts[percent]:>7}" for percent in shown)
+        lines.append(f"{who:<10}{par['mean']:>8.1f}{cells}  {basis}{unfinished}")
+    return "\n".join([*lines, "Each column is the attempts that this share of games stays within."])
+
+
+def strength(level: float | None, capacity: int | None) -> str:
+    return f"level {10 if level is None else level:g}" if capacity is None else f"M={capacity}"
+
+
+def rating(answer: RateAnswer) -> str:
+    level = "unknown, since nothing tested their memory"
+    if answer["level"] is not None:
+        level = "{level:.1f} (90% interval {low:.1f} to {high:.1f})".format_map(answer)
+    blind = "{blind_matches} blind matches, where chance gives {blind_matches_expected:.1f}"
+    lines = [
+        f"Games     {len(answer['games'])}",
+        f"Level     {level}",
+        "Recalled  {recalled} of {chances} chances".format_map(answer),
+        f"Luck      {answer['luck']:.3g} ({blind.format_map(answer)})",
+    ]
+    return "\n".join(lines)
+
+
 def simulation(answer: Simulation) -> str:
     request, result = answer.request, answer.result
     assert result is not None
-    first, second = map(_player, request.players)
-    spread = "" if result.margin.ci95 is None else f" +/- {result.margin.ci95:.3f}"
-    shares = {
-        "First wins": (result.wins[0], result.ci95.wins[0]),
-        "Second wins": (result.wins[1], result.ci95.wins[1]),
-        "Level scores": (result.draws, result.ci95.draws),
-        "Stalemates": (result.stalemates, result.ci95.stalemates),
-    }
-    lines = [
-        f"{result.games:,} games of {request.n} pairs: {first} starts against {second}",
-        f"  {'Margin':<13}{result.margin.mean:>+7.3f}{spread} pairs",
-        *(f"  {name:<13}{share:>7.2%} +/- {ci95:.2%}" for name, (share, ci95) in shares.items()),
-    ]
+    first, *others = map(_player, request.players)
+    who = f"{first} starts against {', '.join(others)}" if others else f"{first} alone"
+    groups = "pairs" if request.group_size == 2 else "sets"
+    lines = [f"{result.games:,} games of {request.n} {groups}: {who}"]
+    if others:
+        seats = (
+            ["First", "Second"]
+            if len(others) == 1
+            else [f"Seat {n}" for n in range(len(others) + 1)]
+        )
+        names = [*(f"{seat} wins" for seat in seats), "Level scores", "Stalemates"]
+        shares = ((*each.wins, each.draws, each.stalemates) for each in (result, result.ci95))
+        spread = "" if result.margin.ci95 is None else f" +/- {result.margin.ci95:.3f}"
+        lines.append(f"  {'Margin':<13}{result.margin.mean:>+7.3f}{spread} {groups}")
+        lines += [
+            f"  {name:<13}{share:>7.2%} +/- {ci95:.2%}"
+            for name, share, ci95 in zip(names, *shares, strict=True)
+        ]
+        if result.scores:
+            lines.append(
+                f"  {'Scores':<13}" + " ".join(f"{score:>7.2f}" for score in result.scores)
+            )
+    if result.attempts:
+        lines.append(f"  {'Attempts':<13}{result.attempts.mean:>7.2f}")
     if result.cut_off:
         lines.append(f"  {result.cut_off:,} games were cut off, and count at their standing score.")
     return "\n".join(lines)

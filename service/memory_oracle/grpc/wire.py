@@ -8,19 +8,25 @@ from google.protobuf.message import DecodeError
 
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.schemas.limits import most_items
-from memory_oracle.schemas.sizes import too_many_items
+from memory_oracle.schemas.sizes import check_items, too_many_items
 
 HARMLESS_BYTES = 8 * 1024
 """A message of this size cannot hold enough items to matter."""
+SHORT_BYTES = 32
+"""A part of this size, such as a flip, is not worth looking into."""
 MAX_REPEATS = 16
 """Protobuf lets a single field occur again, and merges what it finds."""
 
 VARINT, FIXED64, LENGTH_DELIMITED, FIXED32 = 0, 1, 2, 5
 
 
-def check_lists(message: Descriptor, wire: bytes, path: str = "") -> None:
-    if len(wire) <= HARMLESS_BYTES:
-        return
+def check_lists(message: Descriptor, wire: bytes) -> None:
+    if len(wire) > HARMLESS_BYTES:
+        _count(message, wire, "", 0)
+
+
+def _count(message: Descriptor, wire: bytes, path: str, items: int) -> int:
+    """Adds this message's items to those so far."""
     counts: Counter[int] = Counter()
     for number, start, end in _fields(wire):
         field = message.fields_by_number.get(number)
@@ -31,8 +37,10 @@ def check_lists(message: Descriptor, wire: bytes, path: str = "") -> None:
             raise DecodeError
         if counts[number] > most_items(field.name):
             raise too_many_items(path + field.name)
-        if end - start > HARMLESS_BYTES and field.message_type:
-            check_lists(field.message_type, wire[start:end], f"{path}{field.name}.")
+        check_items(items := items + field.is_repeated)
+        if end - start > SHORT_BYTES and field.message_type:
+            items = _count(field.message_type, wire[start:end], f"{path}{field.name}.", items)
+    return items
 
 
 def unknown_field(message: Descriptor, number: int) -> Problem:

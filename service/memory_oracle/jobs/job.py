@@ -11,12 +11,13 @@ from memory_oracle.base.logs import log
 from memory_oracle.base.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
 from memory_oracle.storage.store import Store
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
-from memory_solver import Matchup, Player, Tally, simulate
-from memory_solver.models.registry import MODELS, solve
+from memory_solver import Matchup, Results, play_games
+from memory_solver.analysis.par_tables import NAME as PAR
+from memory_solver.analysis.solvers import SOLVERS, solve
 from memory_solver.models.tables import SOLVER_VERSION, Progress, Table, TableSpec, no_progress
 from memory_solver.simulation.matchup import SIMULATOR_VERSION
 
-LINES = {"table": "table", "reply": "table", "every_rule": "table", "games": "games"}
+LINES = {"table": "table", "reply": "table", "every_rule": "table", PAR: "table", "games": "games"}
 """The lines that jobs wait in, each with its kind of job. They take turns, so a model that has
 countless tables gets a line of its own."""
 KINDS = frozenset(LINES.values())
@@ -49,7 +50,7 @@ class TableJob(BaseModel, frozen=True):
         return self.spec.model if self.spec.model in LINES else self.kind
 
     def compile(self) -> None:
-        if smallest := MODELS[self.spec.model].smallest:
+        if smallest := SOLVERS[self.spec.model].smallest:
             solve(smallest)
 
     def run(self, progress: Progress = no_progress) -> bytes:
@@ -73,7 +74,7 @@ class GamesJob(BaseModel, frozen=True):
 
     @property
     def name(self) -> str:
-        return f"games/{VERSION}/{self.simulation}/{self.first}+{self.games}"
+        return f"games/{JOB_FORMAT}/{VERSION}/{self.simulation}/{self.first}+{self.games}"
 
     @property
     def line(self) -> str:
@@ -81,25 +82,28 @@ class GamesJob(BaseModel, frozen=True):
 
     @property
     def code(self) -> str:
-        return self.kind
+        if not self.matchup.is_compiled:
+            return "library"
+        return "pair_loop" if self.matchup.set_up is None else PAR
 
     def compile(self) -> None:
-        simulate(Matchup(1, (Player(), Player())), 1)
+        if self.matchup.is_compiled:
+            play_games(self.matchup, 1)
 
     def run(self) -> bytes:
-        return json.dumps(simulate(self.matchup, self.games, self.first)).encode()
+        return json.dumps(play_games(self.matchup, self.games, self.first)).encode()
 
-    def decode(self, payload: bytes) -> Tally:
-        counts = _read_counts(payload, strict=True)
-        if len(counts) != len(Tally._fields) or counts[0] != self.games:
-            raise ValueError("it is not this batch's tally")
-        return Tally(*counts)
+    def decode(self, payload: bytes) -> Results:
+        results = _read_results(payload, strict=True)
+        if (results.games, len(results.wins)) != (self.games, len(self.matchup.players)):
+            raise ValueError("they are not this batch's results")
+        return results
 
     def timed(self) -> AbstractContextManager[object]:
         return BATCH_SECONDS.time()
 
 
-_read_counts = TypeAdapter(list[int]).validate_json
+_read_results = TypeAdapter(Results).validate_json
 
 Job = TableJob | GamesJob
 read_job: Callable[[bytes], Job] = TypeAdapter(Job).validate_json

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from memory_oracle.operations import games, moves
+from memory_oracle.operations import games, moves, solo
 from memory_oracle.operations.operation import Operation
 from memory_oracle.schemas.advice import AdviseAnswer, AdviseRequest, ReviewAnswer, ReviewRequest
 from memory_oracle.schemas.games import ValidateAnswer, ValidateRequest
 from memory_oracle.schemas.moves import MoveAnswer, MoveRequest, TableAnswer, TableRequest
 from memory_oracle.schemas.play import PlayAnswer, PlayRequest
 from memory_oracle.schemas.simulations import Simulation, SimulationLookup, SimulationRequest
+from memory_oracle.schemas.solo import ParAnswer, ParRequest, RateAnswer, RateRequest
 
 _SIX_CARDS = {"board": list("abcabc")}
 _NINES = {
@@ -29,6 +30,28 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         examples={
             "Against a level 4 bot": _SIX_CARDS
             | {"flips": [0, 1], "bots": [{"player": 1, "level": 4}], "seed": 7}
+        },
+    ),
+    PAR := Operation(
+        name="par",
+        summary="How many attempts a board takes, for a player alone",
+        path="/v1/par",
+        rpc="Par",
+        request=ParRequest,
+        answer=ParAnswer,
+        run=solo.par,
+        examples={"Best play on 8 pairs": {"size": 16}, "Level 6": {"size": 16, "level": 6}},
+    ),
+    RATE := Operation(
+        name="rate",
+        summary="A player's level of memory and their luck, from their games",
+        path="/v1/rate",
+        rpc="Rate",
+        request=RateRequest,
+        answer=RateAnswer,
+        run=solo.rate,
+        examples={
+            "One game": {"games": [_SIX_CARDS | {"players": 1, "flips": [0, 1, 3, 0, 2, 5]}]}
         },
     ),
     MOVE := Operation(
@@ -94,7 +117,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     ),
     Operation(
         name="create_simulation",
-        summary="Start many games between two players",
+        summary="Start many games, under any rules and between any players",
         path="/v1/simulations",
         rpc="CreateSimulation",
         request=SimulationRequest,

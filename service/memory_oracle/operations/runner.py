@@ -169,7 +169,10 @@ class _Work(Generic[T]):
         # A long request is read again for each try: parsed, it takes ten times the memory.
         if self.lane is not Lane.LONG:
             self._request = request
-        needed = Lane.STORE if operation.uses_the_store else Lane.for_steps(request.least_steps)
+        if (steps := request.least_steps) > MAX_STEPS:
+            message = "this is too much to replay; send a snapshot as start, and fewer events"
+            raise Problem(ErrorCode.TOO_LARGE, message, "body")
+        needed = Lane.STORE if operation.uses_the_store else Lane.for_steps(steps)
         if needed > self.lane:
             self._move_to(needed)
         return request

@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections.abc import Callable
+from itertools import chain
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field, PlainValidator
+from pydantic import BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from memory_oracle.schemas.base import Int32, NotABool, list_reader, plain_or, refusal, too_many
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_KEY_LENGTH
@@ -51,6 +52,7 @@ Board = Annotated[
         plain_or(PlainFace | None, _flat_or_in_rows(Face | None)),
         json_schema_input_type=list[Face | None] | list[list[Face | None]],
     ),
+    WithJsonSchema({"type": "array", "items": {"type": "string"}}, mode="serialization"),
 ]
 _Side = Annotated[int, Field(ge=0, le=1)]
 Sides = Annotated[
@@ -59,4 +61,9 @@ Sides = Annotated[
         plain_or(_Side, _flat_or_in_rows(Annotated[_Side, NotABool] | None)),
         json_schema_input_type=list[_Side | None] | list[list[_Side | None]],
     ),
+    WithJsonSchema({"type": "array", "items": {"type": "integer"}}, mode="serialization"),
 ]
+
+
+def flattened(cells: list[Any]) -> list[Any]:
+    return list(chain.from_iterable(cells)) if cells and type(cells[0]) is list else cells

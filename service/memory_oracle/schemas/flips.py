@@ -18,7 +18,7 @@ from memory_oracle.schemas.base import (
     plain_or,
     refusal,
 )
-from memory_oracle.schemas.cards import Face, PlainFace
+from memory_oracle.schemas.cards import Board, Face, PlainFace
 
 _Time = Annotated[float, Field(ge=-1e18, le=1e18)]
 Milliseconds = Annotated[_Time, NotABool]
@@ -28,32 +28,43 @@ class Event(StrEnum):
     SKIP = "skip"
     LEAVE = "leave"
     SHOW = "show"
+    SHUFFLE = "shuffle"
 
 
 class Flip(Request):
     """A flip, or with `event` something else that happened."""
 
     position: Whole | None = None
-    """Counted from 0. A flip and a `show` need this, or `row` and `col`."""
+    """Counted from 0. A flip needs this, or `row` and `col`."""
     card: Face | None = None
     """The face that it showed. Required when the game has `size` and no `board`."""
     player: Whole | None = None
-    """Who made the flip, or who leaves."""
+    """Who made the flip, who leaves, or who alone sees a `show`."""
     at_ms: Milliseconds | None = None
     """When it was turned, in milliseconds on any clock."""
     row: Whole | None = None
     col: Whole | None = None
     event: Annotated[Event, any_spelling(Event)] | None = None
     """`skip`: the player who is on loses the turn. `leave`: `player` leaves the game.
-    `show`: everyone sees the card at `position`."""
+    `show`: the card at `position` is shown, or with none every card. `shuffle`: the lying cards
+    are dealt again."""
+    board: Board | None = None
+    """For a `shuffle` in a game with a board: the whole new deal. A taken card may be left out as
+    an empty cell."""
 
     def action(self) -> Any:
-        if self.event in (Event.SKIP, Event.LEAVE):
-            for name in self.model_fields_set & {"position", "card", "row", "col"}:
-                raise refusal(f"a {self.event} turns no card; leave this out", name)
-            return (solver.Skip if self.event is Event.SKIP else solver.Leave)(self.player)
+        given = self.model_fields_set
+        if "board" in given and self.event is not Event.SHUFFLE:
+            raise refusal("only a shuffle deals a new board; leave this out", "board")
         if self.event is Event.SHOW:
-            return solver.Show(self._place(), self.card, self.player)
+            place = self._place() if given & {"position", "row", "col", "card"} else None
+            return solver.Show(place, self.card, self.player)
+        if self.event is not None:
+            for name in sorted(given & {"position", "card", "row", "col"}):
+                raise refusal(f"a {self.event} turns no card; leave this out", name)
+            if self.event is Event.SHUFFLE:
+                return solver.Shuffle(self.board)
+            return (solver.Skip if self.event is Event.SKIP else solver.Leave)(self.player)
         return solver.Flip(self._place(), self.card, self.player, self.at_ms)
 
     def _place(self) -> Any:

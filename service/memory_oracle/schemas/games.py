@@ -1,6 +1,7 @@
 """The game document, and the referee's verdict on it."""
 
-from typing import Annotated
+import operator
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -13,7 +14,7 @@ from memory_oracle.schemas.base import (
     Request,
     any_spelling,
 )
-from memory_oracle.schemas.cards import Board, Face, Sides
+from memory_oracle.schemas.cards import Board, Face, Sides, flattened
 from memory_oracle.schemas.flips import Flips
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_PACKS
 from memory_oracle.schemas.snapshots import Snapshot, State, state_of
@@ -24,54 +25,92 @@ STEPS_TO_REPLAY = 7
 """For each card and each flip, with its part of the answer."""
 
 
-class Game(Request):
-    match: Annotated[solver.Match, any_spelling(solver.Match)] | None = None
+def _optional(default: Any) -> Any:
+    """Where a request is echoed, the field is left out while it has its default."""
+    return Field(default, exclude_if=lambda value: value == default)
+
+
+Preview = Annotated[
+    bool,
+    Field(
+        description="Whether every card is shown before the first turn.", exclude_if=operator.not_
+    ),
+]
+
+
+class SetUp(Request):
+    """A board and its rules."""
+
+    match: Annotated[solver.Match, any_spelling(solver.Match)] | None = _optional(None)
     """What makes cards match. The default is `identical`."""
-    board: Board | None = None
+    board: Board | None = _optional(None)
     """The deal by position, or in rows. `null` or `""` is an empty cell."""
-    size: Annotated[int, Field(ge=2, le=MAX_CARDS), NotABool] | None = None
+    size: Annotated[int, Field(ge=2, le=MAX_CARDS), NotABool] | None = _optional(None)
     """Instead of `board`: the number of cards, for a client that knows only what was turned."""
-    columns: Annotated[int, Field(ge=1, le=MAX_CARDS), NotABool] | None = None
+    columns: Annotated[int, Field(ge=1, le=MAX_CARDS), NotABool] | None = _optional(None)
     """The length of a row, for flips by `row` and `col` on a board that is not sent in rows."""
-    packs: Annotated[int, Field(ge=1, le=MAX_PACKS), NotABool] = 1
+    packs: Annotated[int, Field(ge=1, le=MAX_PACKS), NotABool] = _optional(1)
     """How many copies of one playing card may exist."""
-    players: Annotated[int, Field(ge=1, le=MAX_PLAYERS), NotABool] = 2
-    extra_turn: bool = True
+    extra_turn: bool = _optional(True)
     """Whether a match keeps the turn."""
-    reveal_ms: Annotated[int, Field(ge=0, le=INT32), NotABool] | None = None
+    reveal_ms: Annotated[int, Field(ge=0, le=INT32), NotABool] | None = _optional(None)
     """The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
     `validate` takes 5000, and the other operations check no timing."""
-    group_size: Annotated[int, Field(ge=2, le=MAX_GROUP_SIZE), NotABool] = 2
+    group_size: Annotated[int, Field(ge=2, le=MAX_GROUP_SIZE), NotABool] = _optional(2)
     """How many cards make a match."""
-    turn_all: bool = False
+    turn_all: bool = _optional(False)
     """Whether `group_size` cards are always turned, even after one that differs from the first."""
-    sides: Sides | None = None
+    sides: Sides | None = _optional(None)
     """0 or 1 for each position. An attempt's second card must come from the other side."""
-    duds: Annotated[list[Face], FailFast] = Field(default_factory=list)
+    duds: Annotated[list[Face], FailFast] = Field(default_factory=list, exclude_if=operator.not_)
     """Faces that match nothing, not even their like. With `size`, list one for each dud card."""
-    jokers: bool = False
+    jokers: bool = _optional(False)
     """Whether jokers match one another."""
+
+    @property
+    def cells(self) -> int:
+        return self.size or len(flattened(self.board or []))
+
+    @property
+    def least_steps(self) -> int:
+        return STEPS_TO_REPLAY * (self.cells + len(self.duds))
+
+    def for_solver(self) -> solver.Game:
+        return solver.Game(**self._for_solver(_SET_UP_FIELDS))
+
+    def _for_solver(self, names: tuple[str, ...]) -> dict[str, Any]:
+        fields = {name: getattr(self, name) for name in names}
+        return fields | {"reveal_ms": REVEAL_MS if self.reveal_ms is None else self.reveal_ms}
+
+
+class SetUpWithPlayers(SetUp):
+    players: Annotated[int, Field(ge=1, le=MAX_PLAYERS), NotABool] = 2
+
+
+class Game(SetUpWithPlayers):
     start: Snapshot | None = None
     flips: Flips = Field(default_factory=list)
     """Every flip and event since `start`."""
 
     @property
     def least_steps(self) -> int:
-        board, start = self.board or [], self.start
-        cards = sum(map(len, board)) if board and type(board[0]) is list else len(board)
-        restored = len(start.seen) + len(start.taken) if start else 0
-        return STEPS_TO_REPLAY * (
-            (self.size or cards) + len(self.duds) + restored + len(self.flips)
-        )
+        start = self.start
+        restored = len(start.seen) + len(start.taken) + len(start.peeks) if start else 0
+        return super().least_steps + STEPS_TO_REPLAY * restored + self._steps_for(self.flips)
 
     def for_solver(self) -> solver.Game:
-        fields = {name: getattr(self, name) for name in _GAME_FIELDS}
+        fields = self._for_solver(_GAME_FIELDS)
         fields["start"] = self.start and self.start.for_solver()
-        fields["reveal_ms"] = REVEAL_MS if self.reveal_ms is None else self.reveal_ms
         return solver.Game(**fields)
 
+    def _steps_for(self, actions: list[Any]) -> int:
+        """A preview or a shuffle goes over the whole board."""
+        events = [action for action in actions if type(action) in (solver.Show, solver.Shuffle)]
+        whole_boards = sum(getattr(event, "position", None) is None for event in events)
+        return STEPS_TO_REPLAY * (len(actions) + (whole_boards and whole_boards * self.cells))
 
-_GAME_FIELDS = tuple(Game.model_fields)
+
+_SET_UP_FIELDS, _GAME_FIELDS = tuple(SetUp.model_fields), tuple(Game.model_fields)
 
 
 class ValidateRequest(Game):
@@ -80,7 +119,7 @@ class ValidateRequest(Game):
 
     @property
     def least_steps(self) -> int:
-        return super().least_steps + STEPS_TO_REPLAY * len(self.turn)
+        return super().least_steps + self._steps_for(self.turn)
 
 
 class Violation(PlainAnswer):

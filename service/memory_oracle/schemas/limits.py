@@ -9,7 +9,11 @@ MAX_TABLE_ROWS = 100_000
 MAX_STEPS = 4_000_000
 """The budget of work, in the library's steps: a few seconds."""
 
-_LONG_LISTS = {"flips": MAX_FLIPS, "turn": MAX_FLIPS}
+MAX_RATED_GAMES = 200
+MAX_ITEMS = 200_000
+"""In all the lists of one request together."""
+
+_LIST_LIMITS = {"flips": MAX_FLIPS, "turn": MAX_FLIPS, "games": MAX_RATED_GAMES}
 
 MAX_JSON_CONTAINERS = 2 * MAX_FLIPS + 4 * MAX_CARDS
 """More lists and objects than any request within the other limits has."""
@@ -17,4 +21,4 @@ MAX_JSON_CONTAINERS = 2 * MAX_FLIPS + 4 * MAX_CARDS
 
 def most_items(field: str) -> int:
     """The limit of the list with this name. Every list in every request has one."""
-    return _LONG_LISTS.get(field, MAX_CARDS)
+    return _LIST_LIMITS.get(field, MAX_CARDS)

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from memory_oracle.base.errors import ErrorCode, Problem
-from memory_oracle.schemas.sizes import check_containers
+from memory_oracle.schemas.limits import MAX_ITEMS
+from memory_oracle.schemas.sizes import check_containers, check_nested_lists
 from memory_solver.errors import quoted
 
 R = TypeVar("R", bound=BaseModel)
@@ -45,6 +46,7 @@ _CURES_BY_FIELD = {
     ("size", "int"): "give the number of cards; the length of a row is columns",
     ("position", "int"): 'give a whole number from 0, or a flip such as {{"row": 0, "col": 1}}',
     ("board", "list"): "give a JSON list of keys or of rows, not CSV or other text",
+    ("games", "list"): "give a list of games",
     ("duds", "list"): "give a list of faces",
 }
 """For values of the wrong type that real games are known to send."""
@@ -54,7 +56,10 @@ def read_json(body: bytes) -> Any:
     """Reads UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
     check_containers(body)
     try:
-        return _DECODER.decode(body.decode(json.detect_encoding(body), "surrogatepass"))
+        document = _DECODER.decode(body.decode(json.detect_encoding(body), "surrogatepass"))
+        if len(body) > MAX_ITEMS:
+            check_nested_lists(document)
+        return document
     except json.JSONDecodeError as error:
         cause = _syntax_error(error)
     except UnicodeDecodeError as error:

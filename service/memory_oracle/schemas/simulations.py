@@ -1,8 +1,10 @@
 """Simulations: what to play, and how it went."""
 
-from typing import Annotated, Any, Literal, Self
+import operator
+from dataclasses import replace
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, WithJsonSchema, model_validator
 
 import memory_solver as solver
 from memory_oracle.schemas.base import (
@@ -16,9 +18,14 @@ from memory_oracle.schemas.base import (
     is_none,
     refusal,
 )
+from memory_oracle.schemas.cards import flattened
+from memory_oracle.schemas.games import Preview, SetUp
 from memory_oracle.schemas.moves import Pairs
+from memory_oracle.schemas.solo import Percentile
+from memory_solver.game.rules import MAX_PLAYERS
 from memory_solver.models.pairs.specs import MAX_PAIRS
 from memory_solver.simulation.matchup import MAX_GAMES
+from memory_solver.simulation.tally import share_of
 
 
 class Player(Request):
@@ -45,20 +52,45 @@ class Player(Request):
         return solver.Player(strategy, self.m, self.sigma, self.decay, self.level)
 
 
-class SimulationRequest(Request):
-    n: Pairs
+class SimulationRequest(SetUp):
+    n: Annotated[Pairs | None, WithJsonSchema({"type": "integer"}, mode="serialization")] = None
+    """Instead of `board` or `size`: the pairs, or larger groups, on the table."""
     games: Annotated[int, Field(ge=1, le=MAX_GAMES), NotABool] = 10_000
     seed: Seed = 0
     players: Annotated[
-        list[Player], Field(fail_fast=True, json_schema_extra={"minItems": 2, "maxItems": 2})
+        list[Player],
+        Field(fail_fast=True, json_schema_extra={"minItems": 1, "maxItems": MAX_PLAYERS}),
     ]
-    """The first player starts."""
+    """In turn order."""
+    preview: Preview = False
 
-    def for_solver(self) -> solver.Matchup:
-        players: Any = [player.for_solver() for player in self.players]
-        matchup = solver.Matchup(self.n, players, self.seed)
-        matchup.check_games(self.games)
+    def matchup(self) -> solver.Matchup:
+        players = tuple(player.for_solver() for player in self.players)
+        game = self.for_solver()
+        if self.board is None and self.size is None:
+            if self.n is None:
+                raise solver.InputError("n", "this field is required; add it, or board or size")
+            if self.is_the_pair_deck:
+                return solver.Matchup(self.n, players, self.seed)
+            if not 1 <= self.n <= MAX_PAIRS:
+                raise solver.InputError("n", f"{self.n} is out of range; give 1 to {MAX_PAIRS}")
+            game = replace(game, size=self.n * self.group_size + len(self.duds))
+        matchup = solver.Matchup.on(game, players, self.seed, preview=self.preview)
+        if self.n not in (None, matchup.n):
+            raise solver.InputError("n", f"this board makes {matchup.n} matches; leave n out")
         return matchup
+
+    @property
+    def is_the_pair_deck(self) -> bool:
+        return self.model_dump().keys() == {"n", "games", "seed", "players"}
+
+    def checked(self) -> "SimulationRequest":
+        """Within the limits, and in the one form that every transport can echo."""
+        matchup = self.matchup()
+        matchup.check_games(self.games)
+        board = self.board and ["" if face is None else str(face) for face in flattened(self.board)]
+        sides = self.sides and [side or 0 for side in flattened(self.sides)]
+        return self.model_copy(update={"n": matchup.n, "board": board, "sides": sides})
 
 
 class SimulationLookup(Request):
@@ -74,30 +106,55 @@ class Margin(Answer):
 
 class Shares(Answer):
     wins: list[float]
+    """For each seat, the games in which it alone had the top score."""
     draws: float
-    """Level scores, however the game ended."""
+    """A shared top score, however the game ended."""
     stalemates: float
     """Games that ended on two passes in a row, whatever the score."""
+
+
+class Attempts(Answer):
+    """In a game, by all seats together."""
+
+    mean: float
+    percentiles: list[Percentile]
 
 
 class SimulationResult(Shares):
     games: int
     margin: Margin
-    """The first player's pairs minus the second's."""
+    """The first seat's groups, minus the mean of the others'."""
     ci95: Shares
     """Half-widths for the shares."""
     cut_off: int
-    """Games stopped at 10 n² + 1000 attempts. They count at their standing score."""
+    """Games stopped at the cap on attempts. They count at their standing score."""
+    # A result that an older release stored has neither of these.
+    scores: list[float] = Field(default=[], exclude_if=operator.not_)
+    """Each seat's mean groups."""
+    attempts: Attempts | None = Field(default=None, exclude_if=is_none)
 
     @classmethod
-    def of(cls, tally: solver.Tally) -> "SimulationResult":
-        counts = (tally.first_wins, tally.second_wins, tally.draws, tally.stalemates)
+    def of(cls, results: solver.Results) -> "SimulationResult":
+        counts = (*results.wins, results.draws, results.stalemates)
         shares, intervals = (
-            {"wins": [first, second], "draws": draws, "stalemates": stalemates}
-            for first, second, draws, stalemates in zip(*map(tally.share, counts), strict=True)
+            {"wins": wins, "draws": draws, "stalemates": stalemates}
+            for *wins, draws, stalemates in zip(
+                *(share_of(results.games, n) for n in counts), strict=True
+            )
         )
-        totals = {"games": tally.games, "margin": tally.margin._asdict(), "cut_off": tally.cut_off}
-        return cls.model_validate(shares | totals | {"ci95": intervals})
+        attempts = results.attempts
+        percentiles = [each._asdict() for each in attempts.percentiles]
+        return cls.model_validate(
+            shares
+            | {
+                "games": results.games,
+                "margin": results.margin._asdict(),
+                "ci95": intervals,
+                "cut_off": results.cut_off,
+                "scores": results.scores,
+                "attempts": {"mean": attempts.mean, "percentiles": percentiles},
+            }
+        )
 
 
 class Simulation(Answer):

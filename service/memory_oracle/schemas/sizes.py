@@ -2,9 +2,17 @@
 
 import json
 import re
+from typing import Any
 
 from memory_oracle.base.errors import ErrorCode, Problem
-from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_JSON_CONTAINERS, most_items
+from memory_oracle.schemas.limits import (
+    MAX_BODY_BYTES,
+    MAX_CARDS,
+    MAX_ITEMS,
+    MAX_JSON_CONTAINERS,
+    most_items,
+)
+from memory_solver.errors import plain_name
 
 WORTH_COUNTING_BYTES = 128 * 1024
 MANY_FIELDS = 120_000
@@ -25,6 +33,27 @@ def check_size(size: int) -> None:
 def too_many_items(path: str) -> Problem:
     limit = most_items(path.rpartition(".")[2])
     return Problem(ErrorCode.TOO_LARGE, f"there are too many items; send at most {limit}", path)
+
+
+def check_items(count: int) -> None:
+    if count > MAX_ITEMS:
+        message = f"its lists hold over {MAX_ITEMS} items between them; send fewer"
+        raise Problem(ErrorCode.TOO_LARGE, message, "body")
+
+
+def check_nested_lists(document: Any) -> None:
+    """Many lists that are each within their limit would still take seconds to read."""
+    count, containers = 0, [(document, "")]
+    while containers:
+        container, name = containers.pop()
+        if type(container) is dict:
+            containers += [
+                (v, plain_name(k[:100])) for k, v in container.items() if type(v) in (dict, list)
+            ]
+        # A list past its own limit will be refused by name.
+        elif type(container) is list and len(container) <= most_items(name):
+            check_items(count := count + len(container))
+            containers += [(item, "") for item in container if type(item) in (dict, list)]
 
 
 def steps_to_read_json(body: bytes) -> int:

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 import memory_solver as solver
 from memory_oracle.schemas.base import (
     INT32,
+    FailFast,
     Int32,
     NotABool,
     PlainAnswer,
@@ -26,6 +27,11 @@ MAX_ROUND = 10**8
 class SeenCard(Request):
     position: Whole
     card: Face
+
+
+class PeekedCard(SeenCard):
+    player: Whole
+    turn: Whole | None = None
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -63,16 +69,24 @@ class Snapshot(Request):
     left: _Numbers = []
     round: Annotated[int, Field(ge=0, le=MAX_ROUND), NotABool] = 0
     seen_turns: _Numbers = []
+    peeks: Annotated[list[PeekedCard], FailFast] = []
 
     def for_solver(self) -> solver.Snapshot:
         seen = [solver.Seen(card["position"], card["card"]) for card in self.seen]
-        fields: dict[str, Any] = vars(self) | {"seen": seen}
+        peeks = tuple(solver.Peeked(**vars(peek)) for peek in self.peeks)
+        fields: dict[str, Any] = vars(self) | {"seen": seen, "peeks": peeks}
         return solver.Snapshot(**fields)
 
 
 class KnownCard(PlainAnswer):
     position: int
     card: str
+
+
+class Peek(KnownCard):
+    player: int
+    turn: int
+    """As in `seen_turns`."""
 
 
 class State(PlainAnswer):
@@ -85,7 +99,7 @@ class State(PlainAnswer):
     face_up: int | None
     """The first card of the attempt in progress."""
     seen: list[KnownCard]
-    """Every position ever in view, once, by its latest flip, oldest first."""
+    """Every position that everyone has seen, once, by its latest flip, oldest first."""
     face_up_seen_before: bool
     last_miss_seen_before: bool
     """The last attempt was a miss on cards that had all been seen before: a pass."""
@@ -98,6 +112,8 @@ class State(PlainAnswer):
     round: int
     seen_turns: list[int]
     """For each of `seen`, the turn in which it was last in view. A level forgets by it."""
+    peeks: list[Peek]
+    """The lying cards that one player has been shown since everyone last saw them."""
 
 
 def known_cards(cards: Any) -> list[KnownCard]:
@@ -108,6 +124,7 @@ def state_of(snapshot: solver.Snapshot) -> State:
     state: Any = vars(snapshot) | {
         "seen": known_cards(snapshot.seen),
         "also_face_up": list(snapshot.also_face_up),
+        "peeks": [peek._asdict() for peek in snapshot.peeks],
         "left": list(snapshot.left),
         "flips_made": snapshot.flips_made % INT32,
         "round": snapshot.round % MAX_ROUND,

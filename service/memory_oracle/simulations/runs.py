@@ -13,11 +13,11 @@ from memory_oracle.schemas.simulations import Simulation, SimulationRequest, Sim
 from memory_oracle.simulations.record import decode_record, encode_record
 from memory_oracle.storage.envelope import OtherFormat
 from memory_oracle.storage.store import KEEP_SECONDS, Store
-from memory_solver import Tally
+from memory_solver import Results
 
 MAX_BATCHES = 256
 BATCH_WORK = 2 * 10**7
-"""Games times n squared. Batches stay short, since a table may be waiting for the worker."""
+"""Games times the work of one. Batches stay short, since a table may be waiting for the worker."""
 
 
 class Simulations:
@@ -27,7 +27,7 @@ class Simulations:
 
     def create(self, request: SimulationRequest) -> Simulation:
         """Equal requests have one id, and so one result. A run that failed is tried again."""
-        request.for_solver()  # A run past the limits is refused even while the store is away.
+        request = request.checked()  # A run past the limits is refused even without a store.
         id, known = self._find(f"{VERSION} {request.model_dump_json()}")
         if known and known.status == "done":
             return known
@@ -60,16 +60,19 @@ class Simulations:
         """Adds up the batches that are in, and makes sure that the others are queued."""
         batches = _batches(id, request)
         stored = self._store.read_many({batch.name: batch.decode for batch in batches})
-        tally = Tally.total(filter(None, stored))
+        played = [results for results in stored if results]
         simulation = Simulation(
             id=id,
-            status="running" if tally.games else "queued",
-            progress=tally.games / request.games,
+            status="running" if played else "queued",
+            progress=sum(results.games for results in played) / request.games,
             request=request,
         )
         missing = [batch for batch, found in zip(batches, stored, strict=True) if found is None]
         if not missing:
-            simulation.status, simulation.result = "done", SimulationResult.of(tally)
+            simulation.status, simulation.result = (
+                "done",
+                SimulationResult.of(Results.total(played)),
+            )
             self._write(simulation)
             self._store.delete([batch.name for batch in batches])
             return simulation
@@ -97,9 +100,8 @@ def _record_name(id: str) -> str:
 
 
 def _batches(id: str, request: SimulationRequest) -> list[GamesJob]:
-    matchup, games = request.for_solver(), request.games
-    # On a small board the deal costs more than the play.
-    size = max(BATCH_WORK // max(request.n, 16) ** 2, -(-games // MAX_BATCHES))
+    matchup, games = request.matchup(), request.games
+    size = max(BATCH_WORK // matchup.work, -(-games // MAX_BATCHES))
     return [
         GamesJob(simulation=id, matchup=matchup, first=first, games=min(size, games - first))
         for first in range(0, games, size)

@@ -4,7 +4,7 @@ import io
 
 import numpy as np
 
-from memory_solver.models.registry import MODELS
+from memory_solver.analysis.solvers import SOLVERS
 from memory_solver.models.tables import Table, TableSpec
 
 FORMAT = 2
@@ -29,6 +29,6 @@ def decode_table(spec: TableSpec, payload: bytes) -> Table:
         table = Table(spec, *(np.lib.format.read_array(buffer) for _ in range(3)))
     except Exception as error:  # numpy's header parser raises many kinds.
         raise ValueError(f"it holds no arrays: {error}") from None
-    if table.values.dtype != np.float64 or not MODELS[spec.model].well_formed(table):
+    if table.values.dtype != np.float64 or not SOLVERS[spec.model].well_formed(table):
         raise ValueError("its arrays have another layout")
     return table

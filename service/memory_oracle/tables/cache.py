@@ -13,10 +13,11 @@ from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import BEING_SOLVED, Loader
+from memory_solver.analysis.par_tables import NAME as PAR
+from memory_solver.analysis.solvers import is_slow
 from memory_solver.models.every_rule.layout import NAME as EVERY_RULE
 from memory_solver.models.every_rule.layout import plan_of
 from memory_solver.models.pairs.specs import SMALL
-from memory_solver.models.registry import is_slow
 from memory_solver.models.tables import Objective, Table, TableSpec
 
 BYTES_PER_FRACTION = 500
@@ -25,6 +26,7 @@ POOLS = {
     "large": (1, 32),
     "win": (1, 32),
     "exact": (1, 16),
+    "par": (1, 64),
     "slow": (1, 4096),
 }
 """Threads and places. A slow table is only read or ordered here, and reading one takes a few times
@@ -121,7 +123,7 @@ class TableCache:
                 del self._loads[spec]
 
     def _look_for(self, spec: TableSpec) -> Table | str:
-        with nullcontext() if _kind(spec) in ("everyday", "slow") else self._one_long_solve:
+        with nullcontext() if _kind(spec) in ("everyday", "par", "slow") else self._one_long_solve:
             found = self._tables.get(spec) or self._loader.look_for(spec)
         if isinstance(found, Table):
             self._tables.put(spec, found)
@@ -133,6 +135,8 @@ def _kind(spec: TableSpec) -> str:
         return "slow"
     if spec.exact:
         return "exact"
+    if spec.model == PAR:
+        return "par"
     if spec.model == EVERY_RULE:
         return "everyday" if plan_of(spec).size <= EVERYDAY_SIZE else "large"
     if spec.objective is Objective.WIN:

@@ -6,7 +6,7 @@ from functools import cache
 
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.storage.disk import DiskStore
-from memory_solver.models.registry import is_slow, solve
+from memory_solver.analysis.solvers import is_slow, solve
 from memory_solver.models.tables import Progress, Table, Tables, TableSpec
 
 

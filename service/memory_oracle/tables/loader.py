@@ -7,7 +7,7 @@ from memory_oracle.base.metrics import TABLE_HITS
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.storage.store import Store, StoreUnavailable
-from memory_solver.models.registry import is_slow, solve
+from memory_solver.analysis.solvers import is_slow, solve
 from memory_solver.models.tables import Table, TableSpec
 
 BEING_SOLVED = "it is being solved"

@@ -65,6 +65,16 @@ class OracleServiceStub:
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewRequest.SerializeToString,
                 response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewResponse.FromString,
                 _registered_method=True)
+        self.Par = channel.unary_unary(
+                '/memory_oracle.v1.OracleService/Par',
+                request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ParRequest.SerializeToString,
+                response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ParResponse.FromString,
+                _registered_method=True)
+        self.Rate = channel.unary_unary(
+                '/memory_oracle.v1.OracleService/Rate',
+                request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.RateRequest.SerializeToString,
+                response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.RateResponse.FromString,
+                _registered_method=True)
         self.CreateSimulation = channel.unary_unary(
                 '/memory_oracle.v1.OracleService/CreateSimulation',
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.CreateSimulationRequest.SerializeToString,
@@ -123,8 +133,22 @@ class OracleServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Par(self, request, context):
+        """How many attempts a board takes, for a player alone.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Rate(self, request, context):
+        """A player's level of memory and their luck, from their games.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def CreateSimulation(self, request, context):
-        """Starts many games between two players. Equal requests share one simulation.
+        """Starts many games. Equal requests share one simulation.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -169,6 +193,16 @@ def add_OracleServiceServicer_to_server(servicer, server):
                     servicer.Review,
                     request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewRequest.FromString,
                     response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewResponse.SerializeToString,
+            ),
+            'Par': grpc.unary_unary_rpc_method_handler(
+                    servicer.Par,
+                    request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ParRequest.FromString,
+                    response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ParResponse.SerializeToString,
+            ),
+            'Rate': grpc.unary_unary_rpc_method_handler(
+                    servicer.Rate,
+                    request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.RateRequest.FromString,
+                    response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.RateResponse.SerializeToString,
             ),
             'CreateSimulation': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateSimulation,
@@ -344,6 +378,60 @@ class OracleService:
             '/memory_oracle.v1.OracleService/Review',
             memory__oracle_dot_v1_dot_oracle__pb2.ReviewRequest.SerializeToString,
             memory__oracle_dot_v1_dot_oracle__pb2.ReviewResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Par(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/memory_oracle.v1.OracleService/Par',
+            memory__oracle_dot_v1_dot_oracle__pb2.ParRequest.SerializeToString,
+            memory__oracle_dot_v1_dot_oracle__pb2.ParResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Rate(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/memory_oracle.v1.OracleService/Rate',
+            memory__oracle_dot_v1_dot_oracle__pb2.RateRequest.SerializeToString,
+            memory__oracle_dot_v1_dot_oracle__pb2.RateResponse.FromString,
             options,
             channel_credentials,
             insecure,

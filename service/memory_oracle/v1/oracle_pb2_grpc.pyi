@@ -47,8 +47,12 @@ class OracleServiceStub:
     """Referees a game, then plays for its bots until a person is on."""
     Review: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.ReviewRequest, _oracle_pb2.ReviewResponse]
     """What each flip cost against best play."""
+    Par: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.ParRequest, _oracle_pb2.ParResponse]
+    """How many attempts a board takes, for a player alone."""
+    Rate: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.RateRequest, _oracle_pb2.RateResponse]
+    """A player's level of memory and their luck, from their games."""
     CreateSimulation: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.CreateSimulationRequest, _oracle_pb2.CreateSimulationResponse]
-    """Starts many games between two players. Equal requests share one simulation."""
+    """Starts many games. Equal requests share one simulation."""
     GetSimulation: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.GetSimulationRequest, _oracle_pb2.GetSimulationResponse]
     """A simulation's progress and result."""
 
@@ -69,8 +73,12 @@ class OracleServiceAsyncStub(OracleServiceStub):
     """Referees a game, then plays for its bots until a person is on."""
     Review: _aio.UnaryUnaryMultiCallable[_oracle_pb2.ReviewRequest, _oracle_pb2.ReviewResponse]  # type: ignore[assignment]
     """What each flip cost against best play."""
+    Par: _aio.UnaryUnaryMultiCallable[_oracle_pb2.ParRequest, _oracle_pb2.ParResponse]  # type: ignore[assignment]
+    """How many attempts a board takes, for a player alone."""
+    Rate: _aio.UnaryUnaryMultiCallable[_oracle_pb2.RateRequest, _oracle_pb2.RateResponse]  # type: ignore[assignment]
+    """A player's level of memory and their luck, from their games."""
     CreateSimulation: _aio.UnaryUnaryMultiCallable[_oracle_pb2.CreateSimulationRequest, _oracle_pb2.CreateSimulationResponse]  # type: ignore[assignment]
-    """Starts many games between two players. Equal requests share one simulation."""
+    """Starts many games. Equal requests share one simulation."""
     GetSimulation: _aio.UnaryUnaryMultiCallable[_oracle_pb2.GetSimulationRequest, _oracle_pb2.GetSimulationResponse]  # type: ignore[assignment]
     """A simulation's progress and result."""
 
@@ -126,12 +134,28 @@ class OracleServiceServicer(metaclass=_abc_1.ABCMeta):
         """What each flip cost against best play."""
 
     @_abc_1.abstractmethod
+    def Par(
+        self,
+        request: _oracle_pb2.ParRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_oracle_pb2.ParResponse, _abc.Awaitable[_oracle_pb2.ParResponse]]:
+        """How many attempts a board takes, for a player alone."""
+
+    @_abc_1.abstractmethod
+    def Rate(
+        self,
+        request: _oracle_pb2.RateRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_oracle_pb2.RateResponse, _abc.Awaitable[_oracle_pb2.RateResponse]]:
+        """A player's level of memory and their luck, from their games."""
+
+    @_abc_1.abstractmethod
     def CreateSimulation(
         self,
         request: _oracle_pb2.CreateSimulationRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_oracle_pb2.CreateSimulationResponse, _abc.Awaitable[_oracle_pb2.CreateSimulationResponse]]:
-        """Starts many games between two players. Equal requests share one simulation."""
+        """Starts many games. Equal requests share one simulation."""
 
     @_abc_1.abstractmethod
     def GetSimulation(

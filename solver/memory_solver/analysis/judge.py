@@ -9,7 +9,7 @@ from memory_solver.game.state import GameState
 from memory_solver.models.choices import Choice, Reason
 from memory_solver.models.model import OutOfReach
 from memory_solver.models.tables import Objective
-from memory_solver.players.memory import Memory
+from memory_solver.players.memory import Memories, Memory
 from memory_solver.players.oracle import Lookup, TablePlayer
 from memory_solver.players.rule_of_thumb import cards_to_take, rule_of_thumb
 from memory_solver.players.views import SlotsByAge
@@ -37,14 +37,14 @@ class Judge:
     def __init__(self, oracle: TablePlayer) -> None:
         self.flips: list[ReviewedFlip] = []
         self._oracle = oracle
-        self._whole_memory = Memory(None)
+        self._whole_memories = Memories(None)
         self._taking_a_shown_group: list[int] = []
         """The indices of this attempt's flips that were steps towards taking a shown group."""
 
     def push(self, state: GameState, action: int | Flip) -> None:
         position = int(action.position if isinstance(action, Flip) else action)
         lookup = self._oracle.look_up(state)
-        self._whole_memory.watch(state)
+        whole_memory = self._whole_memories.of_the_mover(state)
         memory = self._oracle.memory
         played = _reason_for(state, memory, position)
         flip = self._by_the_model(state, lookup, position, played)
@@ -53,10 +53,10 @@ class Judge:
 
         # Taking a group that the oracle remembers too can be a real mistake.
         weighed = played is Reason.TAKE_PAIR and lookup and lookup.view.a_group_may_be_better_left
-        if not weighed and _leads_to_a_match(state, self._whole_memory, position):
+        if not weighed and _leads_to_a_match(state, whole_memory, position):
             self._taking_a_shown_group.append(len(self.flips))
         if played is Reason.NEW_CARD:
-            if position in state.seen and flip.best in _KNOWN_CARD:
+            if state.last_seen(position, state.player) is not None and flip.best in _KNOWN_CARD:
                 # To someone who still remembered it, this was the known card that was called for.
                 flip = flip if state.deck.cards[position].dud else _excused(flip, flip.best)
         elif state.deck.cards[position].dud:
@@ -142,7 +142,7 @@ def _excused(flip: ReviewedFlip, reason: Reason) -> ReviewedFlip:
 
 def _leads_to_a_match(state: GameState, memory: Memory, position: int) -> bool:
     """Whether this memory knows the card, and all the others that its match still needs."""
-    if position not in state.seen:
+    if state.last_seen(position, state.player) is None:
         return False
     key = state.deck.cards[position].key
     known = memory.slots.get(key, set())

@@ -8,7 +8,7 @@ from memory_solver.analysis.judge import Judge, ReviewedFlip
 from memory_solver.budget import Budget
 from memory_solver.errors import TooMuchWork
 from memory_solver.game.document import Game, IllegalFlip
-from memory_solver.game.events import Leave, Show, Skip
+from memory_solver.game.events import is_flip
 from memory_solver.game.replay import Replay
 from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
@@ -71,11 +71,11 @@ def review_in_style(game: Game, style: Style, tables: Tables, budget: Budget) ->
         if budget.used_up:
             cure = f"review the first {index}, and then the rest with their state as start"
             raise TooMuchWork("flips", f"these are too many for one review of this board; {cure}")
-        if isinstance(action, Skip | Leave | Show):
-            state.push(action)
-        else:
+        if is_flip(action):
             budget.spend(steps_for_a_flip(state))
             judge.push(state, action)
+        else:
+            state.push(action)
     totals = [_total(player, judge.flips) for player in range(state.rules.players)]
     return Review(objective, judge.flips, totals)
 

@@ -1,8 +1,9 @@
 """What can happen in a game, and what comes of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 from memory_solver.errors import SetupError
 from memory_solver.game.cards import Face
@@ -33,14 +34,29 @@ class Leave:
 
 @dataclass(frozen=True)
 class Show:
-    """Everyone sees this card, as in a preview. The turn goes on as it was."""
+    """This card is shown, or with no position every lying card. The turn goes on as it was.
 
-    position: int
+    With `player`, only that player sees it, whoever is on.
+    """
+
+    position: int | None = None
     card: Face | None = None
     player: int | None = None
 
 
-Action = int | Flip | Skip | Leave | Show
+@dataclass(frozen=True)
+class Shuffle:
+    """The lying cards are dealt again, and nobody knows any of them. The turn stays."""
+
+    board: Sequence[Face | None] | None = None
+    """The whole new deal, if the game has one. A taken card's place may be None."""
+
+
+Action = int | Flip | Skip | Leave | Show | Shuffle
+
+
+def is_flip(action: Action) -> TypeGuard[int | Flip]:
+    return not isinstance(action, Skip | Leave | Show | Shuffle)
 
 
 class Attempt(NamedTuple):

@@ -10,7 +10,7 @@ from memory_solver.errors import InputError, SetupError, whole
 from memory_solver.game.cards import Match
 from memory_solver.game.dealt_deck import RANK_HINT
 from memory_solver.game.document import Cell, Game, Violation
-from memory_solver.game.events import Action, Flip, IllegalAction, Show, ViolationCode
+from memory_solver.game.events import Action, Flip, IllegalAction, Show, Shuffle, ViolationCode
 from memory_solver.game.rules import Rules
 from memory_solver.game.spellings import plain_playing_card
 from memory_solver.game.state import GameState
@@ -80,6 +80,8 @@ class Replay:
                         action._replace if isinstance(action, Flip) else partial(replace, action)
                     )
                     action = moved(position=position)
+            elif isinstance(action, Shuffle):
+                action = Shuffle(_flattened(action.board, f"{field}[{index}].board")[0])
             elif isinstance(action, list | tuple):
                 cure = "give a cell as Cell(row, col), and an attempt as two flips"
                 raise InputError(f"{field}[{index}]", f"two numbers could be either; {cure}")

@@ -15,6 +15,14 @@ class Seen(NamedTuple):
     card: Face
 
 
+class Peeked(NamedTuple):
+    position: int
+    card: Face
+    player: int
+    turn: int | None = None
+    """As in `seen_turns`. None is the turn in progress."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Snapshot:
     """All that is needed to go on with a game."""
@@ -39,6 +47,15 @@ class Snapshot:
     round: int = field(default=0, compare=False)
     seen_turns: Sequence[int] = field(default=(), compare=False)
     """For each of `seen`, the turn in which it was last in view: round * players + player."""
+    peeks: Sequence[Peeked] = ()
+    """The lying cards that one player has been shown since everyone last saw them."""
+
+
+def with_taken_cards(board: Sequence[Face | None], start: Snapshot) -> list[Face | None]:
+    """After a shuffle a taken card's place may be empty. The snapshot has seen what lay there."""
+    taken = set(start.taken)
+    faces = {position: card for position, card in start.seen if position in taken}
+    return [faces.get(at) if face in (None, "") else face for at, face in enumerate(board)]
 
 
 def restore(start: Snapshot, deck: Deck) -> Snapshot:
@@ -69,6 +86,7 @@ def restore(start: Snapshot, deck: Deck) -> Snapshot:
         left=_left(start, players),
         round=round,
         seen_turns=list(turns.values()),
+        peeks=[_peek(peek, deck, now, f"start.peeks[{i}]") for i, peek in enumerate(start.peeks)],
     )
 
 
@@ -134,14 +152,31 @@ def _learn_seen(start: Snapshot, deck: Deck) -> Iterable[int]:
         field = f"start.seen[{index}]"
         if (position := _position(given, deck, field)) in seen:
             raise SetupError(field, f"position {position} is listed twice; keep its latest flip")
-        card = deck.reader.read(written, f"{field}.card")
-        if position in deck.cards and not card.could_be(deck.cards[position]):
-            raise SetupError(field, f"the board has another card at {position}; make them agree")
-        if cause := deck.why_impossible(position, card):
-            raise SetupError(field, f"{cause}; correct the card, or the deck's size")
-        deck.learn(position, card)
+        _learn(position, written, deck, field)
         seen[position] = None
     return seen
+
+
+def _learn(position: int, written: Face, deck: Deck, field: str) -> None:
+    card = deck.reader.read(written, f"{field}.card")
+    if position in deck.cards and not card.could_be(deck.cards[position]):
+        raise SetupError(field, f"the board has another card at {position}; make them agree")
+    if cause := deck.why_impossible(position, card):
+        raise SetupError(field, f"{cause}; correct the card, or the deck's size")
+    deck.learn(position, card)
+
+
+def _peek(peek: Peeked, deck: Deck, now: int, field: str) -> Peeked:
+    position, player = _position(peek.position, deck, field), whole(peek.player, f"{field}.player")
+    if not 0 <= player < deck.rules.players:
+        raise SetupError(
+            f"{field}.player", f"there is no such player; give 0 to {deck.rules.players - 1}"
+        )
+    if position in deck.taken:
+        raise SetupError(field, f"the card at {position} is taken; list it in start.seen")
+    _learn(position, peek.card, deck, field)
+    turn = now if peek.turn is None else min(whole(peek.turn, f"{field}.turn"), now)
+    return Peeked(position, peek.card, player, turn)
 
 
 def _turns(start: Snapshot, now: int) -> list[int]:

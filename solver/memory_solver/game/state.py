@@ -5,9 +5,8 @@ cards off the table and, with `extra_turn`, earns another attempt. A miss ends t
 round the players who have not left. The game is over when no match is left to make.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from copy import copy
-from enum import Enum, auto
 
 from memory_solver.errors import SetupError, number, quoted, whole
 from memory_solver.game.cards import Card, Face
@@ -20,28 +19,17 @@ from memory_solver.game.events import (
     IllegalAction,
     Leave,
     Show,
+    Shuffle,
     Skip,
     ViolationCode,
 )
 from memory_solver.game.hidden_deck import HiddenDeck
 from memory_solver.game.rules import Rules
-from memory_solver.game.snapshot import Seen, Snapshot, restore
+from memory_solver.game.shuffle import shuffled
+from memory_solver.game.sightings import FIRST_FLIP, MIDDLE_FLIP, SHOWN, SHUFFLED, Peek, Sighting
+from memory_solver.game.snapshot import Peeked, Seen, Snapshot, restore, with_taken_cards
 
 CLASSIC = Rules()
-
-
-class Occasion(Enum):
-    """Why a card came into view."""
-
-    SHOWN = auto()
-    FIRST_FLIP = auto()
-    MIDDLE_FLIP = auto()
-
-
-SHOWN, FIRST_FLIP, MIDDLE_FLIP = Occasion
-
-Sighting = tuple[int, str, Occasion | Attempt]
-"""A card's position and key, and the occasion. For an attempt's last flip, that is the attempt."""
 
 
 class GameState:
@@ -71,6 +59,8 @@ class GameState:
             raise SetupError("board", f"{cause}; give the deal as board, or only its size")
         if board is not None and isinstance(next(iter(board), None), list):
             raise SetupError("board", "this is a list of rows; give the cards as one flat list")
+        if board is not None and start is not None:
+            board = with_taken_cards(board, start)
         self.deck: Deck = (
             HiddenDeck(whole(size, "size"), rules) if board is None else DealtDeck(board, rules)
         )
@@ -81,7 +71,10 @@ class GameState:
         """The players who have left."""
         self.face_up: tuple[int, ...] = ()
         self.seen: dict[int, int] = {}
-        """The turn in which each position was last in view, oldest first."""
+        """The turn in which each position was last in everyone's view, oldest first."""
+        self.peeks: dict[int, dict[int, int]] = {}
+        """By position and player, the turn of a private look at it since then."""
+        self.anyone_peeked = False
         self.attempts: list[Attempt] = []
         self.sightings: list[Sighting] = []
         """All that a player can have watched."""
@@ -129,10 +122,22 @@ class GameState:
         sides = self.rules.sides
         return sides is None or sides[first] != sides[second]
 
-    def cards_seen(self) -> Iterator[tuple[int, Card, int]]:
-        """Each card on the table that has been in view, with its position and its latest turn."""
-        cards, on_table = self.deck.cards, self.deck.on_table
-        return ((at, cards[at], turn) for at, turn in self.seen.items() if at in on_table)
+    def last_seen(self, position: int, player: int) -> int | None:
+        """The turn in which this player last saw the card, if they have."""
+        return self.peeks.get(position, {}).get(player, self.seen.get(position))
+
+    def cards_seen(self, player: int | None) -> list[tuple[int, Card, int]]:
+        """Each lying card that this player (or everyone) has seen, and when. The latest is last."""
+        cards, on_table, seen = self.deck.cards, self.deck.on_table, self.seen
+        if player is not None and self.peeks:
+            own = {at: turns[player] for at, turns in self.peeks.items() if player in turns}
+            seen = dict(sorted((seen | own).items(), key=lambda each: each[1]))
+        return [(at, cards[at], turn) for at, turn in seen.items() if at in on_table]
+
+    def has_secrets(self, *, apart_from: int | None = None) -> bool:
+        """Whether someone who still plays has seen a card that the others never have."""
+        insiders = (turns for at, turns in self.peeks.items() if at not in self.seen)
+        return any(each.keys() - {apart_from, *self.left} for each in insiders)
 
     def push(self, action: Action) -> Attempt | None:
         """Makes a flip, or applies an event. Returns the attempt if this flip ends one.
@@ -151,7 +156,9 @@ class GameState:
             case Leave(player):
                 self._leave(player)
             case Show(position, face, player):
-                self._show(whole(position, "position"), face, player)
+                self._show(position, face, player)
+            case Shuffle(board):
+                self._shuffle(board)
             case _:
                 return self.flip(whole(action, "position"))
         return None
@@ -161,6 +168,7 @@ class GameState:
         twin = copy(self)
         twin.deck, twin.scores, twin.seen = self.deck.copy(), self.scores.copy(), self.seen.copy()
         twin.attempts, twin.sightings = self.attempts.copy(), self.sightings.copy()
+        twin.peeks = {at: turns.copy() for at, turns in self.peeks.items()}
         return twin
 
     def snapshot(self) -> Snapshot:
@@ -180,6 +188,11 @@ class GameState:
             left=self.left,
             round=self.round,
             seen_turns=list(self.seen.values()),
+            peeks=tuple(
+                Peeked(at, cards[at].face, player, turn)
+                for at, turns in self.peeks.items()
+                for player, turn in turns.items()
+            ),
         )
 
     def _go_on_from(self, start: Snapshot) -> None:
@@ -187,7 +200,15 @@ class GameState:
         self.scores, self.left = list(start.scores), tuple(start.left)
         self.face_up = () if start.face_up is None else (start.face_up, *start.also_face_up)
         self.seen = {at: turn for (at, _), turn in zip(start.seen, start.seen_turns, strict=True)}
-        self.sightings = [(at, card.key, SHOWN) for at, card, _ in self.cards_seen()]
+        views: list[tuple[int, Sighting]] = [
+            (turn, (at, card.key, SHOWN)) for at, card, turn in self.cards_seen(None)
+        ]
+        for at, _, player, turn in start.peeks:
+            self._note_peek(at, player, turn or 0)
+            views.append((turn or 0, (at, self.deck.cards[at].key, Peek(player))))
+        if start.peeks:
+            views.sort(key=lambda view: (view[1][0] in self.face_up, view[0]))
+        self.sightings = [sighting for _, sighting in views]
         self._face_up_seen_before = bool(self.face_up) and start.face_up_seen_before
         self._last_miss_seen_before = start.last_miss_seen_before
         self._last_miss_at_ms = start.last_miss_at_ms
@@ -227,6 +248,8 @@ class GameState:
         key = card.key
         seen_before = seen.pop(position, None) is not None
         seen[position] = self.round * rules.players + self.player
+        if self.peeks:
+            self.peeks.pop(position, None)
         self.flips_made += 1
         self._last_miss_at_ms = None
         self.face_up = face_up = (*earlier, position)
@@ -293,18 +316,48 @@ class GameState:
         if player == self.player:
             self._end_turn()
 
-    def _show(self, position: int, face: Face | None, player: int | None) -> None:
-        self._check_player(player)
-        if position not in self.deck.on_table:
+    def _show(self, position: int | None, face: Face | None, player: int | None) -> None:
+        self._check_player(None)
+        if player is not None and player not in (playing := self.playing):
+            cause = f"name the player who sees it: one of {', '.join(map(str, playing))}"
+            raise IllegalAction(ViolationCode.WRONG_PLAYER, cause)
+        # A preview comes before the first turn starts, so even the starter may forget some of it.
+        turn = self.turn - (not (self.turn or self.flips_made or self.face_up))
+        # The face-up cards are still in view, so they stay the latest that were seen.
+        for at in (*self._cards_to_show(position, face), *self.face_up):
+            if player is None or self.rules.players == 1:
+                self.seen.pop(at, None)
+                self.peeks.pop(at, None)
+                self.seen[at] = turn
+                self.sightings.append((at, self.deck.cards[at].key, SHOWN))
+            else:
+                if at not in self.face_up:
+                    self._note_peek(at, int(player), turn)
+                self.sightings.append((at, self.deck.cards[at].key, Peek(int(player))))
+
+    def _cards_to_show(self, position: int | None, face: Face | None) -> list[int]:
+        if position is None:
+            if face is not None or isinstance(self.deck, HiddenDeck):
+                cure = "give a position and its card, or leave both out in a game with a board"
+                raise SetupError("position", f"to show every card, the deal must be known; {cure}")
+            return sorted(self.deck.on_table)
+        if (position := whole(position, "position")) not in self.deck.on_table:
             raise self._no_card_at(position)
         self.deck.learn(position, self._checked_card(position, face))
-        # A preview comes before the first turn starts, so even the starter may forget some of it.
-        is_preview = not (self.turn or self.flips_made or self.face_up)
-        # The face-up cards are still in view, so they stay the latest that were seen.
-        for at in (position, *self.face_up):
-            self.seen.pop(at, None)
-            self.seen[at] = self.turn - is_preview
-            self.sightings.append((at, self.deck.cards[at].key, SHOWN))
+        return [position]
+
+    def _note_peek(self, position: int, player: int, turn: int) -> None:
+        self.peeks.setdefault(position, {})[player] = turn
+        self.anyone_peeked = True
+
+    def _shuffle(self, board: Sequence[Face | None] | None) -> None:
+        self._check_player(None)
+        self.deck = deck = shuffled(self.deck, board)
+        # The taken cards stay in a snapshot, since the new board need not name them.
+        taken = sorted(deck.taken & deck.cards.keys())
+        self.seen, self.peeks = {at: self.seen.get(at, self.turn) for at in taken}, {}
+        self.face_up, self._face_up_seen_before, self._last_miss_seen_before = (), False, False
+        self.sightings.append((len(self.sightings), "", SHUFFLED))
 
     def _check_player(self, player: int | None) -> None:
         if self.finished:

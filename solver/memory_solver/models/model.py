@@ -105,16 +105,12 @@ class Evaluator(ABC, Generic[S]):
         """The value of any flip that someone made, whatever they meant to turn next."""
 
 
-class Model(ABC):
+class Solver(ABC):
+    """Makes tables."""
+
     name: str
-    rules: frozenset[str]
-    """The rules that it holds under. With any other in force it is not even asked."""
     smallest: TableSpec | None = None
     """If solving loads the compiler: a table that takes no time but that."""
-
-    @abstractmethod
-    def table_for(self, setting: Setting) -> TableSpec | None:
-        """None if this model does not cover the setting."""
 
     def is_slow(self, spec: TableSpec) -> bool:
         """Whether solving it takes more than a moment, or loads the compiler."""
@@ -127,6 +123,15 @@ class Model(ABC):
     @abstractmethod
     def well_formed(self, table: Table) -> bool:
         """Whether a table from outside has the arrays that its spec calls for."""
+
+
+class Model(Solver):
+    rules: frozenset[str]
+    """The rules that it holds under. With any other in force it is not even asked."""
+
+    @abstractmethod
+    def table_for(self, setting: Setting) -> TableSpec | None:
+        """None if this model does not cover the setting."""
 
     @abstractmethod
     def evaluator(self, table: Table, budget: Budget) -> Evaluator[Any]: ...

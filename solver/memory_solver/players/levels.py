@@ -61,7 +61,7 @@ class ForgetfulPlayer(BasePlayer):
 
     def _remembered(self, state: GameState) -> Slots:
         now, players, slots = state.turn, state.rules.players, Slots()
-        for position, card, turn in state.cards_seen():
+        for position, card, turn in state.cards_seen(state.player):
             own_turns_since = -((turn - now) // players)
             chance = self._keep**own_turns_since
             if chance == 1 or chance > _luck(self.seed or 0, state.player, position, turn):

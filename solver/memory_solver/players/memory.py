@@ -2,7 +2,9 @@
 
 import math
 
-from memory_solver.game.state import FIRST_FLIP, MIDDLE_FLIP, SHOWN, GameState, Sighting
+from memory_solver.game.events import Attempt
+from memory_solver.game.sightings import FIRST_FLIP, MIDDLE_FLIP, SHUFFLED, Peek, Sighting
+from memory_solver.game.state import GameState
 from memory_solver.models.tables import read_capacity
 
 Slots = dict[str, set[int]]
@@ -10,9 +12,13 @@ Slots = dict[str, set[int]]
 
 
 class Memory:
-    """Holds at most `capacity` keys. None is perfect recall."""
+    """Holds at most `capacity` keys. None is perfect recall.
 
-    def __init__(self, capacity: int | None) -> None:
+    It takes in what everyone sees, and what is shown to `player` alone.
+    """
+
+    def __init__(self, capacity: int | None, player: int | None = None) -> None:
+        self._player = player
         self.capacity = read_capacity(capacity)
         self.slots: Slots = {}
         self.face_up_was_remembered = False
@@ -29,6 +35,12 @@ class Memory:
         slots, room = self.slots, math.inf if self.capacity is None else self.capacity
         all_remembered, after_pass = self.face_up_was_remembered, self.after_pass
         for position, key, occasion in sightings[self._watched :]:
+            if occasion is SHUFFLED:
+                slots.clear()
+                after_pass = False
+                continue
+            if type(occasion) is Peek and occasion.player != self._player:
+                continue
             known = slots[key] = slots.pop(key) if key in slots else set()
             remembered = position in known
             known.add(position)
@@ -38,8 +50,8 @@ class Memory:
                 all_remembered = remembered
             elif occasion is MIDDLE_FLIP:
                 all_remembered &= remembered
-            elif occasion is not SHOWN:
-                _, turned, matched = occasion  # type: ignore[misc]
+            elif type(occasion) is Attempt:
+                _, turned, matched = occasion
                 after_pass = all_remembered and remembered and not matched
                 if matched:
                     known.difference_update(turned)
@@ -61,3 +73,18 @@ class Memory:
         start, self.slots, self._watched = state.start, {}, 0
         self.face_up_was_remembered = bool(start and start.face_up_seen_before)
         self.after_pass = bool(start and start.last_miss_seen_before)
+
+
+class Memories:
+    """A memory for each player. Until someone peeks, one serves them all."""
+
+    def __init__(self, capacity: int | None) -> None:
+        self._capacity = capacity
+        self._memories: dict[int | None, Memory] = {}
+
+    def of_the_mover(self, state: GameState) -> Memory:
+        player = state.player if state.anyone_peeked else None
+        if player not in self._memories:
+            self._memories[player] = Memory(self._capacity, player)
+        self._memories[player].watch(state)
+        return self._memories[player]

@@ -10,7 +10,7 @@ from memory_solver.models.model import Opponent, OutOfReach
 from memory_solver.models.ranking import Ranker, Ranking
 from memory_solver.models.registry import is_slow, solved, table_for
 from memory_solver.models.tables import Objective, Tables, TableSpec
-from memory_solver.players.memory import Memory
+from memory_solver.players.memory import Memories, Memory
 from memory_solver.players.player import BasePlayer, Decision, default_objective
 from memory_solver.players.rule_of_thumb import rule_of_thumb
 from memory_solver.players.setting import setting_of
@@ -28,7 +28,7 @@ class Lookup(NamedTuple):
     view: View
     ranking: Ranking
     solved: bool
-    """False if the model is for other opponents than the request describes."""
+    """False if the model is for other opponents than were described, or someone has a secret."""
 
 
 class TablePlayer(BasePlayer):
@@ -38,6 +38,8 @@ class TablePlayer(BasePlayer):
         super().__init__(seed)
         self.style = style
         self.memory = Memory(style.capacity)
+        """That of the player who was on at the last look-up."""
+        self._memories = Memories(style.capacity)
         self.ranker = Ranker(tables, budget)
         self._budget = budget
         self._their_memory = style.opponent and Memory(style.opponent.capacity)
@@ -69,18 +71,21 @@ class TablePlayer(BasePlayer):
 
     def look_up(self, state: GameState) -> Lookup | None:
         """Catches up on the game, and asks a model about it. None if no model covers it."""
-        self.memory.watch(state)
+        self.memory = self._memories.of_the_mover(state)
         company = state.rules.players - len(state.left) - 1
         # Once all the others have left, there is nobody to reply to.
         described = self.style.opponent if company else None
         opponents: list[Opponent | None] = [described, None] if described else [None]
+        if described and described.capacity is not None and state.anyone_peeked:
+            del opponents[0]  # Their keys are no longer the newest of the player's own.
+        in_the_open = not (company and state.peeks and state.has_secrets())
         if self.style.level == TOP_LEVEL and company > 1:
             opponents.append(LEVEL_9)
         for opponent in opponents:
             for objective in self.objectives(state):
                 setting = setting_of(state, objective, self.memory.capacity, opponent)
-                spec, solved = setting and table_for(setting), opponent == described
-                # A table that ignores the opponent gives only heuristic advice: never wait for it.
+                spec, solved = setting and table_for(setting), in_the_open and opponent == described
+                # A table of twins is then only a guide, and not worth waiting for.
                 if setting and spec and (solved or opponent or not is_slow(spec)):
                     theirs = self._their_memory if opponent else None
                     view = view_of(state, setting, spec, self.memory, theirs)
@@ -115,7 +120,7 @@ class TablePlayer(BasePlayer):
         if capacity is None:
             return first_cards
         recent, keys = set(), set()
-        for position, card, _ in reversed(list(state.cards_seen())):
+        for position, card, _ in reversed(state.cards_seen(state.player)):
             keys.add(card.key)
             if len(keys) > capacity:
                 break

@@ -62,4 +62,4 @@ def new_cards(state: GameState, slots: Slots) -> list[int]:
 
 def steps_for_a_flip(state: GameState) -> int:
     """What choosing or judging a flip costs, apart from asking a model."""
-    return 60 + len(state.seen) // 2 + state.deck.cells // 10
+    return 60 + len(state.seen) // 2 + len(state.peeks) + state.deck.cells // 10

@@ -1,1 +1,1 @@
-"""Plays the pair deck card by card, between any two players."""
+"""Plays many games card by card, under any rules and between any players."""

@@ -1,18 +1,54 @@
-"""The simulator's front door, which loads numba only when games are played."""
+"""The simulator's front door, which loads numba only when a compiled loop is to play."""
+
+from typing import Protocol
+
+import numpy as np
 
 from memory_solver.errors import InputError, whole
+from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.matchup import Matchup
+from memory_solver.simulation.results import Results, Rows
 from memory_solver.simulation.tally import Tally
 
 LAST_GAME = 2**63 - 1
+GAMES_AT_A_TIME = 10_000
+"""So that memory does not grow with the games."""
+
+
+class Loop(Protocol):
+    def fill(self, first: int, rows: Rows) -> None:
+        """Plays a game for each row, from game number `first` on."""
 
 
 def simulate(matchup: Matchup, games: int, first: int = 0) -> Tally:
+    """The tally of `play_games`, for two players."""
+    return play_games(matchup, games, first).tally
+
+
+def play_games(matchup: Matchup, games: int, first: int = 0) -> Results:
     """Plays the games from number `first` on, on one core. Any split gives the same total."""
     games, first = whole(games, "games"), whole(first, "first", least=0)
     matchup.check_games(games)
     if first + games > LAST_GAME:
         raise InputError("first", f"games are numbered up to {LAST_GAME}; give a lower number")
-    from memory_solver.simulation.simulator import Simulator
+    return results_of(
+        loop_for(matchup, matchup.most_attempts), matchup, range(first, first + games)
+    )
 
-    return Simulator(matchup).play(range(first, first + games))
+
+def loop_for(matchup: Matchup, most_attempts: int) -> Loop:
+    if not matchup.is_compiled:
+        return LibraryLoop(matchup, most_attempts)
+    from memory_solver.simulation.compiled_loops import GameLoop, PairLoop
+
+    return (PairLoop if matchup.set_up is None else GameLoop)(matchup, most_attempts)
+
+
+def results_of(loop: Loop, matchup: Matchup, numbers: range) -> Results:
+    def part(first: int) -> Results:
+        games = min(GAMES_AT_A_TIME, numbers.stop - first)
+        rows = np.zeros((games, 2 + len(matchup.players)), np.int64)
+        loop.fill(first, rows)
+        return Results.of(rows)
+
+    return Results.total(map(part, numbers[::GAMES_AT_A_TIME]))

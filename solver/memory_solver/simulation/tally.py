@@ -32,15 +32,22 @@ class Tally(NamedTuple):
     @property
     def margin(self) -> Estimate:
         """The first player's pairs minus the second's."""
-        games = self.games
-        if games == 1:
-            return Estimate(self.margin_sum, None)
-        variance = (games * self.margin_squares - self.margin_sum**2) / (games * (games - 1))
-        return Estimate(self.margin_sum / games, Z95 * math.sqrt(variance / games))
+        return mean_of(self.games, self.margin_sum, self.margin_squares)
 
     def share(self, count: int) -> Estimate:
-        """With the longer arm of Wilson's interval, which stays honest near 0 and 1."""
-        games, z2 = self.games, Z95**2
-        centre = (count + z2 / 2) / (games + z2)
-        spread = Z95 * math.sqrt(count * (games - count) / games + z2 / 4) / (games + z2)
-        return Estimate(count / games, abs(centre - count / games) + spread)
+        return share_of(self.games, count)
+
+
+def mean_of(games: int, total: int, squares: int) -> Estimate:
+    if games == 1:
+        return Estimate(total, None)
+    variance = (games * squares - total**2) / (games * (games - 1))
+    return Estimate(total / games, Z95 * math.sqrt(variance / games))
+
+
+def share_of(games: int, count: int) -> Estimate:
+    """With the longer arm of Wilson's interval, which stays honest near 0 and 1."""
+    z2 = Z95**2
+    centre = (count + z2 / 2) / (games + z2)
+    spread = Z95 * math.sqrt(count * (games - count) / games + z2 / 4) / (games + z2)
+    return Estimate(count / games, abs(centre - count / games) + spread)

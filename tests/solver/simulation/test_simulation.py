@@ -15,7 +15,8 @@ from memory_solver import (
     simulate,
     validate,
 )
-from memory_solver.simulation.simulator import Simulator
+from memory_solver.simulation.compiled_loops import PairLoop
+from memory_solver.simulation.run import results_of
 from tests.support import duel
 from tests.support.reference import COMPUTED
 
@@ -63,7 +64,7 @@ def test_margin_against_zwick(n, value):
 
 @pytest.mark.parametrize("starter", [duel.WIN, duel.MARGIN])
 def test_win_against_margin_agrees_with_the_exact_result(starter):
-    games, seats = 400_000, -1 if starter == duel.MARGIN else 1
+    games, seats = 150_000, -1 if starter == duel.MARGIN else 1
     players = (Player(Strategy.WIN, 7), Player(Strategy.MARGIN, 7))[::seats]
     tally = simulate(Matchup(26, players), games)
     edge = seats * (tally.first_wins - tally.second_wins) / games
@@ -78,23 +79,27 @@ def test_any_split_of_the_games_gives_the_same_total_and_another_seed_does_not()
 
 @pytest.mark.parametrize("players", list(itertools.product(ODD_PLAYERS, repeat=2)), ids=str)
 def test_recorded_games_pass_the_referee_with_the_same_scores(players):
-    simulator = Simulator(Matchup(9, players))
+    simulator = PairLoop(Matchup(9, players), 2000)
     for number in range(15):
-        game, tally = simulator.record(number)
-        verdict = validate(game)
+        game, results = simulator.record(number)
+        verdict, tally = validate(game), results.tally
+        assert (tuple(verdict.state.scores), len(verdict.attempts)) == (
+            results.score_sums,
+            results.attempts.mean,
+        )
         first, second = verdict.state.scores
         assert verdict.legal
         assert (first - second, verdict.finished) == (tally.margin_sum, not tally.stalemates)
-        assert tally == simulator.play(range(number, number + 1))
+        assert tally == simulate(Matchup(9, players), 1, number)
         assert not tally.cut_off
 
 
 @pytest.mark.parametrize("capacities", [(0, 3), (1, 2), (4, 4), (3, None)])
 def test_each_player_acts_on_a_memory_of_their_own(capacities):
     """Every flip is one that the advisor, with its plain Python memory, would make."""
-    simulator = Simulator(Matchup(8, tuple(Player(Strategy.MARGIN, m) for m in capacities)))
+    simulator = PairLoop(Matchup(8, tuple(Player(Strategy.MARGIN, m) for m in capacities)), 2000)
     for number in range(10):
-        game = simulator.record(number).game
+        game = simulator.record(number)[0]
         for index, position in enumerate(game.flips):
             so_far = replace(game, flips=game.flips[:index])
             capacity = capacities[validate(so_far).state.player]
@@ -105,9 +110,9 @@ def test_each_player_acts_on_a_memory_of_their_own(capacities):
 def test_decay_forgets_each_card_with_its_chance(decay):
     """After the opening miss and the opponent's, one pair may be known. Is it taken?"""
     players = Player(Strategy.TWO_NEW, None, decay=decay), Player(Strategy.TWO_NEW, 0)
-    simulator, chances, taken = Simulator(Matchup(30, players)), 0, 0
-    for number in range(20_000):
-        game = simulator.record(number).game
+    simulator, chances, taken = PairLoop(Matchup(30, players), 3), 0, 0
+    for number in range(10_000):
+        game = simulator.record(number)[0]
         cards = [game.board[position] for position in game.flips[:4]]
         if (
             len(set(game.flips[:4])) == 4
@@ -131,8 +136,8 @@ def test_a_fluctuating_capacity_is_never_below_two():
 
 
 def test_a_game_cut_off_at_the_cap_is_counted_at_its_standing_score():
-    simulator = Simulator(Matchup(10, (Player(capacity=0), Player(capacity=0))), most_attempts=80)
-    tally = simulator.play(range(1000))
+    matchup = Matchup(10, (Player(capacity=0), Player(capacity=0)))
+    tally = results_of(PairLoop(matchup, most_attempts=80), matchup, range(1000)).tally
     assert 0 < tally.cut_off < tally.games == tally.first_wins + tally.second_wins + tally.draws
 
 

@@ -29,12 +29,12 @@ NEVER = -1e9
 """Worse than any value, and finite, so that it can be weighed."""
 
 
-class _Mover(NamedTuple):
+class Mover(NamedTuple):
     seats: range
     may_pass: bool = False
 
 
-class _Part(NamedTuple):
+class Part(NamedTuple):
     """The positions of a layer that have a key of one kind, or all of them."""
 
     rows: NDArray[np.intp]
@@ -43,73 +43,81 @@ class _Part(NamedTuple):
 
 
 def solve_every_rule(spec: TableSpec, progress: Progress) -> Table:
-    return _Sweep(spec).run(progress)
+    return Sweep(spec).run(progress)
 
 
-class _Sweep:
+class Sweep:
     def __init__(self, spec: TableSpec) -> None:
         self._spec = spec
-        self._plan = plan = plan_of(spec)
+        self.plan = plan = plan_of(spec)
         self._keys, counts = every_position(plan)
         codes = _sum_over_keys(counts, [as_int64(code_of(key)) for key in self._keys])
         order = np.argsort(codes)
-        self._codes, self._counts = codes[order], counts[:, order]
-        if not np.diff(self._codes).all():
+        self.codes, self._counts = codes[order], counts[:, order]
+        if not np.diff(self.codes).all():
             raise RuntimeError(f"two positions of {spec.name} have one code")
         # A dud is one card, and so less than a group.
         groups = _sum_over_keys(
             self._counts, [k.cards // plan.rules.group_size for k in self._keys]
         )
         new_cards = _sum_over_keys(self._counts, [sum(key.new) for key in self._keys])
-        self._layer_of = np.where(groups > 0, groups + new_cards, 0)
+        self.layer_of = np.where(groups > 0, groups + new_cards, 0)
         self._values = np.tile(result_if_stopped(plan.largest_lead), (*plan.shape[:2], 1))
         self._known: defaultdict[int, dict[Any, Any]] = defaultdict(dict)
         """By layer, what has been worked out for attempts that have begun."""
 
     def run(self, progress: Progress) -> Table:
-        plan, player = self._plan, range(PLAYER, PLAYER + 1)
+        plan, player = self.plan, range(PLAYER, PLAYER + 1)
         # A pass leads to the same position, so its value needs the others first.
-        movers = [_Mover(range(1, plan.opponents + 1)), _Mover(player), _Mover(player, True)]
+        movers = [Mover(range(1, plan.opponents + 1)), Mover(player), Mover(player, True)]
         done = 0
-        for layer in np.unique(self._layer_of)[1:].tolist():
-            rows = self._part(layer, None).rows
+        for layer in np.unique(self.layer_of)[1:].tolist():
+            rows = self.part(layer, None).rows
             for mover in movers if plan.opponents else movers[1:]:
                 seats = slice(mover.seats.start, mover.seats.stop)
                 self._values[rows, seats] = self._best(layer, START, mover)
             # An attempt shows at most one group's worth of new cards.
-            self._known.pop(layer - plan.rules.group_size + 1, None)
+            self.forget(layer - plan.rules.group_size + 1)
             done += rows.size
-            progress(done / self._codes.size)
-        return Table(self._spec, self._values, positions=self._codes)
+            progress(done / self.codes.size)
+        return Table(self._spec, self._values, positions=self.codes)
 
-    def _part(self, layer: int, key: Key | None) -> _Part:
+    def forget(self, layer: int) -> None:
+        self._known.pop(layer, None)
+
+    def turn(self, attempt: Attempt, card: Card, codes: Any) -> tuple[Attempt | Ending, Any]:
+        """What follows this card, and the codes of the positions then."""
+        then, before, after = turn(self.plan.rules, attempt, card)
+        return then, codes + as_int64(code_of(after) - code_of(before))
+
+    def part(self, layer: int, key: Key | None) -> Part:
         known = self._known[layer]
         if key not in known:
             if key is None:
-                rows = np.flatnonzero(self._layer_of == layer)
+                rows = np.flatnonzero(self.layer_of == layer)
             else:
-                whole = self._part(layer, None)
+                whole = self.part(layer, None)
                 rows = whole.rows[whole.counts[key] > 0]
             counts = self._counts[:, rows]
             present = {self._keys[i]: counts[i] for i in np.flatnonzero(counts.any(axis=1))}
-            known[key] = _Part(rows, self._codes[rows], present)
+            known[key] = Part(rows, self.codes[rows], present)
         return known[key]  # type: ignore[no-any-return]
 
-    def _best(self, layer: int, attempt: Attempt, mover: _Mover) -> Values:
+    def _best(self, layer: int, attempt: Attempt, mover: Mover) -> Values:
         """For each position of the layer in which this attempt can be under way."""
-        mover = _Mover(mover.seats) if attempt.showed_a_card else mover
-        known, rules = self._known[layer], self._plan.rules
+        mover = Mover(mover.seats) if attempt.showed_a_card else mover
+        known, rules = self._known[layer], self.plan.rules
         if (attempt, mover) not in known:
-            counts = self._part(layer, attempt.key).counts
+            counts = self.part(layer, attempt.key).counts
             if PLAYER not in mover.seats:
                 means = [self._mean(layer, attempt, mover, flip_of_level_9(rules, attempt, counts))]
             else:
                 flips = every_flip(rules, attempt, counts).items()
-                means = [self._flip(layer, attempt, mover, flip, draw) for flip, draw in flips]
+                means = [self.flip(layer, attempt, mover, flip, draw) for flip, draw in flips]
             known[attempt, mover] = np.maximum.reduce(means)
         return known[attempt, mover]
 
-    def _flip(self, layer: int, attempt: Attempt, mover: _Mover, flip: Card, draw: Draw) -> Values:
+    def flip(self, layer: int, attempt: Attempt, mover: Mover, flip: Card, draw: Draw) -> Values:
         if not flip.new:
             return self._mean(layer, attempt, mover, draw)
         # After a new card it no longer matters whether the attempt could have been a pass.
@@ -118,8 +126,8 @@ class _Sweep:
             known[alike] = self._mean(layer, attempt, mover, draw)
         return known[alike]
 
-    def _mean(self, layer: int, attempt: Attempt, mover: _Mover, draw: Draw) -> Values:
-        codes = self._part(layer, attempt.key).codes
+    def _mean(self, layer: int, attempt: Attempt, mover: Mover, draw: Draw) -> Values:
+        codes = self.part(layer, attempt.key).codes
         total = np.zeros((codes.size, len(mover.seats), self._values.shape[2]))
         cards = np.zeros((codes.size, 1, 1))
         for card, count in draw:
@@ -131,16 +139,15 @@ class _Sweep:
                 cards[where] += weight
         return np.divide(total, cards, out=np.full_like(total, NEVER), where=cards > 0)
 
-    def _after(self, layer: int, attempt: Attempt, mover: _Mover, card: Card, codes: Any) -> Values:
-        then, before, after = turn(self._plan.rules, attempt, card)
-        codes = codes + as_int64(code_of(after) - code_of(before))
+    def _after(self, layer: int, attempt: Attempt, mover: Mover, card: Card, codes: Any) -> Values:
+        then, codes = self.turn(attempt, card, codes)
         if isinstance(then, Attempt):
-            places = self._part(layer - card.new, then.key).codes.searchsorted(codes)
+            places = self.part(layer - card.new, then.key).codes.searchsorted(codes)
             return self._best(layer - card.new, then, mover)[places]
         if then is Ending.PASS and not mover.may_pass:
             return NEVER
-        values = self._values[self._codes.searchsorted(codes)]
-        return after_attempt(self._plan, then, mover.seats, values)
+        values = self._values[self.codes.searchsorted(codes)]
+        return after_attempt(self.plan, then, mover.seats, values)
 
 
 def _sum_over_keys(counts: NDArray[np.int16], each: list[int]) -> NDArray[np.int64]:

@@ -1,6 +1,7 @@
-"""The compiled game loop. Card c matches card c ^ 1, and its key is c >> 1.
+"""The compiled loop for two players on the pair deck, who may play by its tables.
 
-It restates the rules and the memory for speed. The tests replay its games past the referee.
+Card c matches card c ^ 1, and its key is c >> 1. It restates the rules and the memory for speed.
+The tests replay its games past the referee.
 """
 
 from typing import Any
@@ -8,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_solver.compiled import compiled
 from memory_solver.models.pairs.moves import Move
 from memory_solver.models.pairs.specs import MAX_PAIRS
+from memory_solver.simulation.chance import below, happens, start_stream
+from memory_solver.simulation.results import CUT_OFF, FINISHED, STALEMATE
 
 PASS, ONE_NEW = int(Move.PASS), int(Move.ONE_NEW)
-FINISHED, STALEMATE, CUT_OFF = range(3)
 HEAD = MAX_PAIRS
 """Closes the ring of remembered keys: older than the oldest, and newer than the newest."""
 
@@ -41,6 +42,7 @@ GAME = np.dtype(
         ("random", np.uint64),
         ("deal", np.uint16, 2 * MAX_PAIRS),
         ("lead", np.int64),
+        ("taken", np.int64),
         ("attempts", np.int64),
     ],
     align=True,
@@ -52,47 +54,27 @@ Moves = NDArray[np.int8]
 """By [player, n, k, lead, after a pass]. Past the end of k or lead, the last entry holds."""
 
 
-@compiled
-def _random(game: GameState) -> Any:
-    """SplitMix64."""
-    game.random += np.uint64(0x9E3779B97F4A7C15)
-    x = game.random
-    x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return x ^ (x >> np.uint64(31))
-
-
-@compiled
-def _below(game: GameState, count: int) -> Any:
-    return np.int64(((_random(game) >> np.uint64(32)) * np.uint64(count)) >> np.uint64(32))
-
-
-@compiled
 def _draw(game: GameState, mind: Mind, start: int, stop: int, but: int) -> Any:
     """A random card from order[start:stop], other than the card at place `but`."""
     skips = (start <= but) & (but < stop)
-    at = start + _below(game, stop - start - skips)
+    at = start + below(game, stop - start - skips)
     return mind.order[np.uint16(at + (skips & (at >= but)))]
 
 
-@compiled
 def _move_to(mind: Mind, card: Card, place: int) -> None:
     other, vacated = mind.order[place], mind.place[card]
     mind.order[vacated], mind.place[other] = other, vacated
     mind.order[place], mind.place[card] = card, place
 
 
-@compiled
 def _remembers(mind: Mind, card: Card) -> Any:
     return mind.place[card] >= mind.new
 
 
-@compiled
 def _partner(card: Card) -> Any:
     return np.uint16(card ^ 1)
 
 
-@compiled
 def _drop_key(mind: Mind, card: Card) -> None:
     key = np.uint16(card >> 1)
     older, newer = mind.older[key], mind.newer[key]
@@ -100,21 +82,18 @@ def _drop_key(mind: Mind, card: Card) -> None:
     mind.keys -= 1
 
 
-@compiled
 def _make_new(mind: Mind, card: Card) -> None:
     if _remembers(mind, card):
         _move_to(mind, card, mind.new)
         mind.new += 1
 
 
-@compiled
 def _make_remembered(mind: Mind, card: Card) -> None:
     if not _remembers(mind, card):
         mind.new -= 1
         _move_to(mind, card, mind.new)
 
 
-@compiled
 def _forget_oldest(mind: Mind) -> None:
     card = np.uint16(2 * mind.newer[HEAD])
     _drop_key(mind, card)
@@ -122,7 +101,6 @@ def _forget_oldest(mind: Mind) -> None:
     _make_new(mind, _partner(card))
 
 
-@compiled
 def _see(mind: Mind, card: Card) -> None:
     if _remembers(mind, card) | _remembers(mind, _partner(card)):
         _drop_key(mind, card)
@@ -135,7 +113,6 @@ def _see(mind: Mind, card: Card) -> None:
         _forget_oldest(mind)
 
 
-@compiled
 def _take(mind: Mind, first: Card) -> None:
     if _remembers(mind, first):
         _drop_key(mind, first)
@@ -145,23 +122,21 @@ def _take(mind: Mind, first: Card) -> None:
         _move_to(mind, card, mind.lying)
 
 
-@compiled
 def _start_turn(game: GameState, mind: Mind) -> None:
     if mind.sigma:
-        swing = _below(game, 2 * mind.sigma + 1) - mind.sigma
+        swing = below(game, 2 * mind.sigma + 1) - mind.sigma
         mind.capacity = max(2, mind.mean_capacity + swing)
         while mind.keys > mind.capacity:
             _forget_oldest(mind)
     if mind.decay:
         for place in range(mind.new, mind.lying):
-            if (_random(game) >> np.uint64(11)) * 2.0**-53 < mind.decay:
+            if happens(game, mind.decay):
                 card = mind.order[place]
                 _make_new(mind, card)
                 if not _remembers(mind, _partner(card)):
                     _drop_key(mind, card)
 
 
-@compiled
 def _known_pair(mind: Mind) -> Any:
     key = mind.older[HEAD]
     while not (_remembers(mind, np.uint16(2 * key)) & _remembers(mind, np.uint16(2 * key + 1))):
@@ -169,10 +144,9 @@ def _known_pair(mind: Mind) -> Any:
     return np.uint16(2 * key)
 
 
-@compiled
 def _deal(game: GameState, minds: Any, n: int) -> None:
     for card in range(2 * n):
-        position = _below(game, card + 1)
+        position = below(game, card + 1)
         game.deal[card] = game.deal[position]
         game.deal[position] = card
     for mind in minds:
@@ -183,11 +157,10 @@ def _deal(game: GameState, minds: Any, n: int) -> None:
         mind.keys, mind.capacity = 0, mind.mean_capacity
 
 
-@compiled
 def _play(game: GameState, minds: Any, moves: Moves, n: int, cap: int, log: Any) -> int:
     """Two players who always remember the same cards may share one mind."""
     _deal(game, minds, n)
-    mind, other = minds[0], minds[-1]
+    mind, other, pairs = minds[0], minds[-1], n
     shared = len(minds) == 1
     reach = moves.shape[3] // 2
     player = lead = attempts = after_pass = 0
@@ -237,29 +210,28 @@ def _play(game: GameState, minds: Any, moves: Moves, n: int, cap: int, log: Any)
                 _see(other, second)
             mind, other, player, lead, after_pass = other, mind, 1 - player, -lead, int(passes)
             _start_turn(game, mind)
-    game.lead, game.attempts = -lead if player else lead, attempts
+    game.lead, game.taken, game.attempts = -lead if player else lead, pairs - n, attempts
     return ending
 
 
-@compiled
 def play(
-    games: Any, minds: Any, moves: Moves, n: int, cap: int, seed: Any, numbers: Any, log: Any
-) -> tuple[int, int, int, int, int, int, int]:
-    """Plays the games numbered from numbers[0] to numbers[1]. Returns a Tally, less its `games`."""
+    games: Any,
+    minds: Any,
+    moves: Moves,
+    n: int,
+    cap: int,
+    seed: Any,
+    first: int,
+    rows: Any,
+    log: Any,
+) -> None:
+    """Plays a game for each of the rows, which `Results.of` describes."""
     game = games[0]
-    margin = squares = first_wins = second_wins = draws = stalemates = cut_off = 0
-    game.random = seed
-    stream = _random(game)
-    for number in range(numbers[0], numbers[1]):
-        # Each game has its own stream, so it does not matter who plays it, or when.
-        game.random = stream + np.uint64(number)
-        game.random = _random(game)
-        ending = _play(game, minds, moves, n, cap, log)
-        margin += game.lead
-        squares += game.lead**2
-        first_wins += game.lead > 0
-        second_wins += game.lead < 0
-        draws += game.lead == 0
-        stalemates += ending == STALEMATE
-        cut_off += ending == CUT_OFF
-    return margin, squares, first_wins, second_wins, draws, stalemates, cut_off
+    for index in range(len(rows)):
+        start_stream(game, seed, first + index)
+        rows[index, 1] = _play(game, minds, moves, n, cap, log)
+        rows[index, 0] = game.attempts
+        rows[index, 2], rows[index, 3] = (
+            (game.taken + game.lead) // 2,
+            (game.taken - game.lead) // 2,
+        )

@@ -1,0 +1,32 @@
+"""The operations `par` and `rate`."""
+
+from typing import Any
+
+import memory_solver as solver
+from memory_oracle.operations.operation import Context
+from memory_oracle.schemas.solo import ParRequest, RateRequest
+from memory_solver.analysis.rate import rate_within
+
+
+def par(request: ParRequest, context: Context) -> Any:
+    found = solver.par(
+        request.for_solver(),
+        request.m,
+        level=request.level,
+        preview=request.preview,
+        tables=context.tables,
+    )
+    return found._asdict() | {
+        "percentiles": [each._asdict() for each in found.percentiles],
+        "within": [each._asdict() for each in found.within],
+    }
+
+
+def rate(request: RateRequest, context: Context) -> Any:
+    games = [(game.for_solver(), game.player) for game in request.games]
+    rating = rate_within(games, context.budget)
+    each = [
+        {name: value for name, value in game._asdict().items() if name != "games"}
+        for game in rating.games
+    ]
+    return rating._asdict() | {"games": each}

@@ -1,0 +1,81 @@
+"""How hard a board is, and how good and how lucky a player was."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from memory_oracle.schemas.base import Capacity, FailFast, Level, PlainAnswer, Request, Whole
+from memory_oracle.schemas.games import Game, Preview, SetUpWithPlayers
+from memory_solver import ParBasis
+
+
+class ParRequest(SetUpWithPlayers):
+    """The game is played alone, whatever `players` says."""
+
+    preview: Preview = False
+    level: Level = None
+    m: Capacity = None
+
+
+class Percentile(PlainAnswer):
+    percent: int
+    attempts: int | None
+    """The fewest that at least this share of games stays within. Null if too few finished."""
+
+
+class Within(PlainAnswer):
+    attempts: int
+    chance: float
+    """Of finishing within that many attempts."""
+
+
+class ParAnswer(PlainAnswer):
+    mean: float
+    """Attempts. An unfinished game counts at the cap."""
+    percentiles: list[Percentile]
+    within: list[Within]
+    basis: ParBasis
+    games: int | None
+    """How many were simulated. Null if the basis is `solved`."""
+    ci95: float | None
+    """Half the width of the simulated mean's 95% confidence interval."""
+    unfinished: float
+    """The share of games that reached the cap on attempts."""
+
+
+class RatedGame(Game):
+    player: Whole = 0
+    """The seat of the person who is rated."""
+
+
+class RateRequest(Request):
+    games: Annotated[list[RatedGame], FailFast] = Field(default_factory=list)
+    """Up to 200 games of one person, finished or not."""
+
+    @property
+    def least_steps(self) -> int:
+        return sum(game.least_steps for game in self.games)
+
+
+class GameRating(PlainAnswer):
+    level: float | None
+    """From 0 to 9: the level whose memory is like theirs. Null if nothing tested it."""
+    low: float | None
+    """With `high`, a 90% interval."""
+    high: float | None
+    chances: int
+    """The attempts in which the cards to finish a match had been seen."""
+    recalled: int
+    """How many of those matched."""
+    luck: float
+    """At least 1. An honest player, however good, reaches x at most once in x times."""
+    blind_matches: int
+    """Never-seen cards that matched the face-up one."""
+    blind_matches_expected: float
+    """How many of those chance gives."""
+
+
+class RateAnswer(GameRating):
+    """For all the games together."""
+
+    games: list[GameRating]

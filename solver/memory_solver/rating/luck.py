@@ -1,0 +1,29 @@
+"""How much likelier a player's blind flips are if they sometimes peek than if they never do.
+
+A card that they have never seen is equally likely to be any such card, whatever their memory or
+strategy. So under honest play this ratio has a mean of at most 1, and reaches x at most once in x.
+"""
+
+from collections import Counter
+
+import numpy as np
+
+SHARES = np.array([0.05, 0.1, 0.25, 0.5, 0.75, 1.0])
+"""Of the flips at which a cheat peeks. The ratio is the mean over these."""
+MOST_LUCK = 1e300
+
+BlindFlips = Counter[tuple[float, bool, bool]]
+"""By the chance of a useful card, whether it was one, and whether it was an attempt's first."""
+
+
+def luck_of(flips: BlindFlips) -> float:
+    telling = [(*flip, count) for flip, count in flips.items() if 0 < flip[0] < 1]
+    if not telling:
+        return 1.0
+    chance, useful, first, count = np.array(telling, np.float64).T[:, :, None]
+    # A cheat has less reason to peek for a first card.
+    shares = SHARES * (1 - first / 2)
+    with np.errstate(divide="ignore"):
+        logs = (count * np.log(1 - shares + useful * shares / chance)).sum(axis=0)
+    luck = np.exp(np.minimum(logs, np.log(MOST_LUCK * len(SHARES)))).mean()
+    return float(min(max(luck, 1.0), MOST_LUCK))

@@ -1,0 +1,61 @@
+"""How many attempts a game takes, as a whole distribution."""
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from itertools import accumulate
+from typing import NamedTuple
+
+from memory_solver.simulation.tally import mean_of
+
+PERCENTS = (1, 5, *range(10, 100, 10), 95, 99)
+MAX_WITHIN = 500
+ROUNDING = 1e-12
+
+
+class Percentile(NamedTuple):
+    percent: int
+    attempts: int | None
+    """The fewest that at least this share of games stays within. None if too few finished."""
+
+
+class Within(NamedTuple):
+    attempts: int
+    chance: float
+    """Of finishing within that many."""
+
+
+class Attempts(NamedTuple):
+    mean: float
+    """A game that was cut off counts at the cap."""
+    ci95: float | None
+    percentiles: list[Percentile]
+    within: list[Within]
+
+    @classmethod
+    def of(cls, weights: Mapping[int, float], games: int | None, cut_off: int = 0) -> "Attempts":
+        """The weights count games, or without `games` are exact chances."""
+        total, whole = sum(n * weight for n, weight in weights.items()), games or 1
+        squares = sum(n * n * weight for n, weight in weights.items())
+        mean, ci95 = mean_of(games, int(total), int(squares)) if games else (total, None)
+
+        finished = {**weights, max(weights): weights[max(weights)] - cut_off}
+        counts = sorted(n for n, weight in finished.items() if weight > 0)
+        chances = [min(sofar / whole, 1.0) for sofar in accumulate(finished[n] for n in counts)]
+        if not games:
+            chances[-1] = 1.0
+        places = (bisect_left(chances, percent / 100 - ROUNDING) for percent in PERCENTS)
+        percentiles = [
+            Percentile(percent, counts[at] if at < len(counts) else None)
+            for percent, at in zip(PERCENTS, places, strict=True)
+        ]
+        within = [Within(n, chances[bisect_left(counts, n + 1) - 1]) for n in _listed(counts)]
+        return cls(mean, ci95, percentiles, within)
+
+
+def _listed(counts: list[int]) -> list[int]:
+    """Every number from the first to the last, evenly thinned if those are too many."""
+    if not counts:
+        return []
+    span = counts[-1] - counts[0]
+    steps = min(span, MAX_WITHIN - 1)
+    return [counts[0] + span * step // max(steps, 1) for step in range(steps + 1)]

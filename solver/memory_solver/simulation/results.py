@@ -1,0 +1,100 @@
+"""All that is counted over many games. Whole numbers add up the same in any order."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory_solver.errors import InputError
+from memory_solver.simulation.attempts import Attempts
+from memory_solver.simulation.tally import Estimate, Tally, mean_of
+
+FINISHED, STALEMATE, CUT_OFF = range(3)
+
+Rows = NDArray[np.int64]
+"""One for each game: its attempts, how it ended, and each seat's score."""
+
+
+class Results(NamedTuple):
+    games: int
+    score_sums: tuple[int, ...]
+    wins: tuple[int, ...]
+    """For each seat, the games in which it alone had the top score."""
+    stalemates: int
+    cut_off: int
+    margin_squares: int
+    """Of the margin times the number of other seats, which is a whole number."""
+    games_by_attempts: dict[int, int]
+    """Those that were cut off count at the cap."""
+
+    @classmethod
+    def of(cls, rows: Rows) -> "Results":
+        attempts, endings, scores = rows[:, 0], rows[:, 1], rows[:, 2:]
+        top = scores == scores.max(axis=1, keepdims=True)
+        margins = max(scores.shape[1] - 1, 1) * scores[:, 0] - scores[:, 1:].sum(axis=1)
+        lengths, games = np.unique(attempts, return_counts=True)
+        return cls(
+            len(rows),
+            tuple(scores.sum(axis=0).tolist()),
+            tuple(top[top.sum(axis=1) == 1].sum(axis=0).tolist()),
+            int((endings == STALEMATE).sum()),
+            int((endings == CUT_OFF).sum()),
+            int(margins @ margins),
+            dict(zip(lengths.tolist(), games.tolist(), strict=True)),
+        )
+
+    @classmethod
+    def total(cls, parts: Iterable["Results"]) -> "Results":
+        """Of one part or more."""
+        parts = iter(parts)
+        whole = next(parts)
+        by_attempts = Counter(whole.games_by_attempts)
+        for part in parts:
+            by_attempts.update(part.games_by_attempts)
+            whole = cls(
+                whole.games + part.games,
+                _added(whole.score_sums, part.score_sums),
+                _added(whole.wins, part.wins),
+                whole.stalemates + part.stalemates,
+                whole.cut_off + part.cut_off,
+                whole.margin_squares + part.margin_squares,
+                by_attempts,
+            )
+        return whole
+
+    @property
+    def scores(self) -> list[float]:
+        """Each seat's mean groups."""
+        return [total / self.games for total in self.score_sums]
+
+    @property
+    def draws(self) -> int:
+        """The games in which the top score was shared."""
+        return self.games - sum(self.wins)
+
+    @property
+    def margin(self) -> Estimate:
+        """The first seat's groups, minus the mean of the others'."""
+        first, *others = self.score_sums
+        scale = max(len(others), 1)
+        mean, ci95 = mean_of(self.games, scale * first - sum(others), self.margin_squares)
+        return Estimate(mean / scale, ci95 and ci95 / scale)
+
+    @property
+    def attempts(self) -> Attempts:
+        """Of all seats together."""
+        return Attempts.of(self.games_by_attempts, self.games, self.cut_off)
+
+    @property
+    def tally(self) -> Tally:
+        if len(self.wins) != 2:
+            raise InputError("players", "a Tally is of two players; use play_games for others")
+        margin = self.score_sums[0] - self.score_sums[1]
+        endings = *self.wins, self.draws, self.stalemates, self.cut_off
+        return Tally(self.games, margin, self.margin_squares, *endings)
+
+
+def _added(some: tuple[int, ...], more: tuple[int, ...]) -> tuple[int, ...]:
+    return tuple(map(sum, zip(some, more, strict=True)))

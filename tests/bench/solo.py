@@ -1,0 +1,84 @@
+"""`par`, `rate` and the loop for any rules."""
+
+import itertools
+import json
+import random
+import statistics
+from functools import partial
+
+from memory_solver import Game, Matchup, Player, play_games, rate, validate
+from memory_solver.simulation.library_loop import LibraryLoop
+from memory_solver.simulation.run import results_of
+from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poster, report
+from tests.support.people import DECKS, played
+
+
+def any_game(_):
+    """The compiled loop on one core, against the library's players in a Python loop."""
+    for (name, deck), levels in zip(DECKS.items(), itertools.cycle([[4], [2, 7], [9, 0, 5, 5]])):
+        matchup = Matchup.on(Game(**deck), [Player(level=level) for level in levels])
+        library = partial(
+            results_of, LibraryLoop(matchup, matchup.most_attempts), matchup, range(60)
+        )
+        play_games(matchup, 1)
+        with on_core(CORES[0]):
+            slow, fast = best_seconds(library, partial(play_games, matchup, 20_000), rounds=3)
+        ratio = f"{slow / 60 / (fast / 20_000):.0f}x; target: 50x, aim 200x"
+        report(f"{name}, levels {levels}", f"{20_000 / fast:,.0f}/s", ratio)
+
+
+def pars(launch):
+    """The first answer on 18 pairs through a warm worker, and the same question again."""
+    with on_core(CORES[0]):
+        server, _ = launch.front_end_and_worker(launch.redis().url)
+    server.rest.ask_patiently("par", {"size": 4, "level": 1})
+    times = []
+    for level in range(11):
+        ask = partial(server.rest.ask_patiently, "par", {"size": 36, "level": level})
+        times.append([best_seconds(ask, rounds=1)[0] for _ in range(2)])
+    first, again = map(max, zip(*times, strict=True))
+    report("the slowest level", f"{first:.2f} s", "target: 1 s")
+    report("again", f"{1000 * again:.1f} ms")
+
+
+def ratings(launch):
+    """The server's CPU time to rate one 12-pair game against a bot, against validating it."""
+    games = [played({"board": list(range(12)) * 2}, [6, 4], seed) for seed in range(400)]
+    documents = [{"board": game.board, "flips": game.flips} for game in games]
+    with on_core(CORES[0]):
+        server = launch.front_end()
+    post = poster(server)
+
+    def cpu_for(operation, bodies):
+        started = cpu_seconds(server)
+        for body in bodies:
+            post(operation, json.dumps(body))
+        return (cpu_seconds(server) - started) / len(bodies)
+
+    with on_core(CORES[-1]):
+        rounds = [
+            (cpu_for("rate", [{"games": [each]} for each in part]), cpu_for("validate", part))
+            for part in (documents[start::5] for start in range(5))
+        ]
+    ratio = statistics.median(ours / base for ours, base in rounds)
+    report("over REST", f"{1000 * min(rounds)[0]:.1f} ms", f"{ratio:.1f}x; target: 15x, aim 5x")
+    ours, base = best_seconds(
+        lambda: [rate([g]) for g in games], lambda: list(map(validate, games)), rounds=2
+    )
+    report("in the library", f"{1000 * ours / len(games):.1f} ms", f"{ours / base:.1f}x")
+    few, many = best_seconds(partial(rate, games[:20]), partial(rate, games[:200]), rounds=3)
+    report("200 games", f"{many:.2f} s", f"{many / few:.1f}x the time of 20")
+
+
+def calibration(_):
+    """Levels 2 to 8 read from eight games: the error, and how often the interval holds the truth."""
+    for (name, deck), others in itertools.product(DECKS.items(), ([], [3])):
+        rng, errors, held = random.Random(1), [], 0
+        for seed in range(0, 8 * 60, 8):
+            level = rng.uniform(2, 8)
+            found = rate([played(deck, [level, *others], seed + game) for game in range(8)])
+            errors.append(found.level - level)
+            held += found.low <= level <= found.high
+        error = statistics.mean(map(abs, errors))
+        what = f"{name}, {'against level 3' if others else 'alone'}"
+        report(what, f"{error:.2f}", f"bias {statistics.mean(errors):+.2f}, held {held / 60:.0%}")

@@ -1,0 +1,112 @@
+import math
+import random
+import statistics
+from dataclasses import replace
+
+import pytest
+
+from memory_solver import Flip, Game, IllegalFlip, InputError, Show, rate, validate
+from memory_solver.analysis.rate import rate_within
+from memory_solver.budget import Budget
+from memory_solver.errors import TooMuchWork
+from tests.support.mixes import Mix
+from tests.support.people import DECKS, PAIRS, played
+
+
+def readings(deck, others, people):
+    rng, errors, held = random.Random(1), [], 0
+    for person in range(people):
+        level = rng.uniform(4, 8)
+        found = rate([played(deck, [level, *others], 8 * person + game) for game in range(8)])
+        errors.append(abs(found.level - level))
+        held += found.low <= level <= found.high
+    return statistics.mean(errors), held / people
+
+
+@pytest.mark.parametrize("others", [[], [3]], ids=["alone", "against level 3"])
+def test_eight_games_of_ten_pairs_give_the_level(others):
+    error, held = readings(PAIRS, others, 40)
+    assert error < 0.5
+    assert 0.8 <= held < 1
+
+
+@pytest.mark.parametrize("name", list(DECKS)[1:])
+def test_the_level_is_read_under_other_rules(name):
+    error, held = readings(DECKS[name], [3] * (len(name) % 2), 6)
+    assert error < 0.5
+    assert held >= 4 / 6
+
+
+@pytest.mark.parametrize("name", ["pairs", "triples", "playing cards"])
+def test_the_oracles_safe_cards_and_passes_cost_it_nothing(name):
+    found = rate([played(DECKS[name], [10, 9], seed) for seed in range(8)])
+    assert (found.level > 8.7, found.high) == (True, 9)
+
+
+def test_honest_players_of_every_kind_are_rarely_lucky():
+    kinds = [[0], [4], [9], [10], [10, 10], [7, 2], [9, 9, 9]]
+    decks = [DECKS[name] for name in ("pairs", "sides", "duds", "playing cards", "triples")]
+    games = [
+        played(decks[seed % (4 + bool(seed % 7))], kinds[seed % 7], seed) for seed in range(300)
+    ]
+    found = rate(games)
+    assert sum(game.luck >= 100 for game in found.games) <= 3
+    assert sum(game.luck >= 5 for game in found.games) <= 60
+    expected = found.blind_matches_expected
+    assert found.blind_matches == pytest.approx(expected, abs=3 * expected**0.5)
+
+
+@pytest.mark.parametrize("name", ["pairs", "sides", "triples", "playing cards"])
+def test_someone_who_peeks_at_half_of_their_guesses_is_found_within_five_games(name):
+    deck = {"board": list(range(12)) * 2} if name == "pairs" else DECKS[name]
+    lucks = [
+        rate([played(deck, [7], 5 * p + game, peeks=0.5) for game in range(5)]).luck
+        for p in range(10)
+    ]
+    assert sum(luck > 1000 for luck in lucks) >= (10 if name == "pairs" else 8)
+
+
+def blind_game(pairs):
+    return Game(board=[at // 2 for at in range(2 * pairs)], players=1, flips=range(2 * pairs))
+
+
+def test_a_flawless_blind_game_is_luck_and_no_evidence_of_memory():
+    found = rate([blind_game(8)])
+    assert (found.level, found.chances, found.blind_matches) == (None, 0, 8)
+    assert found.blind_matches_expected == pytest.approx(sum(1 / n for n in range(1, 16, 2)))
+    assert 2_027_025 / 6 < found.luck < 2_027_025
+    assert math.isfinite(rate([blind_game(300)]).luck)
+    assert rate([replace(blind_game(8), flips=[Show(), *range(16)])]).luck == 1
+
+
+@pytest.mark.parametrize("games", [[], [Game(size=8)], [Game(board=list("abab"), flips=[0, 1])]])
+def test_no_evidence_gives_no_guess(games):
+    assert rate(games)[:6] == (None, None, None, 0, 0, 1)
+
+
+def test_a_size_and_a_snapshot_give_what_the_board_does():
+    for seed in range(20):
+        game = played(PAIRS, [5, 5], seed)
+        flips = [Flip(at, game.board[at]) for at in game.flips]
+        assert rate([Game(size=20, flips=flips)], 1) == rate([game], 1)
+        start = validate(replace(game, flips=game.flips[:2])).state
+        resumed = rate([replace(game, start=start, flips=game.flips[2:])], 1)
+        assert resumed[:-1] == pytest.approx(rate([game], 1)[:-1])
+
+
+def test_any_play_under_any_rules_is_rated():
+    for seed in range(200):
+        found = rate([Mix(seed).open(40).game])
+        assert 0 <= found.recalled <= found.chances, seed
+        assert 1 <= found.luck < math.inf
+        assert found.level is None or 0 <= found.low <= found.level <= found.high <= 9
+
+
+def test_a_refusal_names_the_game():
+    good = blind_game(2)
+    with pytest.raises(IllegalFlip, match=r"games\[1\].flips\[2\].*already_taken"):
+        rate([good, replace(good, flips=[0, 1, 0])])
+    with pytest.raises(InputError, match=r"games\[1\].player: there is no player 1"):
+        rate([good, good], [0, 1])
+    with pytest.raises(TooMuchWork, match="send the first 2"):
+        rate_within([(good, 0)] * 9, Budget(2000))

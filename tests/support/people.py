@@ -1,0 +1,40 @@
+"""Games as people of a known level, honest or not, would play them."""
+
+import random
+
+from memory_solver import Game, GameState, Rules, player_at_level
+from tests.support.reference import PACK
+
+PAIRS = {"board": list(range(10)) * 2}
+DECKS = {
+    "pairs": PAIRS,
+    "sides": PAIRS | {"sides": [0] * 10 + [1] * 10},
+    "duds": {"board": [*PAIRS["board"], "x", "x"], "duds": ["x"]},
+    "triples": {"board": list(range(6)) * 3, "group_size": 3},
+    "triples, all turned": {"board": list(range(6)) * 3, "group_size": 3, "turn_all": True},
+    "fours": {"board": list(range(4)) * 4, "group_size": 4},
+    "playing cards": {"board": PACK[:24], "match": "rank"},
+}
+
+
+def played(deck, levels, seed, peeks=0.0):
+    """Seat 0 looks at the deal for this share of its guesses."""
+    rng, rules = random.Random(seed), {name: deck[name] for name in deck.keys() - {"board"}}
+    cards = deck["board"]
+    parts = [cards[: len(cards) // 2], cards[len(cards) // 2 :]] if "sides" in deck else [cards]
+    board = [card for part in parts for card in rng.sample(part, len(part))]
+    state, flips = GameState(board, Rules(players=len(levels), **rules)), []
+    players = [player_at_level(level, seed=seed) for level in levels]
+    while not state.finished and len(flips) < 1500:
+        decision = players[state.player].decide(state)
+        cards = decision.candidates
+        if (
+            state.face_up
+            and not state.player
+            and decision.reason == "new_card"
+            and rng.random() < peeks
+        ):
+            cards = [at for at in cards if state.can_still_match((*state.face_up, at))] or cards
+        flips.append(rng.choice(cards))
+        state.push(flips[-1])
+    return Game(board=board, players=len(levels), flips=flips, **rules)
