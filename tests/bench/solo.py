@@ -71,7 +71,7 @@ def ratings(launch):
 
 
 def calibration(_):
-    """Levels 2 to 8 read from eight games: the error, and how often the interval holds the truth."""
+    """Levels 2 to 8 read from eight games: the error, and how often the interval holds."""
     for (name, deck), others in itertools.product(DECKS.items(), ([], [3])):
         rng, errors, held = random.Random(1), [], 0
         for seed in range(0, 8 * 60, 8):

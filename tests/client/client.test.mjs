@@ -25,7 +25,7 @@ const fails = (call, expected) => assert.rejects(call, (error) => {
 });
 
 test("a whole game, and every other operation", async () => {
-  assert.deepEqual(await play(url, apiKey), [3, 2, 1, 2, 10]);
+  assert.deepEqual(await play(url, apiKey), [3, 2, 1, 2, 10, 3, 1]);
   assert.equal(await playerOn(url, apiKey), 1);
 });
 

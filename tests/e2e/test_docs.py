@@ -1,14 +1,16 @@
-"""Runs the requests and commands that the docs show. In an answer there, `...` is more fields."""
+"""Runs the requests and commands that the docs show. In an answer there, `...` is more fields or items."""
 
 import json
 import re
 import shlex
+import subprocess
 
 import pytest
 
 from memory_oracle.base.errors import ErrorCode
 from memory_oracle.base.settings import PREFIX, Settings
-from tests.support.processes import eventually
+from tests.support.people import PAIRS, played
+from tests.support.processes import eventually, program
 from tests.support.reference import ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -25,6 +27,8 @@ def fits(shown, actual):
         same_names = names <= actual.keys() if "..." in shown else names == actual.keys()
         return same_names and all(fits(shown[name], actual[name]) for name in names)
     if isinstance(shown, list):
+        if shown[-1:] == ["..."]:
+            shown, actual = shown[:-1], actual[: len(shown) - 1]
         return len(shown) == len(actual) and all(map(fits, shown, actual))
     if isinstance(shown, float):
         return actual == pytest.approx(shown, abs=10 ** -min(12, len(str(shown).partition(".")[2])))
@@ -40,7 +44,7 @@ def test_what_the_docs_show_is_what_happens(block, front_end, launch):
             assert launch.cli(*arguments).stdout == shown
             continue
         path, body = arguments[0].removeprefix("localhost:8000"), arguments[2:]
-        expected = json.loads(shown.replace("...}", '"...": 0}'))
+        expected = json.loads(shown.replace("...}", '"...": 0}').replace("...]", '"..."]'))
 
         def settled(path=path, body=body, expected=expected):
             reply = front_end.http.post(path, content=body[0]) if body else front_end.http.get(path)
@@ -68,3 +72,17 @@ def test_every_setting_metric_and_error_code_is_documented(front_end):
     names = [*metrics, *settings, *(code.label for code in ErrorCode)]
     assert PREFIX in text
     assert [name for name in names if f"`{name}`" not in text] == []
+
+
+def test_the_javascript_for_stars_and_leaderboards_runs(front_end):
+    games = [played(PAIRS, [2 if seed < 8 else 7], seed) for seed in range(16)]
+    script = [
+        f'import {{ Oracle }} from "{(ROOT / "clients/js/index.js").as_uri()}";',
+        f'const oracle = new Oracle("{front_end.url}");',
+        f"const games = {json.dumps([{'board': g.board, 'flips': g.flips, 'players': 1} for g in games])};",
+        *re.findall(r"```js\n(.*?)```", (ROOT / "docs/solo.md").read_text(), re.S),
+        "console.log(JSON.stringify([[16, 19, 20].map(stars), moveLimit, Math.round(bot.level), improved, flagged]));",
+    ]
+    command = [program("node"), "--input-type=module"]
+    printed = subprocess.check_output(command, input="\n".join(script), text=True)
+    assert json.loads(printed) == [[3, 2, 1], 24, 7, True, False]

@@ -87,7 +87,7 @@ class Grpc(Client):
 
 
 def _for_protobuf(value, name=""):
-    if name in ("flips", "turn"):
+    if name in ("flips", "turn") and isinstance(value, list):
         value = [flip if isinstance(flip, dict) else {"position": flip} for flip in value]
     if name == "board":
         return ["" if card is None else str(card) for card in value]

@@ -18,6 +18,8 @@ LEVELS = np.linspace(0, NEVER_FORGETS, 37)
 MAX_CARDS_OF_A_KEY = 4
 SLIP = 0.005
 """The chance of a flip that no level would make, such as a safe card."""
+MODEL_ERROR = 0.15
+"""Keys are treated as independent, and are not quite. No interval is narrower than this allows."""
 
 ByLevel = NDArray[np.float64]
 _KEEP = np.array([chance_to_keep(level) for level in LEVELS])
@@ -30,6 +32,7 @@ class _Sets(NamedTuple):
     """1 if it is enough for a match."""
     on_side: Any
     """How many cards it has on each side."""
+    on_both_sides: Any
     has: Any
     """For each card, 1 if it has it."""
 
@@ -41,7 +44,9 @@ def _sets(cards: int, group_size: int, sides: bool) -> _Sets:
     )
     on_side = np.array([has[::2].sum(0), has[1::2].sum(0)] if sides else [has.sum(0), 0 * has[0]])
     whole = on_side.min(axis=0) > 0 if sides else on_side[0] >= group_size
-    return _Sets(whole[:, None].astype(float), on_side[..., None], has[..., None])
+    return _Sets(
+        whole[:, None].astype(float), on_side[..., None], has.sum(0)[:, None], has[..., None]
+    )
 
 
 class Recall:
@@ -50,7 +55,6 @@ class Recall:
         self._state = state
         self._width = deck.dealt[-1][0]
         self._sets = _sets(self._width, rules.group_size, rules.sides is not None)
-        self._summary = np.concatenate([self._sets.whole[None], self._sets.on_side])[..., 0]
         rows = sum(keys for _, keys in deck.dealt) + sum(deck.duds)
         self._all_chances = np.zeros((rows, 2**self._width, LEVELS.size))
         self._all_chances[:, 0] = 1
@@ -60,8 +64,6 @@ class Recall:
         self._places: dict[int, tuple[int, int]] = {}
         """The row and the bit of each card that has been seen."""
         self._next_bit: dict[tuple[int, int], int] = {}
-        self._new_cards: Any = None
-        """By side, the expected number that are not in memory."""
 
     @property
     def size(self) -> int:
@@ -84,61 +86,70 @@ class Recall:
     def first_flip(self, position: int) -> None:
         """It starts a group that they hold, or else they hold none and did not remember it."""
         (row, bit), sets, chances = self._place(position), self._sets, self._chances
-        summary = self._summary @ chances
-        whole, new_cards = summary[:, 0], self._count_new_cards(summary).sum(axis=0)
-        others = np.maximum(1 - whole, 1e-12)
-        others[row] = 1
-        none_whole, has = others.prod(axis=0), sets.has[bit]
+        whole = sets.whole[:, 0] @ chances
+        whole[row] = 0
+        not_whole = np.maximum(1 - whole, 1e-12)
+        groups = self._state.rules.group_size * (1 + whole.sum(axis=0))
+        has, each_new_card = sets.has[bit], self._chance_of_a_new_card(None)
 
-        if_taking = (has * sets.whole) / (
-            self._state.rules.group_size * (1 + (1 - others).sum(axis=0))
+        if_taking = has * sets.whole / groups + SLIP * each_new_card[row]
+        if_exploring = (1 - has) * (1 - sets.whole) * not_whole.prod(axis=0)
+        # Another whole group rules exploring out, and would have competed to be taken.
+        exploring_allowed = (1 - sets.whole) / not_whole[:, None]
+        self._update(
+            row, if_taking, if_exploring, each_new_card, 1 - sets.whole / 2, exploring_allowed
         )
-        if_exploring = (1 - has) * (1 - sets.whole) * (none_whole / new_cards)
-        slip, own = SLIP / new_cards, chances[row]
-        own_weight = if_taking + if_exploring + slip
-        taking, exploring = (own * if_taking).sum(axis=0) + slip, (own * if_exploring).sum(axis=0)
-        updated = own * own_weight
-        # For another key, a whole group rules exploring out, and would have competed to be taken.
-        chances *= taking * (1 - sets.whole / 2) + (1 - sets.whole) * (exploring / others)[:, None]
-        chances[row] = updated
-        chances /= chances.sum(axis=1, keepdims=True)
 
     def later_flip(self, position: int) -> ByLevel | None:
         """If the face-up cards can match, returns what the chance was of turning one like them."""
         state, sets = self._state, self._sets
         (row, bit), side = self._place(position), state.deck.side(position)
-        if self._new_cards is None:
-            self._count_new_cards(self._summary @ self._chances)
-        new_cards = np.maximum(
-            self._new_cards[side] - (state.rules.sides is None) * len(state.face_up), 1
-        )
-        if_exploring, chance = (1 - sets.has[bit]) + SLIP, None
+        each_new_card, has = self._chance_of_a_new_card(side), sets.has[bit]
+        if_taking, if_exploring, chance = SLIP * each_new_card[row], 1 - has, None
         if state.can_still_match(state.face_up):
-            held, _ = self._place(state.face_up[0])
-            cards = state.deck.cards_left(state.deck.cards[state.face_up[0]].key)
-            unknown = cards // (1 if state.rules.sides is None else 2) - sets.on_side[side]
-            by_luck = np.clip(unknown / new_cards, 0, 1 - SLIP)
+            held, sided = self._place(state.face_up[0])[0], state.rules.sides is not None
+            cards = state.deck.cards_left(state.deck.cards[state.face_up[0]].key) // (1 + sided)
+            by_luck = np.clip((cards - sets.on_side[side]) * each_new_card[held], 0, 1 - SLIP)
             chance = (self._chances[held] * np.where(sets.whole, 1 - SLIP, by_luck)).sum(axis=0)
             if held == row:
-                partners = np.maximum(sets.on_side[side] - (state.rules.sides is None), 1)
-                if_taking = (sets.has[bit] + SLIP) / partners
-                self._weigh(row, np.where(sets.whole, if_taking, if_exploring / new_cards))
-                return chance  # type: ignore[no-any-return]
-            self._weigh(held, 1 - sets.whole + SLIP)
-        self._weigh(row, if_exploring)
+                partners = np.maximum(sets.on_side[side] - (not sided) * len(state.face_up), 1)
+                if_taking = if_taking + has * sets.whole / partners
+                if_exploring = if_exploring * (1 - sets.whole)
+            else:
+                self._chances[held] *= 1 - sets.whole + SLIP
+        self._update(row, if_taking, if_exploring, each_new_card, 1, 1)
         return chance
 
-    def _count_new_cards(self, summary: Any) -> Any:
-        deck = self._state.deck
-        each = deck.groups_left * deck.rules.group_size // (1 if deck.rules.sides is None else 2)
-        lying = [[each + deck.duds[0]], [(deck.rules.sides is not None) * each + deck.duds[1]]]
-        self._new_cards = np.maximum(lying - summary[:, 1:].sum(axis=0), 0.5 * np.sign(lying))
-        return self._new_cards
+    def _chance_of_a_new_card(self, side: int | None) -> Any:
+        """One over the cards that are not in memory, by [key, set, level].
 
-    def _weigh(self, row: int, weights: Any) -> None:
-        chances = self._chances[row]
-        chances *= weights
-        chances /= chances.sum(axis=0)
+        The other keys count as they are expected to be. This is how a card that is long left alone
+        comes to seem remembered: a forgotten one is soon turned again.
+        """
+        deck = self._state.deck
+        lying, held = len(deck.on_table), self._sets.on_both_sides
+        if side is not None and deck.rules.sides is not None:
+            lying, held = deck.groups_left + deck.duds[side], self._sets.on_side[side]
+        expected = held[:, 0] @ self._chances
+        new_cards = lying - expected.sum(axis=0) + expected[:, None] - held
+        return 1 / np.maximum(new_cards, 1)
+
+    def _update(
+        self,
+        row: int,
+        if_taking: Any,
+        if_exploring: Any,
+        each_new_card: Any,
+        competing: Any,
+        allowed: Any,
+    ) -> None:
+        """Bayes's rule, for a card of this row. The last two weigh the sets of the other rows."""
+        chances = self._chances
+        taking, exploring = chances[row] * if_taking, chances[row] * if_exploring
+        own = taking + exploring * each_new_card[row]
+        chances *= taking.sum(axis=0) * competing + exploring.sum(axis=0) * allowed * each_new_card
+        chances[row] = own
+        chances /= chances.sum(axis=1, keepdims=True)
 
     def _set(self, position: int, to: int) -> None:
         row, bit = self._place(position)
@@ -176,5 +187,6 @@ def level_of(log_likelihood: ByLevel) -> Level:
     order = np.argsort(-weights, kind="stable")
     likeliest = fine[order[: np.cumsum(weights[order]).searchsorted(0.9) + 1]]
     mean = weights @ fine
-    found = mean, min(likeliest.min(), mean), max(likeliest.max(), mean)
+    low, high = min(likeliest.min(), mean - MODEL_ERROR), max(likeliest.max(), mean + MODEL_ERROR)
+    found = mean, max(low, 0), min(high, NEVER_FORGETS)
     return Level(*(round(float(each), 2) for each in found))

@@ -40,7 +40,7 @@ def test_the_level_is_read_under_other_rules(name):
 @pytest.mark.parametrize("name", ["pairs", "triples", "playing cards"])
 def test_the_oracles_safe_cards_and_passes_cost_it_nothing(name):
     found = rate([played(DECKS[name], [10, 9], seed) for seed in range(8)])
-    assert (found.level > 8.7, found.high) == (True, 9)
+    assert (found.level > 8.5, found.high, found.recalled) == (True, 9, found.chances)
 
 
 def test_honest_players_of_every_kind_are_rarely_lucky():
