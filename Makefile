@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 # The tests start hundreds of interpreters, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run stack test test-lowest check-deploy lint stubs bench pins clean
+.PHONY: run stack test test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
 
 run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
 	@exec $(BIN)/memory-oracle serve $(ARGS)
@@ -17,18 +17,33 @@ stack: .venv/.run  ## Run Redis, a worker, a front end and Prometheus as local p
 
 test: .venv/.dev  ## Run the tests. Flags for pytest go in ARGS.
 	-@scripts/need redis-server chromium node npm java
-	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy $(ARGS)
+	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy --ignore tests/slow $(ARGS)
 
 test-lowest:  ## Run the tests on the lowest versions that pyproject.toml allows.
 	-@scripts/need redis-server chromium node npm java
 	$(PYTHON) -m venv --clear .tools/lowest
 	$(PYTHON) scripts/lowest_versions.py > .tools/lowest/constraints.txt
 	.tools/lowest/bin/pip install --quiet --constraint .tools/lowest/constraints.txt --editable '.[dev]'
-	.tools/lowest/bin/pytest -n 3 --dist worksteal --ignore tests/deploy $(ARGS)
+	.tools/lowest/bin/pytest -n 3 --dist worksteal --ignore tests/deploy --ignore tests/slow $(ARGS)
 
 check-deploy: .venv/.dev  ## Check deploy/ as far as is possible without a container engine.
 	@scripts/need redis-server prometheus promtool docker-compose kustomize buf
 	$(BIN)/pytest tests/deploy
+
+check-manifests: .venv/.dev  ## Hand the Kubernetes manifests to a real API server.
+	@scripts/need etcd kube-apiserver kubectl
+	CI=true $(BIN)/pytest tests/slow/test_manifests.py
+
+check-image: .venv/.dev  ## Build the image and play against it. STAND_IN=1 pulls no base image.
+	@scripts/need redis-server
+	@[ -z "$(STAND_IN)" ] && { docker info || podman info; } >/dev/null 2>&1 || scripts/need buildah debootstrap
+	CI=true $(BIN)/pytest tests/slow/test_image.py
+
+check-clients: .venv/.dev $(JS_TOOLS)  ## Generate clients from /openapi.json, and use them.
+	@scripts/need java javac
+	$(PYTHON) -m venv .tools/generators
+	.tools/generators/bin/pip install --quiet --requirement tests/slow/generators.txt
+	CI=true $(BIN)/pytest tests/slow/test_generated_clients.py $(ARGS)
 
 lint: .venv/.dev $(JS_TOOLS)  ## Check style, types, import layers, and that generated code is current.
 	$(BIN)/ruff check .

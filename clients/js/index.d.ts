@@ -4,6 +4,7 @@ export type { components, operations, paths } from "./schema.js";
 
 type Schemas = components["schemas"];
 type Query<Name extends "move" | "table"> = Omit<operations[Name]["parameters"]["query"], "format">;
+type Seeded<Request> = Omit<Request, "seed"> & { seed?: number | bigint | null };
 
 export type PlayRequest = Schemas["PlayRequest"];
 export type PlayAnswer = Schemas["PlayAnswer"];
@@ -28,9 +29,9 @@ export interface Options {
   apiKey?: string;
   signal?: AbortSignal;
   /** How long to keep asking again while the server sends `Retry-After`. Default: 60,000. */
-  maxWaitMs?: number;
+  maxWaitMs?: number | null;
   /** How long one request may take. Default: 30,000. */
-  timeoutMs?: number;
+  timeoutMs?: number | null;
 }
 
 /** Each method takes the REST body or query, and resolves to the answer or rejects with an OracleError. */
@@ -38,11 +39,11 @@ export class Oracle {
   /** `url` is where the service is, such as "http://localhost:8000". */
   constructor(url: string | { href: string }, options?: Options);
   /** Referees a game, then plays for its bots until a person is on. */
-  play(body: PlayRequest, options?: Options): Promise<PlayAnswer>;
+  play(body: Seeded<PlayRequest>, options?: Options): Promise<PlayAnswer>;
   /** Whether a game's flips are legal. An illegal flip is an answer, not an error. */
   validate(body: ValidateRequest, options?: Options): Promise<ValidateAnswer>;
   /** The next card to turn. */
-  advise(body: AdviseRequest, options?: Options): Promise<AdviseAnswer>;
+  advise(body: Seeded<AdviseRequest>, options?: Options): Promise<AdviseAnswer>;
   /** What each flip cost against best play. */
   review(body: ReviewRequest, options?: Options): Promise<ReviewAnswer>;
   /** How many attempts a board takes, for a player alone. */
@@ -54,7 +55,7 @@ export class Oracle {
   /** The best move of every position up to n pairs. */
   table(query: Query<"table">, options?: Options): Promise<Schemas["TableAnswer"]>;
   /** Starts many games, under any rules and between any players. */
-  createSimulation(body: SimulationRequest, options?: Options): Promise<Simulation>;
+  createSimulation(body: Seeded<SimulationRequest>, options?: Options): Promise<Simulation>;
   /** A simulation's progress and result. */
   getSimulation(simulation: { id: string }, options?: Options): Promise<Simulation>;
 }

@@ -1,5 +1,6 @@
 // A client for Memory Oracle's REST API. It uses only what browsers, Node and React Native all have.
 
+const DEFAULTS = { maxWaitMs: 60_000, timeoutMs: 30_000 };
 const LEAST_WAIT_MS = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -32,13 +33,17 @@ export class Oracle {
 
   /** The service keeps no games, so every request is safe to send again. */
   async #call(path, body, callOptions) {
-    const given = Object.entries(callOptions ?? {}).filter(([, value]) => value !== undefined);
-    const options = { ...this.#options, ...Object.fromEntries(given) };
-    const giveUpAt = Date.now() + (options.maxWaitMs ?? 60_000);
-    for (;;) {
+    const options = { ...DEFAULTS, ...given(this.#options), ...given(callOptions) };
+    const json = body && toJson(body);
+    const giveUpAt = Date.now() + options.maxWaitMs;
+    for (let failedBefore = false; ; ) {
       try {
-        return await send(`${this.#url}/v1/${path}`, body, options);
+        return await send(`${this.#url}/v1/${path}`, json, options);
       } catch (error) {
+        // A server may close a kept-alive connection just as a call sets out on it.
+        const again = error.code === "network" && !failedBefore;
+        failedBefore = error.code === "network";
+        if (again) continue;
         if (error.retryAfterMs == null || Date.now() + error.retryAfterMs > giveUpAt) throw error;
         await sleep(error.retryAfterMs, options.signal);
       }
@@ -46,10 +51,31 @@ export class Oracle {
   }
 }
 
-async function send(url, body, { apiKey, signal, timeoutMs = 30_000 }) {
+function given(options) {
+  const isGiven = ([name, value]) => value !== undefined && !(name in DEFAULTS && (value === null || Number.isNaN(value)));
+  return Object.fromEntries(Object.entries(options ?? {}).filter(isGiven));
+}
+
+/** JSON would send NaN as null, which the server reads as left out: as a level, the perfect bot. */
+function toJson(body) {
+  const paths = new Map();
+  return JSON.stringify(body, function (name, value) {
+    const parent = paths.get(this) ?? "";
+    const field = Array.isArray(this) ? `${parent}[${name}]` : parent ? `${parent}.${name}` : name;
+    if (typeof value === "object") paths.set(value, field);
+    const perfectRecall = value === Infinity && name.toUpperCase() === "M";
+    if (typeof value === "number" && !Number.isFinite(value) && !perfectRecall) {
+      throw new OracleError({ code: "invalid_request", field, detail: `${field}: ${value} does not fit; give a finite number` });
+    }
+    // The server reads a number from text, and no digit is lost that way.
+    return typeof value === "bigint" ? String(value) : value;
+  });
+}
+
+async function send(url, body, { apiKey, signal, timeoutMs }) {
   if (signal?.aborted) throw aborted(signal);
   const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
-  const post = body && { method: "POST", body: JSON.stringify(body) };
+  const post = body && { method: "POST", body };
   if (post) headers["content-type"] = "application/json";
 
   const request = new AbortController();

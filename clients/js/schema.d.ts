@@ -219,7 +219,7 @@ export interface components {
             match?: components["schemas"]["Match"] | null;
             /**
              * Board
-             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             * @description The deal by position. `""` is an empty cell.
              */
             board?: (string | number | null)[] | (string | number | null)[][] | null;
             /**
@@ -286,7 +286,7 @@ export interface components {
             flips?: (number | components["schemas"]["Flip"])[];
             /**
              * M
-             * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+             * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
             /** @description What to play for. The default is `margin`, or `solo` for one player. */
@@ -340,7 +340,7 @@ export interface components {
         Bot: {
             /**
              * M
-             * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+             * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
             /** @description What to play for. The default is `margin`, or `solo` for one player. */
@@ -518,7 +518,7 @@ export interface components {
         Opponent: {
             /**
              * M
-             * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+             * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
             /** @description After a new card with no known partner, `two_new` turns another and `one_new` a known one. Default: `"two_new"`. */
@@ -572,7 +572,7 @@ export interface components {
             match?: components["schemas"]["Match"] | null;
             /**
              * Board
-             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             * @description The deal by position. `""` is an empty cell.
              */
             board?: (string | number | null)[] | (string | number | null)[][] | null;
             /**
@@ -643,7 +643,7 @@ export interface components {
             level?: number | null;
             /**
              * M
-             * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+             * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
         };
@@ -716,7 +716,7 @@ export interface components {
             match?: components["schemas"]["Match"] | null;
             /**
              * Board
-             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             * @description The deal by position. `""` is an empty cell.
              */
             board?: (string | number | null)[] | (string | number | null)[][] | null;
             /**
@@ -818,7 +818,7 @@ export interface components {
             strategy?: components["schemas"]["Strategy"] | null;
             /**
              * M
-             * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+             * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
             /**
@@ -843,7 +843,7 @@ export interface components {
             strategy: components["schemas"]["Strategy"] | null;
             /**
              * M
-             * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+             * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M: number | null;
             /**
@@ -914,7 +914,7 @@ export interface components {
             match?: components["schemas"]["Match"] | null;
             /**
              * Board
-             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             * @description The deal by position. `""` is an empty cell.
              */
             board?: (string | number | null)[] | (string | number | null)[][] | null;
             /**
@@ -1005,7 +1005,7 @@ export interface components {
             match?: components["schemas"]["Match"] | null;
             /**
              * Board
-             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             * @description The deal by position. `""` is an empty cell.
              */
             board?: (string | number | null)[] | (string | number | null)[][] | null;
             /**
@@ -1072,7 +1072,7 @@ export interface components {
             flips?: (number | components["schemas"]["Flip"])[];
             /**
              * M
-             * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+             * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
             /** @description What to play for. The default is `margin`, or `solo` for one player. */
@@ -1161,7 +1161,7 @@ export interface components {
             match?: components["schemas"]["Match"] | null;
             /**
              * Board
-             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             * @description The deal by position. `""` is an empty cell.
              */
             board?: (string | number | null)[] | (string | number | null)[][] | null;
             /**
@@ -1247,7 +1247,7 @@ export interface components {
             match?: components["schemas"]["Match"] | null;
             /**
              * Board
-             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             * @description The deal by position. `""` is an empty cell.
              */
             board?: string[] | null;
             /**
@@ -1511,7 +1511,7 @@ export interface components {
             match?: components["schemas"]["Match"] | null;
             /**
              * Board
-             * @description The deal by position, or in rows. `null` or `""` is an empty cell.
+             * @description The deal by position. `""` is an empty cell.
              */
             board?: (string | number | null)[] | (string | number | null)[][] | null;
             /**
@@ -1874,7 +1874,7 @@ export interface operations {
                  */
                 n: number;
                 /**
-                 * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+                 * @description How many keys a player remembers. Left out, it is perfect recall.
                  * @example 7
                  */
                 M?: number | "inf";
@@ -1977,7 +1977,7 @@ export interface operations {
                  */
                 n: number;
                 /**
-                 * @description How many keys a player remembers. Left out, or `inf`, it is perfect recall.
+                 * @description How many keys a player remembers. Left out, it is perfect recall.
                  * @example 7
                  */
                 M?: number | "inf";

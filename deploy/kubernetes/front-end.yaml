@@ -2,7 +2,7 @@ apiVersion: apps/v1
 kind: Deployment
 metadata:
   name: memory-oracle-front-end
-  labels: {app.kubernetes.io/name: memory-oracle}
+  labels: {app.kubernetes.io/name: memory-oracle, app.kubernetes.io/component: front-end}
 spec:
   selector:
     matchLabels: {app: memory-oracle-front-end}
@@ -30,6 +30,7 @@ spec:
             initialDelaySeconds: 10
             timeoutSeconds: 5
 ---
+# It needs metrics-server in the cluster.
 apiVersion: autoscaling/v2
 kind: HorizontalPodAutoscaler
 metadata:

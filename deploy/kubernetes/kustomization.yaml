@@ -8,12 +8,11 @@ images:
   - name: memory-oracle
     newTag: 1.0.0
 
-# Settings go here. Secrets (API keys, a Redis URL with a password) go in a Secret named
-# memory-oracle, whose values win.
+# Settings go here. The Redis URL and any API keys go in a Secret named memory-oracle, whose values
+# win: docs/operations.md has the command.
 configMapGenerator:
   - name: memory-oracle
     literals:
-      - MEMORY_ORACLE_REDIS_URL=redis://memory-oracle-redis:6379
       - MEMORY_ORACLE_DRAIN_SECONDS=5
 
 patches:

@@ -9,7 +9,7 @@ spec:
       # Service links would set MEMORY_ORACLE_GRPC_PORT to tcp://..., which is one of our settings.
       enableServiceLinks: false
       automountServiceAccountToken: false
-      terminationGracePeriodSeconds: 30
+      terminationGracePeriodSeconds: 35
       securityContext:
         runAsNonRoot: true
         seccompProfile: {type: RuntimeDefault}
@@ -20,7 +20,7 @@ spec:
           image: memory-oracle
           envFrom:
             - configMapRef: {name: memory-oracle}
-            - secretRef: {name: memory-oracle, optional: true}
+            - secretRef: {name: memory-oracle}
           volumeMounts:
             - {name: tmp, mountPath: /tmp}
           securityContext:

@@ -11,11 +11,25 @@ spec:
     metadata:
       labels: {app: memory-oracle-redis}
     spec:
-      securityContext: {runAsNonRoot: true, runAsUser: 999}
+      automountServiceAccountToken: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 999
+        seccompProfile: {type: RuntimeDefault}
       containers:
         - name: redis
           image: redis:8
-          args: [--save, "", --maxmemory, 512mb, --maxmemory-policy, volatile-lru]
+          args: [--save, "", --maxmemory, 512mb, --maxmemory-policy, volatile-lru,
+                 --requirepass, $(REDISCLI_AUTH)]
+          env:
+            # The probe's redis-cli reads it under this name too.
+            - name: REDISCLI_AUTH
+              valueFrom:
+                secretKeyRef: {name: memory-oracle, key: REDIS_PASSWORD}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
           ports:
             - {name: redis, containerPort: 6379}
           resources:
@@ -34,3 +48,19 @@ spec:
   selector: {app: memory-oracle-redis}
   ports:
     - {name: redis, port: 6379}
+---
+# It takes effect only with a network plugin that enforces policies.
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: memory-oracle-redis
+spec:
+  podSelector:
+    matchLabels: {app: memory-oracle-redis}
+  ingress:
+    - from:
+        - podSelector:
+            matchExpressions:
+              - {key: app, operator: In, values: [memory-oracle-front-end, memory-oracle-worker]}
+      ports:
+        - port: redis

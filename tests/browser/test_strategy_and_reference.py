@@ -42,13 +42,12 @@ def test_too_many_pairs_gets_the_real_limit(visit, front_end):
     assert front_end.rest.refusal("table", {"n": 446}).code == "too_many_rows"
 
 
-@pytest.mark.parametrize("capacity", ["inf", "7"])
-def test_the_reference_takes_what_it_offers_and_links_back(visit, front_end, capacity):
+def test_the_reference_takes_what_it_offers_and_links_back(visit, front_end):
     page = visit(front_end, "/docs")
     expect(page.get_by_role("link", name="Play the game")).to_have_attribute("href", "/")
     for words in ("/v1/move", "Try it out"):
         page.get_by_text(words).click()
-    page.locator("[data-param-name=M] input").fill(capacity)
-    with page.expect_response(re.compile(f"/v1/move.*M={capacity}")) as reply:
+    page.locator("[data-param-name=M] input").fill("5")
+    with page.expect_response(re.compile("/v1/move.*M=5")) as reply:
         page.get_by_role("button", name="Execute").click()
     assert reply.value.status == 200

@@ -62,3 +62,22 @@ test("an abort ends a request, and a wait", async (t) => {
   }
   await fails(new Oracle(url, { signal: AbortSignal.abort() }).validate(GAME, { signal: undefined }), { code: "aborted" });
 });
+
+test("NaN is refused wherever it stands, and a BigInt keeps its digits", async () => {
+  const oracle = new Oracle(url, { apiKey, timeoutMs: null });
+  const board = ["a", "a"];
+  await fails(oracle.advise({ board, M: NaN }), { code: "invalid_request", field: "M" });
+  await fails(oracle.play({ board, bots: [{ player: 0, level: NaN }] }), { code: "invalid_request", field: "bots[0].level" });
+  await fails(oracle.rate({ games: [{ board, flips: [-Infinity] }] }), { field: "games[0].flips[0]" });
+  assert.equal((await oracle.advise({ board, M: Infinity }, { timeoutMs: null, maxWaitMs: null })).basis, "solved");
+  const ids = [0n, 1n].map((n) => oracle.createSimulation({ n: 1, games: 1, seed: 2n ** 62n + n, players: [{}, {}] }));
+  assert.notEqual((await ids[0]).id, (await ids[1]).id);
+});
+
+test("a call on a connection that closes is sent again, once", async (t) => {
+  let calls = 0;
+  const { oracle } = await serving(t, ({ socket }, reply) => (++calls === 2 ? reply.end('{"legal": true}') : socket.destroy()));
+  assert.deepEqual(await oracle.validate(GAME), { legal: true });
+  await fails(oracle.validate(GAME), { code: "network" });
+  assert.equal(calls, 4);
+});

@@ -38,6 +38,10 @@ export async function playerOn(baseUrl: string, apiKey: string): Promise<number 
   return (await client.POST("/v1/advise", { body: { board, start: first.data.state } })).data?.player;
 }
 
+export function otherSpellings(oracle: Oracle): void {
+  void oracle.advise({ board: [[1, null], ["a", 1]], sides: [[0, null], [1, 1]], duds: [7], M: "inf", seed: 1n }, { timeoutMs: null });
+}
+
 export function mistakes(oracle: Oracle, error: OracleError): void {
   // @ts-expect-error: a misspelt choice
   void oracle.advise({ size: 4, passing: "nevr" });

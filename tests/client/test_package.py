@@ -31,5 +31,13 @@ def test_a_strict_program_compiles_and_plays(launch):
     tools = [f"{name}@{versions[name]}" for name in ("typescript", "openapi-fetch")]
     package = run("npm", "pack", "--silent", CLIENT).strip()
     run("npm", "install", "--no-audit", "--no-fund", f"./{package}", *tools)
-    run("node", "node_modules/typescript/bin/tsc", "--strict", "--module", "nodenext", "program.ts")
-    assert "pass 5" in run("node", "--test", "client.test.mjs")
+    run(
+        "node",
+        "node_modules/typescript/bin/tsc",
+        "--strict",
+        "--module",
+        "nodenext",
+        "--skipDefaultLibCheck",
+        "program.ts",
+    )
+    assert "pass 7" in run("node", "--test", "client.test.mjs")

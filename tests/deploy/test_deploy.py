@@ -40,6 +40,8 @@ def test_kubernetes():
     assert len(pods) == 3
     for (container,) in (pod["containers"] for pod in pods):
         assert {"image", "resources", "readinessProbe", "livenessProbe"} <= set(container)
+        assert container["securityContext"]["capabilities"] == {"drop": ["ALL"]}
+    assert "NetworkPolicy" in {each["kind"] for each in objects}
     (settings,) = (each["metadata"]["name"] for each in objects if each["kind"] == "ConfigMap")
     assert json.dumps(pods).count(settings) == 2
 

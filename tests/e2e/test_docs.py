@@ -1,4 +1,4 @@
-"""Runs the requests and commands that the docs show. In an answer there, `...` is more fields or items."""
+"""Runs the requests and commands that the docs show. In an answer there, `...` is more."""
 
 import json
 import re
@@ -76,12 +76,14 @@ def test_every_setting_metric_and_error_code_is_documented(front_end):
 
 def test_the_javascript_for_stars_and_leaderboards_runs(front_end):
     games = [played(PAIRS, [2 if seed < 8 else 7], seed) for seed in range(16)]
+    documents = [{"board": game.board, "flips": game.flips, "players": 1} for game in games]
+    found = "[16, 19, 20].map(stars), moveLimit, Math.round(bot.level), improved, flagged"
     script = [
         f'import {{ Oracle }} from "{(ROOT / "clients/js/index.js").as_uri()}";',
         f'const oracle = new Oracle("{front_end.url}");',
-        f"const games = {json.dumps([{'board': g.board, 'flips': g.flips, 'players': 1} for g in games])};",
+        f"const games = {json.dumps(documents)};",
         *re.findall(r"```js\n(.*?)```", (ROOT / "docs/solo.md").read_text(), re.S),
-        "console.log(JSON.stringify([[16, 19, 20].map(stars), moveLimit, Math.round(bot.level), improved, flagged]));",
+        f"console.log(JSON.stringify([{found}]));",
     ]
     command = [program("node"), "--input-type=module"]
     printed = subprocess.check_output(command, input="\n".join(script), text=True)

@@ -147,3 +147,31 @@ def test_every_openapi_example_works(http):
 @pytest.mark.parametrize("path", ["/healthz", "/readyz", "/metrics", "/docs"])
 def test_the_other_pages(http, path):
     assert http.get(path).status_code == 200
+
+
+def parts_of(schema):
+    if isinstance(schema, dict):
+        yield schema
+    for part in (
+        schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ()
+    ):
+        yield from parts_of(part)
+
+
+def test_every_field_in_openapi_has_one_plain_type(http):
+    document = http.get("/openapi.json").json()
+    schemas = document["components"]["schemas"]
+    del schemas["FlipOrPosition"]
+    for part in parts_of([schemas, document["paths"]]):
+        forms = [*part.get("anyOf", []), *part.get("oneOf", [])]
+        types = part["type"] if isinstance(part.get("type"), list) else []
+        assert (
+            len([form for form in (*forms, *types) if form not in ("null", {"type": "null"})]) <= 1
+        ), part
+    fields = schemas["AdviseRequest"]["properties"]
+    assert (fields["board"]["items"]["type"], fields["M"]["type"]) == (
+        "string",
+        ["integer", "null"],
+    )
+    assert fields["seed"]["format"] == "int64"
+    assert len({schema["title"] for schema in schemas.values()}) == len(schemas)

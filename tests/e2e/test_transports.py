@@ -1,14 +1,17 @@
 """What REST and gRPC must do alike."""
 
+import json
+
 import grpc
 import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection_pb2
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
     ProtoReflectionDescriptorDatabase,
 )
 
 from memory_oracle.operations.catalog import OPERATIONS
-from memory_oracle.v1 import oracle_pb2
+from memory_oracle.v1 import oracle_pb2, oracle_pb2_grpc
 from tests.support.clients import without_nulls
 from tests.support.reference import PACK, TURNS
 
@@ -229,3 +232,26 @@ def test_a_peek_goes_back_in_a_snapshot_with_the_new_board(client):
     assert state["peeks"] == [{"position": 2, "card": "c", "player": 1, "turn": 0}]
     resumed = {"board": NEW_EVENTS["flips"][3]["board"], "start": state, "seed": 1}
     assert client.ask("advise", resumed) == client.ask("advise", NEW_EVENTS | {"seed": 1})
+
+
+def test_grpc_reflection_v1(front_end):
+    ask = front_end.grpc.channel.stream_stream(
+        "/grpc.reflection.v1.ServerReflection/ServerReflectionInfo",
+        reflection_pb2.ServerReflectionRequest.SerializeToString,
+        reflection_pb2.ServerReflectionResponse.FromString,
+    )
+    (answer,) = ask(iter([reflection_pb2.ServerReflectionRequest(list_services="")]))
+    assert SERVICE in [service.name for service in answer.list_services_response.service]
+
+
+def test_grpcs_own_retries_wait_as_they_are_told(launch):
+    server = launch.front_end(table_wait_seconds=0.01)
+    # Left to itself, this client would wait for an hour.
+    policy = {"maxAttempts": 2, "initialBackoff": "3600s", "maxBackoff": "3600s"}
+    policy |= {"backoffMultiplier": 1, "retryableStatusCodes": ["UNAVAILABLE"]}
+    config = json.dumps({"methodConfig": [{"name": [{}], "retryPolicy": policy}]})
+    options = [("grpc.service_config", config), ("grpc.enable_http_proxy", 0)]
+    stub = oracle_pb2_grpc.OracleServiceStub(grpc.insecure_channel(server.grpc_address, options))
+    with launch.holding_jobs(), pytest.raises(grpc.RpcError, match="table_pending"):
+        stub.Advise(oracle_pb2.AdviseRequest(match="rank", size=52, m=3), timeout=30)
+    assert server.metric("requests_total", outcome="table_pending") == 2

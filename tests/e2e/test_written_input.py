@@ -16,6 +16,10 @@ CELLS = [{"row": 0, "col": 0}, {"row": 1, "col": 0}]
     [
         *WRITTEN["same_scores_and_attempts"],
         {
+            "written": {"board": ABAB, "sides": [], "flips": [{"position": 0, "board": []}, 2]},
+            "clean": {"board": ABAB, "flips": [0, 2]},
+        },
+        {
             "written": {"Board": ABAB, "GroupSize": 2, "Flips": [0, 2]},
             "clean": {"board": ABAB, "flips": [0, 2]},
         },
@@ -48,7 +52,7 @@ def test_cells_over_grpc(front_end):
 
 CURES = [
     *("both cards of a pair one key", '"group_size": 3', "duds, or use null", '"jokers": true'),
-    *("pair key alone", '{"row": 0, "col": 1}', "numbered from 0", "Date.parse"),
+    *("only the key that it matches by", '{"row": 0, "col": 1}', "numbered from 0", "Date.parse"),
 ]
 
 
@@ -58,6 +62,11 @@ CURES = [
         *zip((case["written"] for case in WRITTEN["refused"]), CURES, strict=True),
         ({"board": "a,b,a,b"}, "not CSV"),
         ({"board": [[{"id": 1}]]}, "board[0][0]: this is a card object"),
+        ({"board": ["FOX", "fox", "owl", "owl"]}, "letter case counts"),
+        ({"board": ["Fox", "fox", "fox"], "group_size": 3}, "letter case counts"),
+        ({"size": None}, "size: it is null"),
+        ({"Board": None, "flips": [0]}, "board: it is null"),
+        ({"board": []}, "board: there are no cards"),
         ({"size": "4x4"}, "number of cards"),
         ({"board": ABAB, "flips": [{"position": 0, "player": "first"}]}, "not a name"),
         ({"board": ABAB, "flips": [{"position": [0, 1]}]}, '"row"'),
@@ -106,3 +115,20 @@ def test_one_file_serves_every_command(launch):
     for command in ("validate", "advise", "review", "play", "rate"):
         assert launch.cli(command, "-", stdin=json.dumps(game)).returncode == 0
     assert launch.cli("advise", "-", stdin=json.dumps(game | {"mem": 3})).returncode == 2
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        {"board": list("abc")},
+        {"board": ["x"], "duds": ["x"]},
+        {"board": list("aaa"), "flips": [0, 1, 2]},
+        {"board": list("aaa"), "flips": [0, 1, 2, 0]},
+        {"board": list("aaabbb"), "start": {"taken": [0, 1]}},
+        {"board": list("aaabbb"), "start": {"taken": [0, 1, 2]}},
+        {"board": list("aaabbb"), "start": {"taken": [0, 1, 2], "scores": [1, 1]}},
+    ],
+    ids=str,
+)
+def test_no_refusal_for_triples_speaks_of_a_pair(front_end, game):
+    assert "pair" not in front_end.rest.refusal("advise", game | {"group_size": 3}).detail

@@ -30,7 +30,7 @@ def verdict(answer: ValidateAnswer) -> str:
     if wrong is not None:
         ruling = "Illegal: {field}[{index}] is {code}: {message}.".format_map(wrong)
     if not answer["finished"]:
-        standing = f"Pairs left: {answer['pairs_left']}. Player {state['player']} is on."
+        standing = f"Matches left: {answer['pairs_left']}. Player {state['player']} is on."
     elif len(winners) == 1:
         standing = f"Player {winners[0]} has won."
     else:

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 import grpc
 from google.protobuf.message_factory import GetMessageClass
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
-from grpc_reflection.v1alpha import reflection
+from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from memory_oracle.base.errors import Problem, StartupError
 from memory_oracle.grpc.codec import decode, encode
@@ -78,6 +78,7 @@ class GrpcServer:
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         services = [SERVICE.full_name, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(services, self._server)
+        self._server.add_generic_rpc_handlers([_reflection_v1(services)])
         try:
             self.port = self._server.add_insecure_port(address)
         except RuntimeError:
@@ -110,9 +111,21 @@ class GrpcServer:
         return handle
 
 
+def _reflection_v1(services: list[str]) -> grpc.GenericRpcHandler:
+    """The library offers only v1alpha. Its messages are the same on the wire."""
+    method: Any = grpc.stream_stream_rpc_method_handler(
+        reflection.aio.ReflectionServicer(services).ServerReflectionInfo,
+        reflection_pb2.ServerReflectionRequest.FromString,
+        reflection_pb2.ServerReflectionResponse.SerializeToString,
+    )
+    name = "grpc.reflection.v1.ServerReflection"
+    return grpc.method_handlers_generic_handler(name, {"ServerReflectionInfo": method})
+
+
 async def _abort(context: Context, problem: Problem) -> NoReturn:
     trailers = [("problem-code", problem.code.label)]
     if problem.retry_after:
         trailers.append(("retry-after", str(problem.retry_after)))
+        trailers.append(("grpc-retry-pushback-ms", str(1000 * problem.retry_after)))
     status = grpc.StatusCode[problem.code.grpc_status]
     await context.abort(status, f"{problem.code.label}: {problem.detail}", tuple(trailers))

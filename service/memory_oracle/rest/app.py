@@ -19,7 +19,9 @@ from memory_oracle.rest.responses import problem_response, response
 from memory_oracle.rest.routes import add_operations
 
 
-def documented_app(prefix: str = "", *, needs_key: bool = False) -> FastAPI:
+def documented_app(
+    prefix: str = "", *, needs_key: bool = False, every_spelling: bool = False
+) -> FastAPI:
     """The operations and their reference. It can describe itself, but not yet answer."""
     # The offline flavour serves Swagger UI's files itself, so /docs loads nothing from outside.
     app: FastAPI = FastAPIOffline(
@@ -37,7 +39,7 @@ def documented_app(prefix: str = "", *, needs_key: bool = False) -> FastAPI:
         exception_handlers={404: _not_found, 405: _wrong_method},
     )
     add_operations(app)
-    complete_openapi(app, needs_key=needs_key)
+    complete_openapi(app, needs_key=needs_key, every_spelling=every_spelling)
     return app
 
 

@@ -8,9 +8,14 @@ from fastapi import FastAPI
 
 from memory_oracle.base.errors import ErrorCode
 from memory_oracle.operations.catalog import OPERATIONS
+from memory_oracle.schemas.base import INT32
 
 Schema = dict[str, Any]
 
+_FLIP_OR_POSITION = {
+    "description": "A bare position is short for a flip with only that.",
+    "anyOf": [{"type": "integer"}, {"$ref": "#/components/schemas/Flip"}],
+}
 _PROBLEM = {
     "type": "object",
     "description": "An RFC 9457 problem document.",
@@ -26,7 +31,8 @@ _PROBLEM = {
 }
 
 
-def complete_openapi(app: FastAPI, *, needs_key: bool) -> None:
+def complete_openapi(app: FastAPI, *, needs_key: bool, every_spelling: bool) -> None:
+    """Without `every_spelling`, each field has one type, which every generator can express."""
     build = app.openapi
 
     @cache
@@ -35,19 +41,51 @@ def complete_openapi(app: FastAPI, *, needs_key: bool) -> None:
         document["security"] = [{"apiKey": []}] if needs_key else []
         components = document["components"]
         components["securitySchemes"] = {"apiKey": {"type": "http", "scheme": "bearer"}}
-        components["schemas"]["Problem"] = _PROBLEM
-        for schema in components["schemas"].values():
+        schemas = components["schemas"]
+        schemas["Problem"] = _PROBLEM
+        for name, schema in schemas.items():
             _describe_defaults(schema)
+            if not every_spelling:
+                # A generator names its classes by titles, so no two may share one.
+                schemas[name] = _plain(schema) | {"title": name.replace("-", "")}
+        if not every_spelling:
+            schemas["FlipOrPosition"] = _FLIP_OR_POSITION
         for operation in OPERATIONS:
             described = document["paths"][operation.path][operation.method.lower()]
             example = next(iter(operation.examples.values()), {})
             for parameter in described.get("parameters", ()):
-                parameter["schema"] = _never_null(parameter["schema"])
+                schema = _never_null(parameter["schema"])
+                parameter["schema"] = schema if every_spelling else _plain(schema)
                 if parameter["name"] in example:
                     parameter["example"] = example[parameter["name"]]
         return document
 
     app.openapi = completed  # type: ignore[method-assign]
+
+
+def _plain(schema: Schema, *, may_be_null: bool = True) -> Schema:
+    """The first form of each union, which is the usual spelling. An item is never null."""
+    plain = {name: value for name, value in schema.items() if name not in ("title", "anyOf")}
+    if forms := schema.get("anyOf"):
+        if forms == _FLIP_OR_POSITION["anyOf"]:
+            return {"$ref": "#/components/schemas/FlipOrPosition"}
+        plain = _plain(forms[0]) | plain
+        if may_be_null and {"type": "null"} in forms:
+            if "$ref" in plain:
+                return {"anyOf": [{"$ref": plain.pop("$ref")}, {"type": "null"}]} | plain
+            plain["type"] = [plain["type"], "null"]
+        return plain
+    if "items" in plain:
+        plain["items"] = _plain(plain["items"], may_be_null=False)
+    if "properties" in plain:
+        plain["properties"] = {name: _plain(each) for name, each in plain["properties"].items()}
+    for bound in plain.keys() & {"minimum", "maximum"} if plain.get("type") == "integer" else ():
+        # FastAPI writes bounds as floats, and a generator would too.
+        if abs(limit := int(plain.pop(bound))) <= INT32:
+            plain[bound] = limit
+        else:
+            plain["format"] = "int64"
+    return plain
 
 
 def _describe_defaults(schema: Schema) -> None:

@@ -103,7 +103,7 @@ Capacity = Annotated[
     BeforeValidator(_capacity, json_schema_input_type=_Keys | Literal["inf"] | None),
     Field(
         alias="M",
-        description="How many keys a player remembers. Left out, or `inf`, it is perfect recall.",
+        description="How many keys a player remembers. Left out, it is perfect recall.",
     ),
 ]
 
@@ -152,7 +152,8 @@ class Request(BaseModel):
         for name, value in given.items():
             if type(value) is list and len(value) > most_items(name):
                 raise too_many(most_items(name), name=name)
-            if value is not None:
+            # A generated client may send an empty list for one that was never set.
+            if value is not None and not (name in ("board", "sides") and value == []):
                 fields[name] = value
         # Checked here too, since M = inf will be read as if it had been left out.
         if "level" in fields and "M" in fields:

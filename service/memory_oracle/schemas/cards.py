@@ -17,7 +17,9 @@ _SURELY_SHORT = MAX_KEY_LENGTH // 3
 
 def _face(value: Any) -> Any:
     if isinstance(value, dict):
-        raise refusal("this is a card object; send each card's pair key alone, such as its pairId")
+        raise refusal(
+            "this is a card object; send only the key that it matches by, such as its pairId"
+        )
     if type(value) not in (str, int):
         raise refusal("a card is a string or a whole number; give one of those")
     text = str(value)

@@ -1,9 +1,11 @@
 """The game document, and the referee's verdict on it."""
 
 import operator
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
+from pydantic_core import PydanticCustomError
 
 import memory_solver as solver
 from memory_oracle.schemas.base import (
@@ -18,6 +20,7 @@ from memory_oracle.schemas.cards import Board, Face, Sides, flattened
 from memory_oracle.schemas.flips import Flips
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_PACKS
 from memory_oracle.schemas.snapshots import Snapshot, State, state_of
+from memory_solver.errors import plain_name
 from memory_solver.game.document import REVEAL_MS
 from memory_solver.game.rules import MAX_GROUP_SIZE, MAX_PLAYERS
 
@@ -44,7 +47,7 @@ class SetUp(Request):
     match: Annotated[solver.Match, any_spelling(solver.Match)] | None = _optional(None)
     """What makes cards match. The default is `identical`."""
     board: Board | None = _optional(None)
-    """The deal by position, or in rows. `null` or `""` is an empty cell."""
+    """The deal by position. `""` is an empty cell."""
     size: Annotated[int, Field(ge=2, le=MAX_CARDS), NotABool] | None = _optional(None)
     """Instead of `board`: the number of cards, for a client that knows only what was turned."""
     columns: Annotated[int, Field(ge=1, le=MAX_CARDS), NotABool] | None = _optional(None)
@@ -85,6 +88,19 @@ class SetUp(Request):
 
 class SetUpWithPlayers(SetUp):
     players: Annotated[int, Field(ge=1, le=MAX_PLAYERS), NotABool] = 2
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _name_an_empty_deal(cls, given: Any, read: Callable[[Any], Self]) -> Self:
+        game = read(given)
+        if game.board is None and game.size is None and isinstance(given, dict):
+            for name in (name for name in given if plain_name(name) in ("board", "size")):
+                cause = "it is null" if given[name] is None else "there are no cards"
+                message = f"{cause}; give the deal as board, or the number of cards as size"
+                raise PydanticCustomError(
+                    "no_deal", "{message}", {"message": message, "name": plain_name(name)}
+                )
+        return game
 
 
 class Game(SetUpWithPlayers):

@@ -33,6 +33,12 @@ _CURES = {
     "list": "{given} does not fit; give a list",
     "model": "{given} does not fit; give a JSON object",
     "refused": "{message}",
+    "no_deal": "{message}",
+}
+_CODES = {
+    "too_long": ErrorCode.TOO_LARGE,
+    "string_too_long": ErrorCode.TOO_LARGE,
+    "no_deal": ErrorCode.INVALID_SETUP,
 }
 _NUMBERED_PLAYERS = "players are numbered from 0 in turn order, so give a number, not a name"
 _MILLISECONDS = "give milliseconds, such as Date.parse's"
@@ -122,11 +128,7 @@ def _problem(error: ErrorDetails) -> Problem:
         name: _shown(each) if type(each) is float else each for name, each in context.items()
     }
     message = cure.format(given=_shown(error["input"]), **details) if cure else error["msg"]
-    code = (
-        ErrorCode.TOO_LARGE
-        if kind in ("too_long", "string_too_long")
-        else ErrorCode.INVALID_REQUEST
-    )
+    code = _CODES.get(kind, ErrorCode.INVALID_REQUEST)
     return Problem(code, message, field.removeprefix(".") or "body")
 
 

@@ -81,7 +81,8 @@ def advise_in_style(
     state = replay.state
     if state.finished:
         field = f"flips[{len(replay.flips) - 1}]" if replay.flips else "start.taken"
-        raise GameFinished(field, "this takes the last pair; ask before the game is over")
+        group = state.rules.group_name
+        raise GameFinished(field, f"this takes the last {group}; ask before the game is over")
 
     decision, cards = player.decide(state), state.deck.cards
     return Advice(

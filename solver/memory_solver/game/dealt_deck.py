@@ -81,7 +81,7 @@ class DealtDeck(Deck):
         size = self.rules.group_size
         if not self._left:
             cause = "every card is a dud" if self.cards else "there are no cards"
-            raise SetupError("board", f"{cause}; deal at least one pair")
+            raise SetupError("board", f"{cause}; deal at least one {self.rules.group_name}")
         if uneven := [key for key, count in self._left.items() if count % size]:
             key, count = quoted(uneven[0]), self._left[uneven[0]]
             cause = f"{key} has an odd count ({count})"
@@ -94,10 +94,16 @@ class DealtDeck(Deck):
         counts, pictures = self._left.values(), self.rules.match is Match.IDENTICAL
         if pictures and all(map(is_joker, uneven)) and len(uneven) > 1:
             return 'to pair jokers with one another, add "jokers": true'
+        lookalikes = (key for key in self._left if key != uneven[0])
+        if twin := next(
+            (key for key in lookalikes if key.casefold() == uneven[0].casefold()), None
+        ):
+            return f"letter case counts, so it does not match {quoted(twin)}; write them alike"
         if pictures and _look_like_playing_cards(self._left):
             return RANK_HINT
         if len(counts) > 1 and max(counts) == 1:
-            return "every key stands once, so give both cards of a pair one key, however they look"
+            cards = "both cards of a pair" if self.rules.group_size == 2 else "all cards of a set"
+            return f"every key stands once, so give {cards} one key, however they look"
         if self._left[uneven[0]] == 1:
             return "if it matches nothing, list it in duds, or use null for an empty cell"
         for size in range(2, MAX_GROUP_SIZE + 1):

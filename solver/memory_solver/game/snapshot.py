@@ -134,14 +134,16 @@ def _scores(start: Snapshot, deck: Deck) -> list[int]:
     players, pairs = deck.rules.players, deck.groups_dealt - deck.groups_left
     scores = [whole(score, "start.scores") for score in start.scores]
     if pairs and players > 1 and not scores:
-        raise SetupError("start.scores", "start.taken needs it; say who holds how many pairs")
+        raise SetupError(
+            "start.scores", "start.taken needs it; say how many matches each player has made"
+        )
     scores = scores or [pairs] * players
     if len(scores) != players or min(scores) < 0:
         raise SetupError("start.scores", f"give {players} scores of 0 or more, one for each player")
     if sum(scores) != pairs:
         raise SetupError(
             "start.scores",
-            f"they add up to {sum(scores)}, but start.taken holds {pairs} pair(s); make them agree",
+            f"they add up to {sum(scores)}, but start.taken holds {pairs} {deck.rules.group_name}(s); make them agree",
         )
     return scores
 

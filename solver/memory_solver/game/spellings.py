@@ -28,7 +28,9 @@ _NUMBERED = {"1": "a", "11": "j", "12": "q", "13": "k"}
 
 _FILLER = re.compile(r"[\s\ufe0e\ufe0f]|(?<=\S)[_-](?=\S)")
 _EXTENSION = re.compile(r"(@\dx)?\.(png|svgz?|jpe?g|gif|webp|avif|bmp|ico|tiff?)(\?.*)?$")
-_NOT_OF_THE_CARD = re.compile(r"english.?pattern|playing|cards?|[\s\ufe0e\ufe0f]|(?<=.)[_.-]")
+_NOT_OF_THE_CARD = re.compile(r"english.?pattern|playing|[\s\ufe0e\ufe0f]|(?<=.)[_.-]")
+_LONE_S = re.compile(r"(?<=[a-z][\s_-])s$")
+"""In king_s it is the suit, although kings is a plural."""
 _TWO_NUMBERS = re.compile(r"\d[\s_.-]+\d")
 _SUFFIX = re.compile(r"(?<=\d)(ace|jack|queen|king)$|(?<=[a-z]s)2$")
 """HEART-11-JACK says its rank twice, and king_of_hearts2 is a second design."""
@@ -70,17 +72,23 @@ def playing_card(text: str) -> RankAndSuit | None:
     folder, name = _folder_and_name(text)
     if _TWO_NUMBERS.search(name):
         return None  # Nothing says which is the suit.
-    name = _NOT_OF_THE_CARD.sub("", name)
     # Some packs have a folder for each suit.
     suit_folder = folder if f"a{folder}" in _PLAIN else ""
-    for spelling in (suit_folder + name, name, _SUFFIX.sub("", name)):
-        if found := _PLAIN.get(re.sub(r"\d+", _rank_of_number, spelling)):
-            return found
+    # The S after "card" may be a plural, or start "spades" or "six".
+    for word in ("card", "cards") if "cardS" in text else ("cards?", "card"):
+        bare = _bare(name, word)
+        for spelling in (suit_folder + bare, bare, _SUFFIX.sub("", bare)):
+            if found := _PLAIN.get(re.sub(r"\d+", _rank_of_number, spelling)):
+                return found
     return None
 
 
+def _bare(name: str, word: str) -> str:
+    return re.sub(word, "", _NOT_OF_THE_CARD.sub("", _LONE_S.sub("spades", name)))
+
+
 def is_joker(text: str) -> bool:
-    return bool(_JOKER.search(_NOT_OF_THE_CARD.sub("", file_name(text))))
+    return bool(_JOKER.search(_bare(file_name(text), "cards?")))
 
 
 def file_name(text: str) -> str:

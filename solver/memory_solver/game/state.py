@@ -361,7 +361,9 @@ class GameState:
 
     def _check_player(self, player: int | None) -> None:
         if self.finished:
-            raise IllegalAction(ViolationCode.GAME_OVER, "the last pair has been taken")
+            raise IllegalAction(
+                ViolationCode.GAME_OVER, f"the last {self.rules.group_name} has been taken"
+            )
         if player is not None and player != self.player:
             message = f"player {self.player} is on, not player {player}"
             raise IllegalAction(ViolationCode.WRONG_PLAYER, message)

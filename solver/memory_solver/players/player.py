@@ -36,7 +36,7 @@ class BasePlayer(ABC):
     def choose(self, state: GameState) -> int:
         """The position to turn next. Raises GameFinished if there is none."""
         if state.finished:
-            raise GameFinished("state", "the game is over; ask before the last pair is taken")
+            raise GameFinished("state", "the game is over; ask before the last match is made")
         return self.draw(state, self.decide(state))
 
     @abstractmethod

@@ -102,3 +102,38 @@ def test_spellings_of_a_joker(text):
 @pytest.mark.parametrize("text", [" ❤", "❤\ufe0f", "❤\ufe0e\u00a0"])
 def test_a_picture_keeps_its_spelling_but_not_its_outer_spaces_or_selectors_in_its_key(text):
     assert read_card(text, Match.IDENTICAL, "card")[:2] == (text, "❤")
+
+
+WORDS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905
+SUITS = {"H": "hearts ♥", "C": "clubs ♣", "D": "diamonds ♦", "S": "spades ♠"}
+
+
+@pytest.mark.parametrize(
+    "pattern",
+    [
+        *("{rank}{s}", "{s}{rank}", "{t}{s}", "{zero}{s}", "{rank}{sign}", "{word} of {suit}"),
+        *("img/{court}_of_{suit}.png", "{court}_of_{suit}2.svg", "{word}_{s}.png", "{court}-{s}"),
+        *("card{Suit}{rank}.png", "card{Suit}{rank}", "card{suit}{rank}.png", "card{s}{rank}.png"),
+        *("card{Word}Of{Suit}.png", "cards/{rank}{s}.svg", "cards_{rank}_{suit}.png"),
+        *("cards{s}{rank}.png", "card_{suit}_{number:02}.png", "playing-card-{suit}-{court}.png"),
+        *(
+            "{s}{number:02}",
+            "{suit}/{number}.png",
+            "{suit}_{number}@2x.png",
+            "sprite.svg#{suit}_{court}",
+        ),
+        "English_pattern_{court}_of_{suit}.svg",
+    ],
+)
+def test_all_52_names_of_a_pack(pattern):
+    for index, card in enumerate(PACK):
+        rank, (suit, sign), word = card[:-1], SUITS[card[-1]].split(), WORDS[index // 4]
+        ranks = {
+            "rank": rank,
+            "t": rank.replace("10", "T"),
+            "zero": rank[-1],
+            "number": index // 4 + 1,
+        }
+        words = {"word": word, "Word": word.title(), "court": rank if rank.isdigit() else word}
+        name = pattern.format(s=card[-1], suit=suit, Suit=suit.title(), sign=sign, **ranks, **words)
+        assert face(name, Match.RANK_COLOR) == card, name
