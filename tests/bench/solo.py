@@ -72,11 +72,15 @@ def ratings(launch):
 
 def calibration(_):
     """Levels 2 to 8 read from eight games: the error, and how often the interval holds."""
-    for (name, deck), others in itertools.product(DECKS.items(), ([], [3])):
+    boards = [(name, deck, False) for name, deck in DECKS.items()]
+    boards.append(("pairs after a preview", DECKS["pairs"], True))
+    for (name, deck, preview), others in itertools.product(boards, ([], [3])):
         rng, errors, held = random.Random(1), [], 0
         for seed in range(0, 8 * 60, 8):
             level = rng.uniform(2, 8)
-            found = rate([played(deck, [level, *others], seed + game) for game in range(8)])
+            found = rate(
+                [played(deck, [level, *others], seed + n, preview=preview) for n in range(8)]
+            )
             errors.append(found.level - level)
             held += found.low <= level <= found.high
         error = statistics.mean(map(abs, errors))

@@ -131,7 +131,7 @@ def test_no_request_starts_a_solve_past_the_limits(launch):
         standard_deck(8, objective="win"),
         {"match": "rank", "size": 104, "packs": 2},
         {"board": list(range(20)) * 4},
-        {"size": 400, "extra_turn": False},
+        {"size": 600, "extra_turn": False},
         {"size": 202, "objective": "win"},
         {"size": 2002},
     ):

@@ -64,6 +64,7 @@ CURES = [
         ({"board": [[{"id": 1}]]}, "board[0][0]: this is a card object"),
         ({"board": ["FOX", "fox", "owl", "owl"]}, "letter case counts"),
         ({"board": ["Fox", "fox", "fox"], "group_size": 3}, "letter case counts"),
+        ({"board": [None, "b", None, "b"], "start": {"taken": [0, 2]}}, "in start.seen"),
         ({"size": None}, "size: it is null"),
         ({"Board": None, "flips": [0]}, "board: it is null"),
         ({"board": []}, "board: there are no cards"),
@@ -132,3 +133,29 @@ def test_one_file_serves_every_command(launch):
 )
 def test_no_refusal_for_triples_speaks_of_a_pair(front_end, game):
     assert "pair" not in front_end.rest.refusal("advise", game | {"group_size": 3}).detail
+
+
+@pytest.mark.parametrize(
+    ("request_", "field"),
+    [
+        ({"n": 150, "group_size": 3}, "n"),
+        ({"n": 7, "match": "rank"}, "n"),
+        ({"board": list(range(101)) * 2}, "board"),
+        ({"size": 202}, "size"),
+    ],
+    ids=str,
+)
+def test_a_simulation_is_refused_by_the_field_that_was_sent(front_end, request_, field):
+    reply = front_end.http.post("/v1/simulations", json=request_ | {"players": [{"level": 10}] * 3})
+    assert reply.json()["field"] == field
+
+
+def test_too_much_to_rate_is_cured_by_fewer_games(front_end):
+    assert "fewer games" in front_end.rest.refusal("rate", {"games": [{"size": 4000}] * 200}).detail
+
+
+def test_the_rate_command_reads_a_body_as_rest_does(launch):
+    body = {"Games": [{"board": ABAB, "flips": [0, 2]}]}
+    assert launch.cli("rate", "-", stdin=json.dumps(body)).returncode == 0
+    refused = launch.cli("rate", "-", stdin=json.dumps(body | {"player": 1}))
+    assert "player: there is no such field; use games" in refused.stderr

@@ -2,7 +2,7 @@
 
 import random
 
-from memory_solver import Game, GameState, Rules, player_at_level
+from memory_solver import Game, GameState, Rules, Show, player_at_level
 from tests.support.reference import PACK
 
 PAIRS = {"board": list(range(10)) * 2}
@@ -17,13 +17,16 @@ DECKS = {
 }
 
 
-def played(deck, levels, seed, peeks=0.0):
+def played(deck, levels, seed, peeks=0.0, preview=False):
     """Seat 0 looks at the deal for this share of its guesses."""
     rng, rules = random.Random(seed), {name: deck[name] for name in deck.keys() - {"board"}}
     cards = deck["board"]
     parts = [cards[: len(cards) // 2], cards[len(cards) // 2 :]] if "sides" in deck else [cards]
     board = [card for part in parts for card in rng.sample(part, len(part))]
     state, flips = GameState(board, Rules(players=len(levels), **rules)), []
+    if preview:
+        flips.append(Show())
+        state.push(Show())
     players = [player_at_level(level, seed=seed) for level in levels]
     while not state.finished and len(flips) < 1500:
         decision = players[state.player].decide(state)

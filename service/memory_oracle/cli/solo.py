@@ -17,10 +17,11 @@ from memory_oracle.cli.asking import (
     read_document,
     show,
     with_flags,
+    without_fields,
 )
 from memory_oracle.operations.catalog import PAR, RATE
 from memory_oracle.schemas.parsing import parse
-from memory_oracle.schemas.solo import ParAnswer, ParRequest, RatedGame
+from memory_oracle.schemas.solo import ParAnswer, ParRequest, RatedGame, RateRequest
 from memory_solver.analysis.par import MAX_CARDS
 from memory_solver.players.style import TOP_LEVEL
 
@@ -64,14 +65,17 @@ def rate(
     as_json: AsJson = False,
 ) -> None:
     """One person's level of memory and their luck, from their games."""
-    games = []
-    for document in map(read_document, files):
-        listed = (
-            document.get("games") if isinstance(document, dict) and len(document) == 1 else document
-        )
-        games += listed if isinstance(listed, list) else [document]
+    games = [game for document in map(read_document, files) for game in _games_in(document)]
     games = [with_flags(for_request(RatedGame, game), player=player) for game in games]
     show(ask(RATE, {"games": games}), as_json, wording.rating)
+
+
+def _games_in(document: Any) -> list[Any]:
+    """A file holds one game, a list of games, or the REST body."""
+    if isinstance(document, dict) and without_fields(document, ["games"]) != document:
+        parse(RateRequest, document)
+        document = next(iter(document.values())) or []
+    return document if isinstance(document, list) else [document]
 
 
 def _pairs(pairs: int) -> Any:

@@ -170,7 +170,7 @@ class _Work(Generic[T]):
         if self.lane is not Lane.LONG:
             self._request = request
         if (steps := request.least_steps) > MAX_STEPS:
-            message = "this is too much to replay; send a snapshot as start, and fewer events"
+            message = f"this is too much to replay; {request.cure_for_too_much}"
             raise Problem(ErrorCode.TOO_LARGE, message, "body")
         needed = Lane.STORE if operation.uses_the_store else Lane.for_steps(steps)
         if needed > self.lane:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import StrEnum
 from functools import cache
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import (
     BaseModel,
@@ -134,6 +134,7 @@ class Request(BaseModel):
         serialize_by_alias=True,
         use_attribute_docstrings=True,
     )
+    cure_for_too_much: ClassVar[str] = "send a snapshot as start, and fewer events"
 
     @property
     def least_steps(self) -> int:

@@ -75,7 +75,12 @@ class SimulationRequest(SetUp):
             if not 1 <= self.n <= MAX_PAIRS:
                 raise solver.InputError("n", f"{self.n} is out of range; give 1 to {MAX_PAIRS}")
             game = replace(game, size=self.n * self.group_size + len(self.duds))
-        matchup = solver.Matchup.on(game, players, self.seed, preview=self.preview)
+        try:
+            matchup = solver.Matchup.on(game, players, self.seed, preview=self.preview)
+        except solver.InputError as error:
+            if error.field != "size" or self.size is not None:
+                raise
+            raise type(error)("n" if self.board is None else "board", error.message) from None
         if self.n not in (None, matchup.n):
             raise solver.InputError("n", f"this board makes {matchup.n} matches; leave n out")
         return matchup

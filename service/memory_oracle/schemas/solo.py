@@ -49,6 +49,8 @@ class RatedGame(Game):
 
 
 class RateRequest(Request):
+    cure_for_too_much = "send fewer games"
+
     games: Annotated[list[RatedGame], FailFast] = Field(default_factory=list)
     """Up to 200 games of one person, finished or not."""
 

@@ -25,6 +25,8 @@ LIBRARY_ATTEMPTS = 40_000
 """Games are played until they have made this many attempts between them."""
 LIBRARY_CAP = 4_000
 """On one game's attempts, where the library's slower players play."""
+LIBRARY_CARDS = 54
+"""On a larger board each of their flips takes longer, so they make fewer attempts."""
 
 
 def par_spec(set_up: SetUp, style: Style) -> TableSpec:
@@ -80,9 +82,10 @@ def _exact(set_up: SetUp) -> TableSpec | None:
 def _simulated(matchup: Matchup) -> Results:
     cap, allowed = matchup.most_attempts, COMPILED_ATTEMPTS
     if not matchup.is_compiled:
-        cap, allowed = min(cap, LIBRARY_CAP), LIBRARY_ATTEMPTS
+        cap = min(cap, LIBRARY_CAP)
+        allowed = LIBRARY_ATTEMPTS * LIBRARY_CARDS // max(matchup.board.cards, LIBRARY_CARDS)
     loop = loop_for(matchup, cap)
-    trial = results_of(loop, matchup, range(allowed // cap // 2))
+    trial = results_of(loop, matchup, range(max(2, allowed // cap // 2)))
     games = min(MOST_GAMES, int(allowed / trial.attempts.mean))
     if games <= trial.games:
         return trial

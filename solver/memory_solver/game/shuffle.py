@@ -54,8 +54,7 @@ def _lying_cards(deck: Deck, board: Sequence[Face | None]) -> dict[int, Card]:
         if left[card.key, card.suit] < 0:
             raise _impossible(f"one {quoted(card.face)} too many; deal the cards that were lying")
     before, after = (
-        Counter((cards[at].dud or cards[at].key, deck.side(at)) for at in lying)
-        for cards in (deck.cards, lying)
+        Counter((cards[at].key, deck.side(at)) for at in lying) for cards in (deck.cards, lying)
     )
     if before != after:
         raise _impossible("a card has changed sides; shuffle each side by itself")

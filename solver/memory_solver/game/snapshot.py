@@ -93,9 +93,10 @@ def restore(start: Snapshot, deck: Deck) -> Snapshot:
 def _position(given: int, deck: Deck, field: str) -> int:
     position = whole(given, field)
     if not deck.was_dealt(position):
-        raise SetupError(
-            field, f"no card was dealt at {position}; give a card's position, 0 to {deck.cells - 1}"
-        )
+        cure = f"give a card's position, 0 to {deck.cells - 1}"
+        if field.startswith("start.taken") and 0 <= position < deck.cells:
+            cure = "if one was taken from there, give its face in board or in start.seen"
+        raise SetupError(field, f"no card was dealt at {position}; {cure}")
     return position
 
 
@@ -141,9 +142,9 @@ def _scores(start: Snapshot, deck: Deck) -> list[int]:
     if len(scores) != players or min(scores) < 0:
         raise SetupError("start.scores", f"give {players} scores of 0 or more, one for each player")
     if sum(scores) != pairs:
+        taken = f"start.taken holds {pairs} {deck.rules.group_name}(s)"
         raise SetupError(
-            "start.scores",
-            f"they add up to {sum(scores)}, but start.taken holds {pairs} {deck.rules.group_name}(s); make them agree",
+            "start.scores", f"they add up to {sum(scores)}, but {taken}; make them agree"
         )
     return scores
 

@@ -134,10 +134,13 @@ class GameState:
             seen = dict(sorted((seen | own).items(), key=lambda each: each[1]))
         return [(at, cards[at], turn) for at, turn in seen.items() if at in on_table]
 
-    def has_secrets(self, *, apart_from: int | None = None) -> bool:
-        """Whether someone who still plays has seen a card that the others never have."""
-        insiders = (turns for at, turns in self.peeks.items() if at not in self.seen)
-        return any(each.keys() - {apart_from, *self.left} for each in insiders)
+    def has_secrets(self) -> bool:
+        """Whether someone who still plays has seen a card that another never has."""
+        playing = set(self.playing)
+        insiders = (
+            playing & turns.keys() for at, turns in self.peeks.items() if at not in self.seen
+        )
+        return any(each and each != playing for each in insiders)
 
     def push(self, action: Action) -> Attempt | None:
         """Makes a flip, or applies an event. Returns the attempt if this flip ends one.

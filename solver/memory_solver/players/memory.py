@@ -68,6 +68,16 @@ class Memory:
         position = state.face_up[-1]
         return {state.deck.cards[position].key: {position}}
 
+    def with_every_dud_seen(self, state: GameState) -> Slots:
+        """Apps punish a dud in ways that we cannot see, so no memory is too small to avoid it."""
+        if self.capacity is None or not any(state.deck.duds):
+            return self.in_mind(state)
+        slots = self.in_mind(state).copy()
+        for position, card, _ in state.cards_seen(state.player):
+            if card.dud:
+                slots[card.key] = {position, *slots.get(card.key, ())}
+        return slots
+
     def _start(self, state: GameState) -> None:
         # A snapshot cannot tell what was remembered, only what had been seen.
         start, self.slots, self._watched = state.start, {}, 0

@@ -21,7 +21,7 @@ def take_or_explore(state: GameState, slots: Slots) -> Flips:
 
 def rule_of_thumb(state: GameState, memory: Memory) -> Flips:
     """As `take_or_explore`, but it gives little away and holds on to a half-found group."""
-    slots = memory.in_mind(state)
+    slots = memory.with_every_dud_seen(state)
     reason, positions = take_or_explore(state, slots)
     if reason is Reason.NEW_CARD and (known := _to_keep(state, memory) or _to_hide(state, memory)):
         return Reason.SAFE_CARD, known

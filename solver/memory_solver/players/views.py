@@ -118,7 +118,7 @@ class KindsOfKeys(View):
         keys = Counter(dict(zip(NEW_DUDS, setting.duds, strict=True)))
         for cards, count in setting.make_up:
             keys[self._kind(cards, set())] = count
-        for name, known in memory.slots.items():
+        for name, known in memory.with_every_dud_seen(state).items():
             if state.deck.cards[min(known)].dud:
                 self._key_at |= {at: NEW_DUDS[state.deck.side(at)] for at in known}
                 keys.subtract(self._key_at[at] for at in known)

@@ -86,19 +86,23 @@ class Recall:
     def first_flip(self, position: int) -> None:
         """It starts a group that they hold, or else they hold none and did not remember it."""
         (row, bit), sets, chances = self._place(position), self._sets, self._chances
+        has, each_new_card = sets.has[bit], self._chance_of_a_new_card(None)
         whole = sets.whole[:, 0] @ chances
         whole[row] = 0
         not_whole = np.maximum(1 - whole, 1e-12)
-        groups = self._state.rules.group_size * (1 + whole.sum(axis=0))
-        has, each_new_card = sets.has[bit], self._chance_of_a_new_card(None)
+        # Each remembered card of a whole group is as likely to be started with.
+        starts = sets.whole * sets.on_both_sides
+        expected_starts = starts[:, 0] @ chances
+        expected_starts[row] = 0
+        rivals = expected_starts.sum(axis=0)
 
-        if_taking = has * sets.whole / groups + SLIP * each_new_card[row]
+        if_taking = has * sets.whole / np.maximum(starts + rivals, 1) + SLIP * each_new_card[row]
         if_exploring = (1 - has) * (1 - sets.whole) * not_whole.prod(axis=0)
         # Another whole group rules exploring out, and would have competed to be taken.
         exploring_allowed = (1 - sets.whole) / not_whole[:, None]
-        self._update(
-            row, if_taking, if_exploring, each_new_card, 1 - sets.whole / 2, exploring_allowed
-        )
+        all_starts = self._state.rules.group_size + rivals
+        competing = all_starts / (all_starts - expected_starts[:, None] + starts)
+        self._update(row, if_taking, if_exploring, each_new_card, competing, exploring_allowed)
 
     def later_flip(self, position: int) -> ByLevel | None:
         """If the face-up cards can match, returns what the chance was of turning one like them."""

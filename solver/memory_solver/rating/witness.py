@@ -43,6 +43,8 @@ class Witness:
         self._had_a_chance = False
         """In this attempt."""
         self._forget_all()
+        # A snapshot does not say who has flipped since a peek.
+        self._betrayed.update(state.peeks)
 
     def push(self, action: Action) -> None:
         state = self._state
@@ -51,6 +53,9 @@ class Witness:
             self._had_a_chance = False
         if is_flip(action) and state.player == self._player:
             self._before_flip(action if isinstance(action, Flip) else Flip(int(action)))
+        elif is_flip(action) and state.peeks:
+            self._budget.spend(len(state.peeks))
+            self._betrayed.update(at for at, turns in state.peeks.items() if state.player in turns)
         attempt = state.push(action)
         self.evidence.recalled += bool(self._had_a_chance and attempt and attempt.matched)
 
@@ -59,6 +64,8 @@ class Witness:
         self._seen: defaultdict[str, set[int]] = defaultdict(set)
         """By key, the lying cards that this player has seen."""
         self._unseen = Counter(map(deck.side, deck.on_table))
+        self._betrayed: set[int] = set()
+        """The cards that another player peeked at before a flip, which may give them away."""
         self._own_turn: int | None = None
         can_follow = deck.dealt[-1][0] <= MAX_CARDS_OF_A_KEY and deck.make_up() is not None
         self._recall = Recall(self._state) if can_follow else None
@@ -139,8 +146,8 @@ class Witness:
     def _blind_flip(self, position: int, key: str, wanted: str | None) -> None:
         """A useful card matches the face-up one, or as a first card has a partner that was seen."""
         state, deck, side = self._state, self._state.deck, self._state.deck.side(position)
-        # What another player does with a secret may give it away honestly.
-        if deck.make_up() is None or state.has_secrets(apart_from=self._player):
+        self._betrayed = {at for at in self._betrayed if state.last_seen(at, self._player) is None}
+        if deck.make_up() is None or self._betrayed:
             return
         sided = state.rules.sides is not None
         useful_keys = (

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from memory_solver import Flip, Game, IllegalFlip, InputError, Show, rate, validate
+from memory_solver import Flip, Game, IllegalFlip, InputError, Show, Skip, rate, validate
 from memory_solver.analysis.rate import rate_within
 from memory_solver.budget import Budget
 from memory_solver.errors import TooMuchWork
@@ -13,11 +13,11 @@ from tests.support.mixes import Mix
 from tests.support.people import DECKS, PAIRS, played
 
 
-def readings(deck, others, people):
+def readings(deck, others, people, **how):
     rng, errors, held = random.Random(1), [], 0
     for person in range(people):
         level = rng.uniform(4, 8)
-        found = rate([played(deck, [level, *others], 8 * person + game) for game in range(8)])
+        found = rate([played(deck, [level, *others], 8 * person + n, **how) for n in range(8)])
         errors.append(abs(found.level - level))
         held += found.low <= level <= found.high
     return statistics.mean(errors), held / people
@@ -32,9 +32,16 @@ def test_eight_games_of_ten_pairs_give_the_level(others):
 
 @pytest.mark.parametrize("name", list(DECKS)[1:])
 def test_the_level_is_read_under_other_rules(name):
-    error, held = readings(DECKS[name], [3] * (len(name) % 2), 6)
+    error, held = readings(DECKS[name], [3] * (name in ("duds", "fours")), 6)
     assert error < 0.5
     assert held >= 4 / 6
+
+
+@pytest.mark.parametrize(("name", "others"), [("pairs", []), ("pairs", [3]), ("playing cards", [])])
+def test_the_level_is_read_after_a_preview(name, others):
+    error, held = readings(DECKS[name], others, 32, preview=True)
+    assert error < 0.4
+    assert held >= 0.75
 
 
 @pytest.mark.parametrize("name", ["pairs", "triples", "playing cards"])
@@ -77,6 +84,16 @@ def test_a_flawless_blind_game_is_luck_and_no_evidence_of_memory():
     assert 2_027_025 / 6 < found.luck < 2_027_025
     assert math.isfinite(rate([blind_game(300)]).luck)
     assert rate([replace(blind_game(8), flips=[Show(), *range(16)])]).luck == 1
+
+
+def test_anothers_peek_hides_luck_only_while_their_play_may_have_given_it_away():
+    def blind_matches(*first):
+        return rate([replace(blind_game(8), players=2, flips=[*first, *range(16)])]).blind_matches
+
+    secret = Show(15, player=1)
+    assert blind_matches(secret) == 8
+    assert blind_matches(secret, Skip(), 0, 2) == 0
+    assert blind_matches(secret, Skip(), 0, 2, Show(15, player=0)) == 7
 
 
 @pytest.mark.parametrize("games", [[], [Game(size=8)], [Game(board=list("abab"), flips=[0, 1])]])

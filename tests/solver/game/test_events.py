@@ -47,7 +47,7 @@ def test_everyone_goes_by_what_they_saw_also_from_a_snapshot(first_seed):
 
             saw = (referee.shown | referee.peeked[referee.on]) - referee.taken
             playing = set(range(referee.players)) - referee.gone
-            secret = len(playing) > 1 and any(referee.peeked[p] - referee.shown for p in playing)
+            secret = len({frozenset(referee.peeked[p] - referee.shown) for p in playing}) > 1
             for player in ({"level": 5}, {"level": 9}, {}):
                 advice = advise(mix.game, **player, seed=seed)
                 from_snapshot = advise(resumed, **player, seed=seed)
@@ -120,3 +120,12 @@ def test_an_event_that_does_not_fit_its_deal(game, field):
     with pytest.raises(SetupError) as refusal:
         validate(game)
     assert refusal.value.field == field
+
+
+def test_duds_keep_their_sides_in_a_shuffle():
+    game = Game(board=list("aaxy"), duds=list("xy"), sides=[0, 1, 0, 1])
+    assert not validate(replace(game, flips=[Shuffle(list("aayx"))])).legal
+
+
+def test_a_card_that_each_player_was_shown_is_no_secret():
+    assert advise(Game(board=BOARD, flips=[Show(3, player=0), Show(3, player=1)])).basis == "solved"

@@ -38,9 +38,8 @@ def test_advice_is_legal_to_the_last_card_under_any_rules(capacity, snapshots):
             advice = advise(mix.game, capacity, seed=seed)
             assert set(advice.candidates) <= set(mix.referee.legal_flips()), seed
             assert set(dict(advice.memory)) <= mix.referee.shown
-            if not mix.referee.up:
-                remembered_duds = {p for p, face in advice.memory if face in mix.game.duds}
-                assert not remembered_duds & set(advice.candidates)
+            seen_duds = {p for p, face in validate(mix.game).state.seen if face in mix.game.duds}
+            assert not seen_duds & set(advice.candidates)
             stray = mix.rng.random() < 0.05
             assert mix.play(mix.any_action() if stray else {"position": advice.position}) is None
         assert validate(mix.game).finished, seed
