@@ -115,6 +115,8 @@ def test_the_image_plays_a_game_with_a_workers_table(launch):
     engine.build(launch.folder)
     settings = {"host": "127.0.0.1", "redis_url": redis.url, "precompute": False}
     settings |= {"http_port": 0, "grpc_port": 0, "metrics_port": 0}
+    # Making a container copies the whole image, which can stall a small machine.
+    settings["redis_timeout_seconds"] = 5
     env = [f"--env=MEMORY_ORACLE_{name.upper()}={value}" for name, value in settings.items()]
 
     with ExitStack() as stack:
