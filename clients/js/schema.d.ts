@@ -999,7 +999,10 @@ export interface components {
             /** Totals */
             totals: components["schemas"]["PlayerTotal"][];
         };
-        /** ReviewRequest */
+        /**
+         * ReviewRequest
+         * @description Following `advise` with the same fields costs nothing. The only `level` is 10.
+         */
         ReviewRequest: {
             /** @description What makes cards match. The default is `identical`. */
             match?: components["schemas"]["Match"] | null;
@@ -1079,6 +1082,13 @@ export interface components {
             objective?: components["schemas"]["Objective"] | null;
             /** @description Asks for the best reply to these opponents. By default they are the player's twins. */
             opponent?: components["schemas"]["Opponent"] | null;
+            /**
+             * Level
+             * @description Instead of `M`: from 0, who forgets every card, to 10, the oracle.
+             */
+            level?: number | null;
+            /** @description `once` never answers a pass with a pass, so a game always ends. Default: `"once"`. */
+            passing?: components["schemas"]["Passing"];
         };
         /** ReviewedFlip */
         ReviewedFlip: {

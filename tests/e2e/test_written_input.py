@@ -115,6 +115,9 @@ def test_one_file_serves_every_command(launch):
     }
     for command in ("validate", "advise", "review", "play", "rate"):
         assert launch.cli(command, "-", stdin=json.dumps(game)).returncode == 0
+    for level, objective in ((4, "margin"), (10, "win")):
+        reviewed = launch.cli("review", "-", stdin=json.dumps({"board": ABAB, "Level": level}))
+        assert f"({objective})" in reviewed.stdout
     assert launch.cli("advise", "-", stdin=json.dumps(game | {"mem": 3})).returncode == 2
 
 

@@ -15,9 +15,11 @@ from memory_oracle.cli.asking import (
     read_player,
     show,
     with_flags,
+    without_fields,
 )
 from memory_oracle.operations.catalog import ADVISE, MOVE, PLAY, REVIEW, TABLE, VALIDATE
 from memory_oracle.operations.operation import A, Operation
+from memory_solver.players.style import TOP_LEVEL
 
 ILLEGAL = 1
 
@@ -26,6 +28,7 @@ Pairs = Annotated[str, Argument(metavar="N", help="Pairs on the table.")]
 Objective = Annotated[str | None, Option(help="margin, win or solo.", show_default="margin")]
 Lead = Annotated[str | None, Option(help="For win: the mover's pairs minus the opponent's.")]
 Seed = Annotated[str | None, Option(help="Makes the answer repeatable.")]
+Passing = Annotated[str | None, Option(help="once, always or never.")]
 Opponent = Annotated[str | None, Option(help="How the others play, such as two_new,M=5.")]
 GameFile = Annotated[str, Argument(metavar="FILE", help="The REST body, or - for stdin.")]
 
@@ -61,7 +64,7 @@ def table(
 
 def validate(file: GameFile, as_json: AsJson = False) -> None:
     """Whether a game is legal. Exits 0 if so, 1 if not, and 2 for bad input."""
-    answer = _ask_about_game(VALIDATE, file)
+    answer = _ask_about_game(VALIDATE, read_document(file))
     show(answer, as_json, wording.verdict)
     if not answer["legal"]:
         raise typer.Exit(ILLEGAL)
@@ -69,7 +72,7 @@ def validate(file: GameFile, as_json: AsJson = False) -> None:
 
 def play(file: GameFile, seed: Seed = None, as_json: AsJson = False) -> None:
     """Referee a game, then play for its bots. Exits with 1 if the game is illegal."""
-    answer = _ask_about_game(PLAY, file, seed=seed)
+    answer = _ask_about_game(PLAY, read_document(file), seed=seed)
     show(answer, as_json, wording.played)
     if not answer["legal"]:
         raise typer.Exit(ILLEGAL)
@@ -80,7 +83,7 @@ def advise(
     level: Annotated[str | None, Option(help="Instead of -M: a strength from 0 to 10.")] = None,
     capacity: Capacity = None,
     objective: Objective = None,
-    passing: Annotated[str | None, Option(help="once, always or never.")] = None,
+    passing: Passing = None,
     opponent: Opponent = None,
     seed: Seed = None,
     as_json: AsJson = False,
@@ -94,26 +97,34 @@ def advise(
         "level": level,
         "opponent": opponent,
     }
-    show(_ask_about_game(ADVISE, file, **flags), as_json, wording.advice)
+    show(_ask_about_game(ADVISE, read_document(file), **flags), as_json, wording.advice)
 
 
 def review(
     file: GameFile,
+    level: Annotated[str | None, Option(help="10 judges as that level advises.")] = None,
     capacity: Capacity = None,
     objective: Objective = None,
+    passing: Passing = None,
     opponent: Opponent = None,
     as_json: AsJson = False,
 ) -> None:
     """What each flip cost against best play. Flags replace the file's fields."""
-    show(
-        _ask_about_game(REVIEW, file, M=capacity, objective=objective, opponent=opponent),
-        as_json,
-        wording.review,
+    game = _without_a_lower_level(read_document(file))
+    flags = {"M": capacity, "objective": objective, "passing": passing, "level": level}
+    show(_ask_about_game(REVIEW, game, **flags, opponent=opponent), as_json, wording.review)
+
+
+def _without_a_lower_level(document: Any) -> Any:
+    """One file serves every game command, and such a level is there for `advise`."""
+    others = without_fields(document, ["level"])
+    levels = (
+        [document[name] for name in document if name not in others] if others != document else []
     )
+    return document if levels in ([TOP_LEVEL], [str(TOP_LEVEL)]) else others
 
 
-def _ask_about_game(operation: Operation[Any, A], file: str, **flags: Any) -> A:
-    game = for_request(operation.request, read_document(file))
+def _ask_about_game(operation: Operation[Any, A], document: Any, **flags: Any) -> A:
     if flags.get("opponent"):
         flags["opponent"] = read_player(flags["opponent"], "--opponent")
-    return ask(operation, with_flags(game, **flags))
+    return ask(operation, with_flags(for_request(operation.request, document), **flags))

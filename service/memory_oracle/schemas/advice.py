@@ -18,14 +18,17 @@ class Opponent(Request):
     """After a new card with no known partner, `two_new` turns another and `one_new` a known one."""
 
 
-class Outlook(Request):
-    """The kind of player through whose eyes to see a game."""
+class Style(Request):
+    """Every option of a bot. The library's Style has the same fields."""
 
     m: Capacity = None
     objective: Annotated[Objective, any_spelling(Objective)] | None = None
     """What to play for. The default is `margin`, or `solo` for one player."""
     opponent: Opponent | None = None
     """Asks for the best reply to these opponents. By default they are the player's twins."""
+    level: Level = None
+    passing: Annotated[Passing, any_spelling(Passing)] = Passing.ONCE
+    """`once` never answers a pass with a pass, so a game always ends."""
 
     def style(self) -> solver_style.Style:
         options = {name: value for name, value in vars(self).items() if name in _STYLE_FIELDS}
@@ -33,14 +36,6 @@ class Outlook(Request):
         if self.opponent:
             options["opponent"] = solver.Opponent(self.opponent.m, self.opponent.strategy)
         return solver_style.Style(**options)
-
-
-class Style(Outlook):
-    """Every option of a bot. The library's Style has the same fields."""
-
-    level: Level = None
-    passing: Annotated[Passing, any_spelling(Passing)] = Passing.ONCE
-    """`once` never answers a pass with a pass, so a game always ends."""
 
 
 _STYLE_FIELDS = frozenset(Style.model_fields) - {"m"}
@@ -69,8 +64,8 @@ class AdviseAnswer(PlainAnswer):
     """What the player remembers, oldest key first."""
 
 
-class ReviewRequest(Outlook, Game):
-    pass
+class ReviewRequest(Style, Game):
+    """Following `advise` with the same fields costs nothing. The only `level` is 10."""
 
 
 class ReviewedFlip(PlainAnswer):

@@ -90,7 +90,7 @@ def advise_in_style(
         position=player.draw(state, decision),
         candidates=decision.candidates,
         reason=decision.reason,
-        explanation=explain_flip(state, decision),
+        explanation=explain_flip(state, decision, style.checked().passing),
         objective=decision.objective,
         value=decision.value,
         basis=Basis.HEURISTIC if decision.value is None else Basis.SOLVED,

@@ -34,9 +34,11 @@ class ReviewedFlip(NamedTuple):
 class Judge:
     """Compares each flip with the oracle's choice, and allows for a better memory than its own."""
 
-    def __init__(self, oracle: TablePlayer) -> None:
+    def __init__(self, oracle: TablePlayer, objective: Objective) -> None:
+        """Every cost is in the units of `objective`, whatever the oracle comes to play for."""
         self.flips: list[ReviewedFlip] = []
         self._oracle = oracle
+        self._objective = objective
         self._whole_memories = Memories(None)
         self._taking_a_shown_group: list[int] = []
         """The indices of this attempt's flips that were steps towards taking a shown group."""
@@ -78,23 +80,22 @@ class Judge:
         if lookup is None:
             best, better = rule_of_thumb(state, oracle.memory)
         else:
-            view, choices = lookup.view, lookup.ranking.best
+            view, choices = lookup.view, oracle.best_allowed(lookup)
+            if choices != lookup.ranking.best and position in view.positions(lookup.ranking.best):
+                choices = lookup.ranking.best  # A good pass is never asked for, but is no mistake.
             best = choices[0].reason
             # Unless there are sides, one new card is as good as another.
             any_new_card = best is Reason.NEW_CARD and state.rules.sides is None
             better = [] if any_new_card else view.positions(choices)
             if position in better and played is not Reason.TAKE_PAIR:
                 played = best  # A known card looks the same, whatever it was turned for.
-            with suppress(OutOfReach):
-                cost = (
-                    self._cost(lookup, view.as_choice(position, played)) if lookup.solved else None
-                )
+            if lookup.solved:
+                with suppress(OutOfReach):
+                    cost = self._cost(lookup, choices, view.as_choice(position, played))
         overlooked = best is Reason.TAKE_PAIR and played is not Reason.TAKE_PAIR
         comment = None
         if cost or overlooked:
-            after_pass = bool(
-                lookup and lookup.view.situation.after_pass and not oracle.style.opponent
-            )
+            after_pass = bool(lookup and lookup.stalemate and not oracle.style.opponent)
             comment = explain_mistake(state, played, best, after_pass=after_pass)
         names_a_card = best is not Reason.NEW_CARD or (cost and position not in better and better)
         best_position = better[0] if names_a_card else None
@@ -102,12 +103,17 @@ class Judge:
             state.player, position, played, best, best_position, cost, overlooked, comment
         )
 
-    def _cost(self, lookup: Lookup, played: Choice) -> float:
-        spec, view, ranking, _ = lookup
-        if played in ranking.best:
+    def _cost(self, lookup: Lookup, best: list[Choice], played: Choice) -> float | None:
+        if played in best:
             return 0.0
-        evaluator = self._oracle.ranker.evaluator(spec)
-        loss = ranking.value - evaluator.value_played(view.situation, played)
+        spec, situation = lookup.spec, lookup.view.situation
+        # Whatever is solved to win is solved for the margin too.
+        if self._objective is not spec.objective and spec.objective is not Objective.WIN:
+            return None
+        evaluator = self._oracle.ranker.evaluator(spec._replace(objective=self._objective))
+        is_ranked = best is lookup.ranking.best and spec.objective is self._objective
+        value = lookup.ranking.value if is_ranked else evaluator.value(situation, best[0])
+        loss = value - evaluator.value_played(situation, played)
         # A flip outside the solved class of play may even gain a little.
         return loss if loss > NOISE else 0.0
 
@@ -115,7 +121,7 @@ class Judge:
         """A miss on two remembered cards wastes one attempt, however it reorders the memory."""
         first = self.flips[-1] if self.flips else None
         is_a_miss = second.played is not Reason.TAKE_PAIR
-        if not (first and is_a_miss and self._oracle.style.objective is Objective.SOLO):
+        if not (first and is_a_miss and self._objective is Objective.SOLO):
             return second
         if first.cost is None or second.cost is None:
             return second

@@ -1,21 +1,21 @@
 """What each flip of a game cost against best play, luck set aside."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import NamedTuple
 
 from memory_solver.analysis.judge import Judge, ReviewedFlip
 from memory_solver.budget import Budget
-from memory_solver.errors import TooMuchWork
+from memory_solver.errors import InputError, TooMuchWork
 from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.events import is_flip
 from memory_solver.game.replay import Replay
+from memory_solver.game.state import GameState
 from memory_solver.models.model import Opponent
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Objective, Tables
 from memory_solver.players.oracle import TablePlayer
-from memory_solver.players.player import default_objective, steps_for_a_flip
-from memory_solver.players.style import Style
+from memory_solver.players.player import steps_for_a_flip
+from memory_solver.players.style import Passing, Style
 
 
 class PlayerTotal(NamedTuple):
@@ -37,6 +37,8 @@ def review(
     capacity: int | None = None,
     objective: Objective | None = None,
     *,
+    level: float | None = None,
+    passing: Passing = Passing.ONCE,
     opponent: Opponent | None = None,
     tables: Tables = solved,
     checkpoint: Callable[[], None] = lambda: None,
@@ -47,12 +49,13 @@ def review(
     >>> [flip.cost for flip in found.flips]
     [0.0, 0.0, 0.0, 4.0]
 
-    Nobody is charged for remembering more than that.
+    Nobody is charged for remembering more than that, or for following `advise` with the same
+    arguments. The only `level` is 10.
 
     Events get no entry. `checkpoint` is called at least once a flip, and may raise to stop it.
     The other arguments, and the errors, are those of `advise`, but the game may be finished.
     """
-    style = Style(capacity=capacity, objective=objective, opponent=opponent)
+    style = Style(level, capacity, objective, passing, opponent)
     return review_in_style(game, style, tables, Budget(watch=checkpoint))
 
 
@@ -64,8 +67,12 @@ def review_in_style(game: Game, style: Style, tables: Tables, budget: Budget) ->
         raise IllegalFlip(violation)
     style.check_fits(state)
     style = style.checked()
-    objective = style.objective or default_objective(state)
-    judge = Judge(TablePlayer(replace(style, objective=objective), None, tables, budget))
+    if style.forgets_as_people_do:
+        cure = "give 10 or leave it out, and use rate to compare a player with the lower levels"
+        raise InputError("level", f"a review compares with best play; {cure}")
+    oracle = TablePlayer(style, None, tables, budget)
+    objective = _first_objective(oracle, state)
+    judge = Judge(oracle, objective)
 
     for index, action in enumerate(replay.flips):
         if budget.used_up:
@@ -78,6 +85,12 @@ def review_in_style(game: Game, style: Style, tables: Tables, budget: Budget) ->
             state.push(action)
     totals = [_total(player, judge.flips) for player in range(state.rules.players)]
     return Review(objective, judge.flips, totals)
+
+
+def _first_objective(oracle: TablePlayer, state: GameState) -> Objective:
+    *preferred, usual = oracle.objectives(state)
+    lookup = oracle.look_up(state) if preferred and not state.finished else None
+    return lookup.spec.objective if lookup else usual
 
 
 def _total(player: int, flips: list[ReviewedFlip]) -> PlayerTotal:

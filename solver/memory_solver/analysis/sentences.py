@@ -5,6 +5,7 @@ from memory_solver.models.choices import Reason
 from memory_solver.models.pairs.moves import Move
 from memory_solver.players.player import Decision
 from memory_solver.players.rule_of_thumb import cards_to_take
+from memory_solver.players.style import Passing
 
 MOVES = {
     Move.PASS: "Pass: turn two cards that you already know, so that your opponent learns nothing.",
@@ -39,20 +40,20 @@ _LOST_ATTEMPT = {
     Reason.SAFE_CARD: "This attempt cannot match any more, so turn a card that you already know.",
 }
 _LOST_ATTEMPT[Reason.PASS] = _LOST_ATTEMPT[Reason.SAFE_CARD]
-KNOWN_DUD = "You had seen that this card matches nothing. Leave it alone."
-REPEATED_MISS = "You had seen that these cards differ. Turn a card that you have not seen instead."
+
+# A review may be of someone else's game, so its sentences do not say "you".
+KNOWN_DUD = "This card had been seen to match nothing. Leave it alone."
+REPEATED_MISS = "These cards had been seen to differ. Turn a new card instead."
 _INSTEAD_OF_A_FIRST_FLIP = {
-    Reason.TAKE_PAIR: "A known pair was overlooked. You had seen both its cards, so take it first.",
-    Reason.NEW_CARD: "Start with a card that you have not seen: it may match one that you know.",
-    Reason.SAFE_CARD: "Start with a card that you already know.",
-    Reason.PASS: "Turn two cards that you already know instead: here a new card helps the next "
-    "player more than you.",
+    Reason.TAKE_PAIR: "A known pair was overlooked. Both cards had been seen, so take it first.",
+    Reason.NEW_CARD: "Start with a new card: it may match a known one.",
+    Reason.SAFE_CARD: "Start with a known card.",
+    Reason.PASS: "Turn two known cards instead: here a new card mostly helps the next player.",
 }
 _INSTEAD_OF_A_LATER_FLIP = {
-    Reason.TAKE_PAIR: "A known pair was overlooked. Turn this card's partner, which you had seen.",
-    Reason.NEW_CARD: "Turn a card that you have not seen instead: it might have matched.",
-    Reason.SAFE_CARD: "Turn a card that you already know instead, so that the next player learns "
-    "nothing more.",
+    Reason.TAKE_PAIR: "A known pair was overlooked. Turn this card's partner, which had been seen.",
+    Reason.NEW_CARD: "Turn a new card instead: it might have matched.",
+    Reason.SAFE_CARD: "Turn a known card instead, so that the next player learns nothing more.",
 }
 _INSTEAD_OF_A_LATER_FLIP[Reason.PASS] = _INSTEAD_OF_A_LATER_FLIP[Reason.SAFE_CARD]
 _INSTEAD_OF_A_GROUP = {
@@ -68,16 +69,16 @@ def explain_mistake(state: GameState, played: Reason, best: Reason, *, after_pas
     if played is best is Reason.NEW_CARD:
         return "Start with a new card on the other side instead."
     if played is best:
-        return "Turn another of the cards that you know: here it matters which."
+        return "Turn another of the known cards: here it matters which."
     if played is Reason.TAKE_PAIR and best is Reason.NEW_CARD:
         group = state.rules.group_name
         return f"Leave that {group} for now, and turn a new card: here that wins more."
     if best is Reason.TAKE_PAIR and state.rules.group_size > 2:
-        return "A known set was overlooked. You had seen all its cards, so take it."
+        return "A known set was overlooked. All its cards had been seen, so take it."
     return (_INSTEAD_OF_A_LATER_FLIP if state.face_up else _INSTEAD_OF_A_FIRST_FLIP)[best]
 
 
-def explain_flip(state: GameState, decision: Decision) -> str:
+def explain_flip(state: GameState, decision: Decision, passing: Passing) -> str:
     reason, face_up = decision.reason, state.face_up
     if decision.stalemate and reason is Reason.PASS:
         return "Pass back: ending the game at this score is your best result."
@@ -90,6 +91,6 @@ def explain_flip(state: GameState, decision: Decision) -> str:
         sentence = (
             f"Leave the {state.rules.group_name} that you know and {instead}: here that wins more."
         )
-    if decision.stalemate:
+    if decision.stalemate and passing is Passing.ONCE:
         return f"Stopping at this score would be best for you. To play on: {sentence.lower()}"
     return sentence

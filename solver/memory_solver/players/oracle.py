@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memory_solver.budget import Budget
 from memory_solver.game.state import GameState
-from memory_solver.models.choices import Reason
+from memory_solver.models.choices import Choice, Reason
 from memory_solver.models.model import Opponent, OutOfReach
 from memory_solver.models.ranking import Ranker, Ranking
 from memory_solver.models.registry import is_slow, solved, table_for
@@ -30,6 +30,10 @@ class Lookup(NamedTuple):
     solved: bool
     """False if the model is for other opponents than were described, or someone has a secret."""
 
+    @property
+    def stalemate(self) -> bool:
+        return self.ranking.best[0].reason is Reason.PASS and self.view.situation.after_pass
+
 
 class TablePlayer(BasePlayer):
     """Plays as well as its memory allows. It takes a style that has been checked."""
@@ -51,7 +55,7 @@ class TablePlayer(BasePlayer):
 
     def decide(self, state: GameState) -> Decision:
         if lookup := self.look_up(state):
-            decision = self._by_table(state, lookup)
+            decision = self._by_table(lookup)
         else:
             reason, positions = rule_of_thumb(state, self.memory)
             objective = self.objectives(state)[-1]
@@ -93,12 +97,16 @@ class TablePlayer(BasePlayer):
                         return Lookup(spec, view, self.ranker.rank(spec, view.situation), solved)
         return None
 
-    def _by_table(self, state: GameState, lookup: Lookup) -> Decision:
-        spec, view, (value, best, best_without_passing), solved = lookup
-        stalemate = best[0].reason is Reason.PASS and view.situation.after_pass
+    def best_allowed(self, lookup: Lookup) -> list[Choice]:
+        """The best choices that the style's `passing` allows."""
         passing = self.style.passing
-        if passing is Passing.NEVER or (stalemate and passing is Passing.ONCE):
-            best = best_without_passing
+        if passing is Passing.NEVER or (passing is Passing.ONCE and lookup.stalemate):
+            return lookup.ranking.best_without_passing
+        return lookup.ranking.best
+
+    def _by_table(self, lookup: Lookup) -> Decision:
+        spec, view, (value, _, _), solved = lookup
+        best = self.best_allowed(lookup)
         # Adding 0.0 turns -0.0 into 0.0.
         value = (-value if spec.objective is Objective.SOLO else value) + 0.0
         return Decision(
@@ -107,7 +115,7 @@ class TablePlayer(BasePlayer):
             spec.objective,
             self.memory.slots,
             value if solved else None,
-            stalemate,
+            lookup.stalemate,
         )
 
     def _safe_from_snapshots(self, state: GameState, first_cards: list[int]) -> list[int]:

@@ -29,7 +29,8 @@ def test_the_advisors_own_game_costs_nothing(deck, objective, capacity):
         cards = rng.sample(cards, len(cards))
         choose = bot(capacity, objective, passing=Passing.ALWAYS, seed=seed, stop_at_stalemate=True)
         game, _ = play(Game(match=match, board=cards), cards, choose)
-        found = review(game, capacity, objective)
+        found = review(game, capacity, objective, passing=Passing.ALWAYS)
+        assert review(game, capacity, objective) == found
         assert {(f.cost, f.comment) for f in found.flips} == {(0, None)}
         assert sum(total.flips_judged for total in found.totals) == len(game.flips)
 
