@@ -6,6 +6,11 @@ from tests.support.processes import program
 expect.set_options(timeout=60_000)
 
 
+def is_an_error(line):
+    """The browser logs a 503 too, which only means that a table is still being solved."""
+    return line.type == "error" and "status of 503" not in line.text
+
+
 @pytest.fixture(scope="package")
 def browser():
     path = program("chromium")
@@ -17,7 +22,7 @@ def browser():
 def visit(browser):
     """Opens a page. It must ask no other host for anything, and log no error unless told so."""
     context = browser.new_context(
-        permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce"
+        permissions=["clipboard-read", "clipboard-write"], reduced_motion="reduce", has_touch=True
     )
     context.set_default_timeout(60_000)
     strays, errors = [], []
@@ -29,7 +34,7 @@ def visit(browser):
         page.on("request", lambda sent: sent.url.startswith(own) or strays.append(sent.url))
         page.on("pageerror", errors.append)
         if not errors_expected:
-            page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+            page.on("console", lambda line: is_an_error(line) and errors.append(line.text))
         page.goto(server.url + path)
         return page
 

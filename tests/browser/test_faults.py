@@ -3,12 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import YOUR_MOVE, a_miss, dealt, tap
+from tests.support.page import CARDS, UP, YOUR_MOVE, a_miss, beside, dealt, tap, type_into
 from tests.support.processes import free_port
-
-
-def beside(page, name):
-    return page.locator(f"main:visible label:has([name={name}]) .wrong")
 
 
 def test_every_bad_name_and_value_in_an_address_is_named(visit, front_end):
@@ -27,7 +23,7 @@ def test_every_bad_name_and_value_in_an_address_is_named(visit, front_end):
 
 def test_a_bad_value_is_named_beside_its_field_and_stays_in_view(visit, front_end):
     page = visit(front_end, "/", size=(390, 720))
-    page.fill("[name=seed]", "-5")
+    type_into(page, "seed", "-5")
     page.get_by_role("button", name="Deal").click()
     expect(beside(page, "seed")).to_contain_text("a whole number from 0")
     expect(beside(page, "seed")).to_be_in_viewport()
@@ -71,11 +67,46 @@ def test_a_pending_table_and_a_lost_server_are_shown_and_retried(visit, launch):
     expect(page.locator("#waiting")).to_be_hidden()
 
 
-def test_a_server_with_keys_asks_for_one(visit, launch):
-    page = visit(launch.front_end(api_keys="sesame"), "/", errors_expected=True)
-    page.get_by_label("API key").fill("sesame")
-    page.keyboard.press("Enter")
+def test_taps_on_a_page_that_has_lost_its_server_are_not_played(visit, launch):
+    server = launch.front_end("--http-port", free_port())
+    page, _ = dealt(visit, server, "/?mode=solo&seed=1&reveal=0", errors_expected=True)
+    server.kill()
+    for position in range(8):
+        page.locator(CARDS).nth(position).click(force=True)
+    expect(page.locator("#waiting")).to_contain_text("not answering")
+    page.locator("#retry").focus()
+    server.start()
     page.wait_for_selector(YOUR_MOVE)
+    expect(page.locator("#scores")).to_contain_text("Attempts 1Par")
+    expect(page.locator(UP)).to_have_count(0)
+    expect(page.locator(f"{CARDS}:focus")).to_have_count(1)
+
+
+def test_a_server_with_keys_asks_for_one_in_view_and_keeps_the_focus(visit, launch):
+    server = launch.front_end(api_keys="sesame")
+    page = visit(server, "/?deck=standard", errors_expected=True, size=(320, 568))
+    for words, key in (("needs an API key", "barley"), ("was refused", "sesame")):
+        expect(page.get_by_label(words).last).to_be_focused()
+        page.keyboard.press("Escape")
+        expect(page.locator("#key-field")).to_be_focused()
+        expect(page.locator("#key")).to_be_in_viewport(ratio=1)
+        page.keyboard.type(f"{key}\n")
+    page.wait_for_selector(YOUR_MOVE)
+    expect(page.locator(f"{CARDS}:focus-visible")).to_have_count(1)
+
+
+def test_the_reveal_field_takes_keys_and_lets_the_focus_go(visit, front_end):
+    page = visit(front_end, "/")
+    page.locator("[name=players]").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.type("99")
+    expect(beside(page, "reveal")).to_contain_text("from 0 to 60")
+    page.keyboard.press("Backspace")
+    expect(beside(page, "reveal")).to_have_count(0)
+    assert "reveal=9&" in page.url
+    for _ in range(3):
+        page.keyboard.press("Tab")
+    expect(page.get_by_role("button", name="Deal")).to_be_focused()
 
 
 def test_the_page_under_a_prefix(visit, launch):

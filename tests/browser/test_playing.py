@@ -18,26 +18,33 @@ from tests.support.page import (
     play_on,
     states,
     tap,
+    type_into,
 )
 
 
 @pytest.mark.parametrize(
     ("query", "players", "groups"),
     [
-        ("deck=8&first=bot", 2, 8),
-        ("deck=standard&M=perfect", 2, 26),
-        ("deck=triples&players=4&level=7", 4, 6),
+        ("deck=8&first=bot&seed=1", 2, 8),
+        ("deck=8&level=4&seed=9", 2, 8),
+        ("deck=8&level=4&seed=26", 2, 8),
+        ("deck=6&players=3&seed=1", 3, 6),
+        ("deck=standard&M=perfect&seed=1", 2, 26),
+        ("deck=triples&players=4&level=7&seed=1", 4, 6),
     ],
 )
 def test_a_whole_game_by_hints(visit, front_end, query, players, groups):
-    page = visit(front_end, f"/?{query}&reveal=0&seed=1", errors_expected="standard" in query)
+    page = visit(front_end, f"/?{query}&reveal=0")
     page.wait_for_selector(CARDS)
     play_on(page, by_hint)
     assert set(states(page)) == {"taken"}
     scores = list(map(int, page.locator("#scores b").all_inner_texts()))
     assert (len(scores), sum(scores)) == (players, groups)
     expect(page.locator("#status")).to_contain_text("win")
-    expect(page.locator("#review-totals")).not_to_contain_text("was overlooked")
+    expect(page.locator("#review-totals")).to_have_text(
+        re.compile(r"attempts?. None was a mistake.$")
+    )
+    expect(page.locator("#rating-text")).to_contain_text("Finish a game")
     expect(page.locator("#review-title")).to_be_focused()
 
 
@@ -46,11 +53,11 @@ def test_a_lost_game_shows_its_worst_attempts_on_the_board(visit, front_end):
     play_on(page, carelessly)
     expect(page.locator("#status")).to_contain_text("Bot wins")
     titles = page.locator("#review-attempts h3").all_inner_texts()
-    found = [
-        re.fullmatch(r"Your attempt (\d+) risked about ([\d.]+) pairs?", title) for title in titles
-    ]
+    form = r"Your attempt (\d+) (?:lowered the chance of winning by about (\d+) |overlooked)"
+    found = [re.match(form, title) for title in titles]
     assert 1 <= len(found) == len({match[1] for match in found}) <= 3
-    assert all(float(match[2]) <= 8 for match in found)
+    assert any(match[2] for match in found)
+    assert all(int(match[2] or 0) <= 100 for match in found)
     for attempt in page.locator("#review-attempts li").all():
         expect(attempt.locator(".turned[data-state=up]")).to_have_count(2)
         assert attempt.locator(".better").count()
@@ -87,16 +94,15 @@ def test_at_a_stalemate_a_hint_tries_to_win_and_stopping_names_the_winner(visit,
 
 
 def test_52_cards_alone_names_the_waste_and_the_par(visit, front_end):
-    page, board = dealt(
-        visit, front_end, "/?mode=solo&deck=standard&reveal=0&seed=1", errors_expected=True
-    )
+    page, board = dealt(visit, front_end, "/?mode=solo&deck=standard&reveal=0&seed=1")
     miss = 0, next(p for p, face in enumerate(board) if face[0] != board[0][0])
     for attempts in range(1, 32):
         tap(page, *miss)
         expect(page.locator("#scores")).to_contain_text(f"Attempts {attempts}Par 39.9")
     play_on(page, by_hint)
-    expect(page.locator("#status")).to_contain_text("You did not beat par (39.9)")
+    expect(page.locator("#status")).to_contain_text("over par (39.9)")
     expect(page.locator("#review-totals")).to_contain_text("wasted about 30 attempts")
+    expect(page.locator("#levels li")).to_have_count(7)
 
 
 def test_the_same_game_goes_on(visit, front_end):
@@ -108,19 +114,32 @@ def test_the_same_game_goes_on(visit, front_end):
     before = states(page)
 
     def by_enter_in_the_reveal_field():
-        page.fill("[name=reveal]", "2")
+        type_into(page, "reveal", "2")
         page.keyboard.press("Enter")
+
+    def by_dealing_and_going_back():
+        page.get_by_role("button", name="Deal").click()
+        expect(page.locator(UP)).to_have_count(0)
+        with page.expect_request("**/validate"), page.expect_event("load"):
+            page.go_back()
 
     for leave_and_return in (
         by_enter_in_the_reveal_field,
         page.reload,
         lambda: (page.click("text=Strategy"), page.wait_for_selector("#maps"), page.go_back()),
         lambda: (page.click("text=Strategy"), page.click("nav >> text=Play")),
+        lambda: (
+            page.goto(front_end.url + "/?seed=4"),
+            page.wait_for_selector(YOUR_MOVE),
+            page.go_back(),
+        ),
+        by_dealing_and_going_back,
         lambda: page.click("#same-deal"),
     ):
         leave_and_return()
         page.wait_for_selector(YOUR_MOVE)
         assert states(page) == before
+        expect(page.locator("#status")).to_contain_text("You turned")
     expect(page.locator("#copied")).to_have_text("Copied.")
     link = page.evaluate("navigator.clipboard.readText()")
     assert {"reveal=2", "seed=3", "level=4"} <= set(link.partition("?")[2].split("&"))
@@ -143,6 +162,42 @@ def test_a_reload_hides_none_of_the_bots_cards(visit, front_end):
     expect(page.locator("#status")).to_contain_text("no match")
     page.reload()
     expect(page.locator("#status")).to_contain_text("Bot turned")
+
+
+def test_a_reload_while_a_pass_is_on_show_keeps_the_offer(visit, front_end):
+    page, _ = dealt(visit, front_end, "/?M=7&deck=12&seed=1&reveal=0")
+
+    def slowly_once_the_bot_passes(route):
+        answer = route.fetch().json()
+        if [flip["reason"] for flip in answer["played"]][-1:] == ["pass"]:
+            type_into(page, "reveal", "2")
+        route.fulfill(json=answer)
+
+    page.route("**/play", slowly_once_the_bot_passes)
+    on_show = "#status:text-matches('Bot turned.*no match'):visible"
+    while "reveal=2" not in page.url:
+        if page.is_visible(YOUR_MOVE):
+            carelessly(page)
+    page.wait_for_selector(on_show)
+    expect(page.locator("#stalemate")).to_be_hidden()
+    page.reload()
+    expect(page.locator("#play-on")).to_be_focused()
+
+
+def test_a_hint_names_the_card_that_it_points_at(visit, front_end):
+    page, _ = dealt(visit, front_end, "/?level=4&deck=18&seed=5&reveal=0")
+    answers = []
+    page.on("response", lambda reply: "advise" in reply.url and answers.append(reply.json()))
+
+    def by_a_hint_that_is_true(page):
+        page.click("#hint")
+        page.wait_for_selector(".hinted")
+        said, reason = page.inner_text("#advice"), answers[-1]["reason"]
+        assert ("take " in said, "topping" in said) == (reason == "take_pair", False), said
+        page.click(".hinted")
+
+    play_on(page, by_a_hint_that_is_true, until="#scores li:first-child b:text-is('3')")
+    assert any(advice["stalemate"] for advice in answers)
 
 
 def test_a_double_click_does_not_start_the_next_attempt(visit, front_end):
@@ -186,7 +241,7 @@ def test_a_miss_stays_for_five_seconds_and_takes_one_call(visit, front_end):
 
 def test_the_keyboard_the_labels_and_the_memory(visit, front_end):
     page = visit(front_end, "/?mode=solo&reveal=0")
-    page.fill("[name=seed]", "1")
+    type_into(page, "seed", "1")
     page.get_by_role("button", name="Deal").focus()
     with page.expect_request("**/validate") as first:
         page.keyboard.press("Enter")
@@ -215,6 +270,52 @@ def test_a_first_visit_has_the_rules_and_the_words(visit, front_end):
     expect(page.locator("#rules li:visible")).to_have_count(0)
 
 
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("deck=triples", "The first that differs ends the attempt"),
+        ("deck=standard", "They match by rank"),
+        ("mode=solo", "as few attempts as you can"),
+    ],
+)
+def test_the_rules_shown_are_the_rules_played(visit, front_end, query, words):
+    expect(visit(front_end, f"/?{query}").locator("#rules")).to_contain_text(words)
+
+
+def test_a_bot_that_plays_by_a_rule_of_thumb_is_said_to(visit, front_end):
+    expect(visit(front_end, "/?deck=triples&M=3").locator("#rule-of-thumb")).to_be_visible()
+    page = visit(front_end, "/?view=strategy")
+    with page.expect_response("**/advise"):
+        page.goto(front_end.url + "/?M=3")
+    page.click(YOUR_MOVE)
+    expect(page.locator("#advice")).to_contain_text("Try row")
+    expect(page.get_by_text("rule of thumb")).to_be_hidden()
+
+
+@pytest.mark.parametrize("sizes", [[(390, 720), (720, 390)], [(844, 390), (390, 844)]], ids=str)
+def test_cards_keep_their_neighbours_when_the_phone_is_turned(visit, front_end, sizes):
+    page, _ = dealt(visit, front_end, "/?deck=standard&mode=solo", size=sizes[0])
+
+    def columns():
+        return len({left for left, _ in layout(page)})
+
+    before = columns()
+    tap(page, 0)
+    page.set_viewport_size(dict(zip(("width", "height"), sizes[1], strict=True)))
+    page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
+    assert columns() == before
+    page.reload()
+    page.wait_for_selector(YOUR_MOVE)
+    assert columns() == before
+
+
+def test_the_scores_stay_in_view_on_a_small_phone(visit, front_end):
+    page, _ = dealt(visit, front_end, "/?deck=standard", size=(320, 568))
+    card(page, 51).click()
+    for part in ("#scores", "#status", UP):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+
+
 @pytest.mark.parametrize(("size", "columns"), [((844, 390), 13), ((390, 720), 8), ((320, 568), 6)])
 def test_cards_are_large_enough_to_tap(visit, front_end, size, columns):
     page, _ = dealt(visit, front_end, "/?deck=standard", size=size)
@@ -224,12 +325,12 @@ def test_cards_are_large_enough_to_tap(visit, front_end, size, columns):
     assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
 
 
-def test_text_from_the_api_stays_text(visit, front_end):
+def test_text_from_the_api_stays_text_and_a_rule_of_thumb_is_named(visit, front_end):
     def with_markup(route):
-        advice = route.fetch().json() | {"explanation": "<i>tricky</i>"}
+        advice = route.fetch().json() | {"explanation": "<i>tricky</i>", "basis": "heuristic"}
         route.fulfill(body=json.dumps(advice))
 
     page = visit(front_end, "/")
     page.route("**/advise", with_markup)
     page.click(YOUR_MOVE)
-    expect(page.locator("#advice")).to_contain_text("<i>tricky</i>")
+    expect(page.locator("#advice")).to_contain_text(re.compile("<i>tricky</i>.*rule of thumb"))

@@ -3,6 +3,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.page import beside, type_into
+
 
 def test_a_cell_is_explained_and_goes_into_the_form_and_the_address(visit, front_end):
     page = visit(front_end, "/?view=strategy&n=26&M=7", size=(390, 720))
@@ -35,6 +37,49 @@ def test_each_goal_has_its_unit(visit, front_end, query, words):
     expect(page.locator("#problem")).to_be_hidden()
 
 
+def test_only_a_click_chooses_a_cell_and_the_map_keeps_its_size(visit, front_end):
+    page = visit(front_end, "/?view=strategy&n=26&k=3", size=(390, 720))
+    cell, chart = page.locator("#cell"), page.locator("#move-map")
+    expect(cell).to_contain_text("26 pairs left, 3 cards known")
+    box = chart.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] - 45
+    page.mouse.move(x, y)
+    expect(cell).not_to_contain_text("26 pairs")
+    page.mouse.move(0, 0)
+    expect(cell).to_contain_text("26 pairs left, 3 cards known")
+
+    swipe = {"x": x, "y": y, "yDistance": -60, "gestureSourceType": "touch"}
+    page.context.new_cdp_session(page).send("Input.synthesizeScrollGesture", swipe)
+    expect(cell).to_contain_text("26 pairs left, 3 cards known")
+    expect(page.locator("[name=n]")).to_have_value("26")
+
+    chart.tap(position={"x": box["width"] / 2, "y": box["height"] - 42})
+    expect(page.locator("[name=n]")).not_to_have_value("26")
+    chosen = cell.inner_text()
+    with page.expect_request(re.compile("/table.n=26")):
+        page.reload()
+    expect(cell).to_have_text(chosen)
+
+
+def test_an_unused_lead_blocks_nothing_and_perfect_is_read_in_any_case(visit, front_end):
+    page = visit(front_end, "/?view=strategy&objective=win&n=8")
+    type_into(page, "lead", "5000\n")
+    expect(beside(page, "lead")).to_be_visible()
+    page.select_option("[name=objective]", "solo")
+    expect(beside(page, "lead")).to_have_count(0)
+    type_into(page, "M", " PERFECT\n")
+    expect(page.locator("#cell")).to_contain_text("more attempts")
+
+
+@pytest.mark.parametrize("query", ["n=1000&M=7", "n=100&M=3&objective=win", "n=1&objective=solo"])
+def test_the_legend_has_digits(visit, front_end, query):
+    page = visit(front_end, f"/?view=strategy&{query}")
+    page.wait_for_selector("#value-key li")
+    names = page.locator("#value-key li").all_inner_texts()
+    assert len(set(names)) == len(names)
+    assert all(name == "0" or re.search("[1-9]", name) for name in names), names
+
+
 def test_too_many_pairs_gets_the_real_limit(visit, front_end):
     page = visit(front_end, "/?view=strategy&n=500")
     expect(page.locator("#problem")).to_contain_text("n can be at most 445")
@@ -47,7 +92,7 @@ def test_the_reference_takes_what_it_offers_and_links_back(visit, front_end):
     expect(page.get_by_role("link", name="Play the game")).to_have_attribute("href", "/")
     for words in ("/v1/move", "Try it out"):
         page.get_by_text(words).click()
-    page.locator("[data-param-name=M] input").fill("5")
+    page.locator("[data-param-name=M] input").press_sequentially("5")
     with page.expect_response(re.compile("/v1/move.*M=5")) as reply:
         page.get_by_role("button", name="Execute").click()
     assert reply.value.status == 200

@@ -65,3 +65,23 @@ def play_on(page, turn_a_card, *, until="#review:visible"):
             continue
         assert layout(page) == at_first, "a taken card must leave a gap"
         turn_a_card(page)
+
+
+def type_into(page, name, text):
+    """With real keys, over what the field held."""
+    page.locator(f"main:visible [name={name}]").focus()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.type(text)
+
+
+def beside(page, name):
+    return page.locator(f"main:visible label:has([name={name}]) .wrong")
+
+
+def play_alone(page, flips):
+    for count, position in enumerate(flips):
+        if count % 2 == 0:
+            page.wait_for_selector(YOUR_MOVE)
+        tap(page, position)
+        if count % 2:
+            expect(page.locator("#scores")).to_contain_text(f"Attempts {count // 2 + 1}Par")

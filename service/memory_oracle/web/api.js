@@ -1,30 +1,36 @@
 // Calls the oracle through its client. A call says when it is slow, and goes on trying.
 
 import { Oracle } from "./client.js";
-import { byId, sleep, stored } from "./dom.js";
+import { byId, focusTheView, next, sleep, stored } from "./dom.js";
 
-const SLOW_MS = 1200;
+export const SLOW_MS = 1200;
 const FIRST_TIMEOUT_MS = 6000;
 const RETRY_SECONDS = 2;
 const SOLVING_SECONDS = 60;
 
 const oracle = new Oracle(new URL(".", document.baseURI), { maxWaitMs: 0 });
 const waiting = new Map();
+const retryButton = byId("retry");
 let apiKey = stored("sessionStorage", "key");
+let keyEntered = null;
 
-/** Resolves to the answer. Rejects only if the request is refused, or `signal` is aborted. */
-export async function ask(operation, request, signal) {
+/**
+ * Resolves to the answer. Rejects only if the request is refused, or `signal` is aborted.
+ * A `quiet` call is one that nobody waits for, so it shows no sign.
+ */
+export async function ask(operation, request, { signal, quiet = false } = {}) {
   const started = Date.now();
-  const say = (message, mayRetry = false) => showWaiting(waiting.set(request, { message, mayRetry }));
+  const say = (message, mayRetry = false) => quiet || showWaiting(waiting.set(request, { message, mayRetry }));
   const slow = setTimeout(() => waiting.has(request) || say("Waiting for the server…"), SLOW_MS);
   try {
     for (let timeoutMs = FIRST_TIMEOUT_MS; ; ) {
+      const sentKey = apiKey;
       try {
         return await oracle[operation](request, { apiKey, signal, timeoutMs });
       } catch (error) {
         if (error.code === "unauthorized") {
           clearTimeout(slow);
-          await askForKey();
+          if (apiKey === sentKey) await (keyEntered ??= askForKey());
           continue;
         }
         const refused = error.status >= 400 && error.status < 500 && error.code !== "bad_response";
@@ -32,7 +38,7 @@ export async function ask(operation, request, signal) {
         // On a slow link, a large answer needs longer.
         if (error.code === "timeout") timeoutMs *= 2;
         say(inPlainWords(error, Math.round((Date.now() - started) / 1000)), error.code !== "table_pending");
-        await Promise.race([sleep(RETRY_SECONDS), new Promise((now) => (byId("retry").onclick = now))]);
+        await Promise.race([sleep(RETRY_SECONDS), next(retryButton, "click")]);
       }
     }
   } finally {
@@ -52,18 +58,21 @@ function inPlainWords({ code }, seconds) {
 
 function showWaiting() {
   const [latest] = [...waiting.values()].reverse();
+  if (!latest?.mayRetry && document.activeElement === retryButton) focusTheView();
   byId("waiting").hidden = !latest;
   byId("waiting-text").textContent = latest?.message ?? "";
-  byId("retry").hidden = !latest?.mayRetry;
+  retryButton.hidden = !latest?.mayRetry;
 }
 
 async function askForKey() {
-  const form = byId("key");
+  const [dialog, field] = [byId("key"), byId("key-field")];
   byId("key-text").textContent = apiKey ? "That API key was refused. Try another" : "This server needs an API key";
-  form.hidden = false;
-  await new Promise((entered) => form.addEventListener("submit", (event) => entered(event.preventDefault()), { once: true }));
+  field.value = "";
+  // Nothing works without a key, so Escape only opens it again.
+  for (dialog.returnValue = ""; !dialog.returnValue; await next(dialog, "close")) dialog.showModal();
   // A header cannot hold other characters.
-  apiKey = form.elements.key.value.replace(/[^ -~]/g, "?");
+  apiKey = field.value.trim().replace(/[^ -~]/g, "?");
   stored("sessionStorage", "key", apiKey);
-  form.hidden = true;
+  keyEntered = null;
+  if (!document.activeElement.closest("main")) focusTheView();
 }

@@ -18,8 +18,9 @@ export function drawCard(card, state, look) {
 export class Board {
   #removed = new AbortController();
 
-  constructor(grid, deck, onTap) {
-    Object.assign(this, { grid, deck });
+  /** `keptColumns` are those of a game that has begun, in which no card may change its neighbours. */
+  constructor(grid, deck, onTap, keptColumns) {
+    Object.assign(this, { grid, deck, keptColumns });
     this.cards = deck.board.map((_, position) => {
       const card = element("button", element("span"));
       card.tabIndex = position === 0 ? 0 : -1;
@@ -36,6 +37,10 @@ export class Board {
 
   remove() {
     this.#removed.abort();
+  }
+
+  keepColumns() {
+    return (this.keptColumns = this.columns);
   }
 
   focus() {
@@ -70,10 +75,10 @@ export class Board {
     const [around, rules] = ["--around", "--rules"].map((name) => parseFloat(style.getPropertyValue(name)));
     const height = innerHeight - around - rules + gap;
     this.fittedTo = innerWidth;
-    this.columns = Math.max(1, Math.min(deck.columns, Math.floor(width / (LEAST_CARD_PX + gap))));
+    this.columns = this.keptColumns ?? Math.max(1, Math.min(deck.columns, Math.floor(width / (LEAST_CARD_PX + gap))));
 
     const tallest = Math.max(LEAST_CARD_PX, height / Math.ceil(deck.board.length / this.columns) - gap);
-    const across = Math.max(LEAST_CARD_PX, Math.min(width / this.columns - gap, tallest * deck.shape, MOST_CARD_PX));
+    const across = Math.min(width / this.columns - gap, Math.max(LEAST_CARD_PX, tallest * deck.shape), MOST_CARD_PX);
     grid.style.setProperty("--columns", this.columns);
     grid.style.setProperty("--card-width", `${Math.floor(across)}px`);
     grid.style.setProperty("--card-height", `${Math.floor(Math.min(tallest, across / deck.shape))}px`);

@@ -10,16 +10,17 @@ const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
 const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], D: ["♦", "diamonds"], C: ["♣", "clubs"] };
 
-/** `rules` are the fields of a request, and `shape` is a card's width over its height. */
+/** `rules` are the fields of a request, `group` is what a match is called, and `shape` is a card's width over its height. */
 export function deal(name, seed) {
   if (name === "standard") {
     const cards = RANKS.flatMap((rank) => Object.keys(SUITS).map((suit) => rank + suit));
-    return { name, rules: { match: "rank" }, board: shuffled(cards, seed), columns: 13, shape: 0.7, look: playingCard };
+    return { name, rules: { match: "rank", group_size: 2 }, group: "pair", board: shuffled(cards, seed), columns: 13, shape: 0.7, look: playingCard };
   }
   const [pictures, copies] = name === "triples" ? [6, 3] : [Number(name), 2];
   const cards = Array(copies).fill(Object.keys(PICTURES).slice(0, pictures)).flat();
   const look = (card) => ({ text: PICTURES[card], label: card, key: card });
-  return { name, rules: { group_size: copies }, board: shuffled(cards, seed), columns: COLUMNS[name], shape: 1, look };
+  const group = copies === 3 ? "triple" : "pair";
+  return { name, rules: { group_size: copies }, group, board: shuffled(cards, seed), columns: COLUMNS[name], shape: 1, look };
 }
 
 function playingCard(card) {

@@ -13,6 +13,14 @@ export function report(problem) {
   byId("problem").hidden = false;
 }
 
+/** For when the control that has the focus goes away. */
+export function focusTheView() {
+  const controls = document.querySelectorAll("main :is(#board [tabindex='0'], #review-title, canvas, input, select)");
+  [...controls].find((control) => control.offsetParent)?.focus({ preventScroll: true });
+}
+
+export const next = (target, type) => new Promise((happened) => target.addEventListener(type, happened, { once: true }));
+
 export const count = (number, noun) => `${number} ${noun}${Number(number) === 1 ? "" : "s"}`;
 
 export const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));

@@ -1,28 +1,27 @@
 // One game. The server referees it and plays the bots, and the page shows that attempt by attempt.
 
-import { ask } from "./api.js";
+import { ask, SLOW_MS } from "./api.js";
 import { Board } from "./board.js";
 import { deal } from "./decks.js";
 import { byId, sleep } from "./dom.js";
+import { bestPlay, Help } from "./help.js";
+import { rateGame } from "./rating.js";
 import { showReview } from "./review.js";
+import { showRules } from "./rules.js";
 import { result, seats, showScores, YOU } from "./seats.js";
+import { askForPars, showStars } from "./stars.js";
+import { Taps } from "./taps.js";
 
 /** The longest that a bot's first card, or a match, is dwelt on. */
 const BEAT_SECONDS = 0.8;
-const DOUBLE_CLICK_MS = 400;
 
 export class Game {
   /** The attempts that have been shown. The server may be further on. */
   attempts = [];
+  yourMove = false;
   #up = [];
   #revealing = false;
-  #taps = [];
-  #lastTapAt = 0;
-  #onTap = () => {};
-  #takesTaps = false;
-  #yourMove = false;
-  #hint = null;
-  #memory = [];
+  #taps = new Taps();
   #ended = new AbortController();
 
   /** `progress` is what `save` was last given. `revealSeconds` may change in mid-game. */
@@ -31,14 +30,11 @@ export class Game {
     this.save = () => save(progress);
     this.seed = Number(options.seed);
     this.deck = deal(options.deck, this.seed);
-    this.board = new Board(byId("board"), this.deck, (position) => this.#tap(position));
+    this.board = new Board(byId("board"), this.deck, (position) => this.#tap(position), progress.columns);
     this.alone = this.names.length === 1;
-
-    byId("hint").onclick = () => this.#showHint().catch(() => {});
-    byId("show-memory").onchange = () => this.#showMemory().catch(() => {});
-    byId("hint").hidden = byId("memory-switch").hidden = !this.names.includes(YOU);
-    byId("memory-label").textContent = this.alone ? "Show the cards I have seen" : "Show the next bot's memory";
-    byId("review").hidden = byId("stalemate").hidden = true;
+    this.help = new Help(this);
+    showRules(this);
+    byId("review").hidden = byId("stars").hidden = byId("stalemate").hidden = true;
   }
 
   end() {
@@ -49,23 +45,48 @@ export class Game {
   async play() {
     const { progress } = this;
     this.save();
-    this.#draw("Dealing…");
-    this.#catchUp(await this.#ask("validate"));
-    if (this.alone) this.par = (await this.#ask("advise", { flips: [], M: this.options.M })).value;
-    if (progress.offered) await this.#stops();
+    this.draw("Dealing…");
+    this.#catchUp(await this.ask("validate"));
+    if (this.alone) this.par = (await this.ask("advise", { flips: [], M: this.options.M })).value;
+    // Asked for now, so that they have been worked out when the game ends.
+    if (this.alone && !this.verdict.finished) askForPars(this, { quiet: true }).catch(() => {});
+    if (progress.offerAt === progress.flips.length) await this.#stops();
     while (!this.verdict.finished && !progress.stopped) {
       if (this.names[this.verdict.state.player] === YOU) await this.#yourFlips();
-      await this.#show(await this.#ask("play", { bots: this.bots, seed: this.seed }));
+      await this.#show(await this.#askToPlay());
     }
-    [progress.over, this.#takesTaps, this.#memory, this.player] = [true, false, [], null];
-    this.save();
-    this.#draw(result(this));
-    showReview(this, await this.#ask("review"));
+    await this.#finish();
   }
 
-  #ask(operation, more) {
-    const game = { ...this.deck.rules, board: this.deck.board, players: this.names.length };
-    return ask(operation, { ...game, flips: [...this.progress.flips], ...more }, this.#ended.signal);
+  /** The game so far, as the API takes it. */
+  get document() {
+    return { ...this.deck.rules, board: this.deck.board, players: this.names.length, flips: [...this.progress.flips] };
+  }
+
+  ask(operation, more, options) {
+    return ask(operation, { ...this.document, ...more }, { ...options, signal: this.signal });
+  }
+
+  get signal() {
+    return this.#ended.signal;
+  }
+
+  async #finish() {
+    const { progress } = this;
+    if (!progress.over) rateGame(this);
+    [progress.over, this.#taps.open, this.help.remembered, this.player] = [true, false, [], null];
+    this.save();
+    this.draw(result(this));
+    showReview(this, await this.ask("review", bestPlay(this)));
+    if (this.alone) showStars(this, await askForPars(this));
+  }
+
+  async #askToPlay() {
+    const asked = Date.now();
+    const answer = await this.ask("play", { bots: this.bots, seed: this.seed });
+    // A tap on a page that seemed stuck was no choice of a card.
+    if (Date.now() - asked > SLOW_MS) this.#taps.clear();
+    return answer;
   }
 
   #catchUp(verdict) {
@@ -76,20 +97,26 @@ export class Game {
 
   /** A first card decides nothing, so the server is asked from the second on. */
   async #yourFlips() {
-    this.#takesTaps = this.#yourMove = true;
-    this.#draw(this.#up.length ? undefined : "Your turn: choose a card.");
+    this.#taps.open = this.yourMove = true;
+    this.draw(this.#up.length ? `${this.#turned()}.` : "Your turn: choose a card.");
     do {
-      this.#showMemory().catch(() => {});
+      this.help.showMemory();
       this.#turnUp(await this.#nextTap());
     } while (this.#up.length < 2);
-    this.#yourMove = false;
-    this.#draw();
+    this.yourMove = false;
+    this.draw();
   }
 
   /** Plays out what the answer holds: the end of your attempt, and then the bots' attempts. */
   async #show(answer) {
+    const { progress } = this;
     const botFlips = [...answer.played];
-    if (botFlips.length) [this.#takesTaps, this.#taps, this.#memory] = [false, [], []];
+    if (botFlips.length) {
+      [this.#taps.open, this.help.remembered] = [false, []];
+      this.#taps.clear();
+    }
+    // Noted first, so that a reload while the pass is on show still gets the offer.
+    if (botFlips.at(-1)?.reason === "pass") progress.offerAt = progress.flips.length + botFlips.length;
 
     for (const attempt of answer.attempts.slice(this.attempts.length)) {
       this.player = attempt.player;
@@ -100,22 +127,23 @@ export class Game {
         botFlips.shift();
       }
       // Once no bot has more to show, a tap counts, and ends the wait.
-      this.#takesTaps = !botFlips.length && this.names[answer.state.player] === YOU;
+      this.#taps.open = !botFlips.length && this.names[answer.state.player] === YOU;
       await this.#reveal(attempt);
     }
     // A very long call may end in mid-attempt.
     for (const { position } of botFlips) this.#turnUp(position);
     this.#catchUp(answer);
-    if (answer.played.at(-1)?.reason === "pass") await this.#stops();
+    if (progress.offerAt === progress.flips.length) await this.#stops();
   }
 
   /** A flip is saved only once it is shown. After a reload, the seed makes the bots repeat the rest. */
   #turnUp(position) {
     this.progress.flips.push(position);
+    this.progress.columns = this.board.keepColumns();
     this.save();
     this.#up.push(position);
-    this.#hint = null;
-    this.#draw(`${this.#turned()}.`);
+    this.help.hint = null;
+    this.draw(`${this.#turned()}.`);
   }
 
   #turned() {
@@ -126,31 +154,27 @@ export class Game {
   async #reveal(attempt) {
     this.attempts.push(attempt);
     this.#revealing = true;
-    this.#draw(`${this.#turned()}: ${attempt.matched ? "a match!" : "no match."}`);
+    this.draw(`${this.#turned()}: ${attempt.matched ? "a match!" : "no match."}`);
     await this.#pause(Math.min(attempt.matched ? BEAT_SECONDS : Infinity, this.revealSeconds()));
     [this.#up, this.#revealing] = [[], false];
-    this.#draw();
+    this.draw();
   }
 
   async #pause(seconds) {
-    if (!this.#taps.length) await Promise.race([sleep(seconds), new Promise((tapped) => (this.#onTap = tapped))]);
+    await Promise.race([sleep(seconds), this.#taps.arrival()]);
     if (this.#ended.signal.aborted) throw Object.assign(new Error("a new game has begun"), { code: "aborted" });
   }
 
-  /** Taps wait in line while the server is asked, so that none is lost. */
+  /** Taps wait while the server is asked, but only as far as the next attempt's first card. */
   #tap(position) {
-    const doubleClick = position === this.#up.at(-1) && !this.#taps.length && Date.now() - this.#lastTapAt < DOUBLE_CLICK_MS;
-    const isUp = this.#up.includes(position) && (doubleClick || !this.#revealing);
-    if (!this.#takesTaps || isUp || this.#taken().includes(position)) return;
-    this.#taps.push(position);
-    this.#lastTapAt = Date.now();
-    this.#onTap();
+    const isUp = this.#up.includes(position) && (!this.#revealing || this.#taps.isDoubleClick(position));
+    const room = this.deck.rules.group_size + 1 - (this.#revealing ? 0 : this.#up.length);
+    if (!isUp && !this.#taken().includes(position)) this.#taps.add(position, room);
   }
 
   async #nextTap() {
     for (;;) {
-      while (!this.#taps.length) await new Promise((tapped) => (this.#onTap = tapped));
-      const position = this.#taps.shift();
+      const position = await this.#taps.take();
       if (![...this.#up, ...this.#taken()].includes(position)) return position;
     }
   }
@@ -159,10 +183,10 @@ export class Game {
   async #stops() {
     const { progress } = this;
     const taken = this.#taken().length;
-    if (!this.#taps.length && !progress.playedOn.some((offer) => offer.taken === taken)) {
-      [progress.offered, this.#takesTaps] = [true, false];
+    if (!this.#taps.any && !progress.playedOn.includes(taken)) {
+      [progress.offerAt, this.#taps.open] = [progress.flips.length, false];
       this.save();
-      this.#draw("Stop at this score, or play on?");
+      this.draw("Stop at this score, or play on?");
       byId("stalemate").hidden = false;
       byId("play-on").focus();
       progress.stopped = await new Promise((choose) => {
@@ -172,48 +196,22 @@ export class Game {
       byId("stalemate").hidden = true;
       this.board.focus();
     }
-    progress.offered = false;
-    progress.playedOn.push({ flips: progress.flips.length, taken });
+    progress.offerAt = null;
+    progress.playedOn = [taken];
     this.save();
     return progress.stopped;
-  }
-
-  /** Level 10 goes by every card that was shown, and plays to win. */
-  async #showHint() {
-    const advice = await this.#askOnYourMove({ level: 10, seed: this.seed });
-    this.#hint = advice;
-    this.#draw();
-  }
-
-  async #showMemory() {
-    const next = this.bots.find((bot) => bot.player === (this.player + 1) % this.names.length);
-    // The skip puts that bot on, so the advice lists what it will remember.
-    const asBot = next && { level: next.level, M: next.M, flips: [...this.progress.flips, { event: "skip" }] };
-    const advice = byId("show-memory").checked && (await this.#askOnYourMove({ ...(asBot ?? { level: 9 }), seed: this.seed }));
-    if (advice !== null) this.#memory = advice ? advice.memory.map((card) => card.position) : [];
-    this.#draw();
-  }
-
-  /** Null if it is not your move, or you have moved on meanwhile. */
-  async #askOnYourMove(request) {
-    const flips = this.progress.flips.length;
-    const advice = this.#yourMove ? await this.#ask("advise", request) : null;
-    return this.#yourMove && flips === this.progress.flips.length ? advice : null;
   }
 
   #taken() {
     return this.attempts.filter((attempt) => attempt.matched).flatMap((attempt) => attempt.positions);
   }
 
-  #draw(status) {
+  draw(status) {
     if (this.#ended.signal.aborted) return;
     if (status) byId("status").textContent = status;
-    const hint = this.#hint;
+    const { remembered, hint } = this.help;
     showScores(this);
-    this.board.draw({ up: this.#up, taken: this.#taken(), remembered: this.#memory, hinted: hint?.position, open: this.#takesTaps });
-    byId("hint").setAttribute("aria-disabled", !this.#yourMove);
-    // The offer to stop has been turned down, so the hint does not repeat it.
-    const advice = hint?.stalemate ? "To play on, turn a new card." : hint?.explanation;
-    byId("advice").textContent = hint ? `${advice} Try ${this.board.place(hint.position)}.` : "";
+    this.board.draw({ up: this.#up, taken: this.#taken(), remembered, hinted: hint?.position, open: this.#taps.open });
+    this.help.draw();
   }
 }

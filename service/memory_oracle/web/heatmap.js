@@ -5,16 +5,19 @@ import { ARROWS } from "./dom.js";
 const [LEFT, BOTTOM, TOP, RIGHT] = [46, 38, 8, 10];
 
 export class HeatMap {
-  /** `onPoint` hears of the (n, k) that the pointer or the arrow keys reach, and whether it was chosen. */
-  constructor(canvas, rows, colourOf, onPoint) {
+  /** The first two listeners get an (n, k), which may be off the map. `onStep` gets an arrow key's step. */
+  constructor(canvas, rows, colourOf, { onHover, onChoose, onStep }) {
     Object.assign(this, { canvas, rows, colourOf, columns: rows.at(-1).n, lines: rows.at(-1).k + 1 });
     new ResizeObserver(() => this.#paint()).observe(canvas);
-    canvas.onpointermove = canvas.onpointerdown = ({ offsetX, offsetY, type }) =>
-      onPoint(Math.ceil((offsetX - LEFT) / this.across), Math.floor((this.floor - offsetY) / this.up), type === "pointerdown");
+    const cellAt = ({ offsetX, offsetY }) => [Math.ceil((offsetX - LEFT) / this.across), Math.floor((this.floor - offsetY) / this.up)];
+    // A finger that moves is scrolling, and makes no click.
+    canvas.onpointermove = (event) => event.pointerType === "mouse" && onHover(...cellAt(event));
+    canvas.onpointerleave = () => onHover();
+    canvas.onclick = (event) => onChoose(...cellAt(event));
     canvas.onkeydown = (event) => {
       if (!(event.key in ARROWS)) return;
       const [right, down] = ARROWS[event.key];
-      onPoint(this.marked.n + right, this.marked.k - down, true);
+      onStep(right, -down);
       event.preventDefault();
     };
   }

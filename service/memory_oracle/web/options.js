@@ -3,6 +3,7 @@
 import { element, report } from "./dom.js";
 
 const controls = (form) => [...form.elements].filter((control) => control.name);
+const tidied = (text) => text.normalize("NFKC").trim().toLowerCase();
 const quoted = (text) => `“${text.slice(0, 40)}”`;
 
 function expected(control) {
@@ -18,6 +19,12 @@ export function flag(control, message) {
   if (!message) return;
   control.labels[0].appendChild(element("span", message)).className = "wrong";
   control.closest("details")?.setAttribute("open", "");
+}
+
+/** A field that is not used cannot be wrong. */
+export function disable(control, unused) {
+  if (unused && !control.validity.valid) flag(control, null);
+  control.disabled = unused;
 }
 
 /** A fault in the address is named at the top of the page, and beside its field. */
@@ -39,7 +46,7 @@ export function readAddress(form, query = location.search) {
       continue;
     }
     const standard = control.value;
-    const lowered = written.trim().toLowerCase();
+    const lowered = tidied(written);
     const value = control.options && lowered === "perfect" ? "inf" : lowered;
     control.value = value;
     if (control.value !== value || control.selectedIndex < 0 || !control.validity.valid) {
@@ -62,7 +69,8 @@ export function onSubmit(form, use) {
   form.addEventListener("input", ({ target }) => target.validity.valid && flag(target, null));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const [wrong] = controls(form).filter((control) => !check(control));
+    for (const control of controls(form)) if (control.type === "text") control.value = tidied(control.value);
+    const [wrong] = controls(form).filter((control) => !control.disabled && !check(control));
     if (!wrong) return use(formValues(form));
     wrong.focus({ preventScroll: true });
     wrong.labels[0].scrollIntoView({ block: "nearest" });

@@ -2,21 +2,23 @@
 
 import { byId, report, stored } from "./dom.js";
 import { Game } from "./game.js";
-import { address, check, onSubmit, readAddress, reportAddress } from "./options.js";
+import { address, check, disable, onSubmit, readAddress, reportAddress } from "./options.js";
+import { showRating } from "./rating.js";
+import { latestGame, savedGame, saveGame } from "./saved.js";
 
 export function showPlay(form) {
   const fields = form.elements;
-  const saved = stored("sessionStorage", "game");
   let options, game;
 
-  /** A new seed is drawn unless one is given. With the saved game's options, that game goes on. */
-  function start(values, resume) {
+  /** A new seed is drawn unless one is given. `goesOn` says whether to resume a saved game of that deal. */
+  function start(values, goesOn) {
     options = inForce({ ...values, seed: values.seed || String(Math.floor(Math.random() * 1e6)) });
     const deal = address({ ...options, reveal: "" });
+    const saved = savedGame(deal)?.progress;
     game?.end();
     game = new Game(options, {
-      progress: resume?.deal === deal ? resume.progress : undefined,
-      save: (progress) => stored("sessionStorage", "game", { deal, reveal: options.reveal, progress }),
+      progress: saved && goesOn(saved) ? saved : undefined,
+      save: (progress) => saveGame({ deal, reveal: options.reveal, progress }),
       revealSeconds: () => Number(options.reveal),
     });
     showAddress();
@@ -31,23 +33,32 @@ export function showPlay(form) {
   }
 
   // The reveal applies at once, so Enter in its field must not deal a new game.
-  fields.reveal.onkeydown = (event) => event.key === "Enter" && (event.preventDefault(), check(fields.reveal));
-  fields.reveal.oninput = () => {
-    if (!fields.reveal.validity.valid) return;
+  fields.reveal.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  fields.reveal.addEventListener("input", () => {
+    if (!check(fields.reveal)) return;
     options.reveal = fields.reveal.value;
     showAddress();
     game.save();
-  };
+  });
   byId("same-deal").onclick = copyLink;
   onSubmit(form, (values) => {
     byId("problem").replaceChildren();
     byId("problem").hidden = true;
-    start(values);
+    // Each deal has its own place in the history, and Back returns to the last.
+    history.pushState(null, "", location.href);
+    start(values, () => false);
     game.board.focus();
   });
+  addEventListener("popstate", () => location.reload());
+  showRating((level) => {
+    [fields.mode.value, fields.level.value, fields.M.value] = ["bot", level, ""];
+    disableUnused(form);
+    form.requestSubmit();
+  });
 
-  const comesBack = !location.search && saved && !saved.progress.over;
-  const values = readAddress(form, comesBack ? `${saved.deal}&reveal=${saved.reveal}` : location.search);
+  const latest = latestGame();
+  const comesBack = !location.search && latest && !latest.progress.over;
+  const values = readAddress(form, comesBack ? `${latest.deal}&reveal=${latest.reveal}` : location.search);
   if (values.M && /[?&]level=/i.test(location.search)) reportAddress(fields.level, "is not used, since M is set.");
   byId("more").open ||= Boolean(values.M);
   form.addEventListener("change", () => disableUnused(form));
@@ -56,7 +67,7 @@ export function showPlay(form) {
   stored("localStorage", "visited", true);
   // A link to a deal that was played to its end deals it again.
   const byLink = performance.getEntriesByType("navigation")[0]?.type === "navigate";
-  start(values, byLink && saved?.progress.over ? null : saved);
+  start(values, (saved) => !(byLink && saved.over));
 }
 
 function unused({ mode, M }) {
@@ -70,7 +81,7 @@ function inForce(values) {
 
 function disableUnused({ elements }) {
   const names = unused({ mode: elements.mode.value, M: elements.M.value });
-  for (const control of elements) control.disabled = names.includes(control.name);
+  for (const control of elements) disable(control, names.includes(control.name));
 }
 
 async function copyLink(event) {

@@ -5,10 +5,19 @@ import { byId, count, element } from "./dom.js";
 import { YOU } from "./seats.js";
 
 const MOST_SHOWN = 3;
-const WORTH_A_WORD = 0.05;
+/** For each objective: a cost as an amount, the least amount that is worth a word, and that word. */
+const PRICES = {
+  solo: { amount: (cost) => cost, least: 0.05, words: (amount) => `wasted about ${about(amount, "attempt")}` },
+  // A match that changes hands raises someone else's score too.
+  margin: { amount: (cost, players) => (cost * (players - 1)) / players, least: 0.05, words: (amount, group) => `risked about ${about(amount, group)}` },
+  // The value runs from -1, a loss, to 1, a win.
+  win: { amount: (cost) => 50 * cost, least: 1, words: (amount) => `lowered the chance of winning by about ${count(Math.round(amount), "percentage point")}` },
+};
+const about = (amount, noun) => count(Number(amount.toFixed(1)), noun);
 
-export function showReview(game, { flips }) {
-  const attempts = judgedAttempts(game, flips);
+export function showReview(game, { flips, objective }) {
+  const price = PRICES[objective];
+  const attempts = judgedAttempts(game, flips, price);
   const players = game.names.includes(YOU) ? [game.names.indexOf(YOU)] : [...game.names.keys()];
   const totals = players.map((player) => total(game, player, attempts.filter((each) => each.player === player)));
   byId("review-totals").replaceChildren(...totals);
@@ -20,29 +29,30 @@ export function showReview(game, { flips }) {
     .filter((attempt, index, all) => !all.slice(0, index).some((other) => sameLesson(game.deck, attempt, other)))
     .slice(0, MOST_SHOWN);
   byId("review-key").hidden = !worst.length;
-  byId("review-attempts").replaceChildren(...worst.map((attempt) => element("li", smallBoard(game, attempt), ...caption(game, attempt))));
+  byId("review-attempts").replaceChildren(...worst.map((attempt) => element("li", smallBoard(game, attempt), ...caption(game, attempt, price))));
+  byId("review-company").hidden = game.names.length < 3;
   byId("review").hidden = false;
-  if (!document.activeElement.form) byId("review-title").focus();
+  if (document.activeElement.form) return;
+  byId("review-title").focus({ preventScroll: true });
+  byId("table").scrollIntoView({ block: "nearest" });
 }
 
 /** Each attempt once, with its cost, its worst flip, and the cards seen and taken before it. */
-function judgedAttempts({ attempts, alone, progress }, flips) {
+function judgedAttempts({ attempts, names }, flips, price) {
   const [seen, taken, made] = [new Set(), [], []];
-  // Playing on at a stalemate was agreed to, so it is held against nobody.
-  const agreed = (flip) => flip.best === "pass" && progress.playedOn.some((offer) => [0, 1].includes(flip.index - offer.flips));
   let next = 0;
   return attempts.map((attempt) => {
-    const own = flips.slice(next, (next += attempt.positions.length)).filter((flip) => !agreed(flip));
-    // A pair that changes hands moves the margin by two.
-    const cost = own.reduce((sum, flip) => sum + flip.cost, 0) / (alone ? 1 : 2);
+    const own = flips.slice(next, (next += attempt.positions.length));
+    const cost = price.amount(own.reduce((sum, flip) => sum + flip.cost, 0), names.length);
     const overlooked = own.some((flip) => flip.overlooked_pair);
     const [worstFlip] = own.filter((flip) => flip.comment).sort((a, b) => b.cost - a.cost);
+    const lucky = attempt.matched && own.slice(1).some((flip) => flip.played === "new_card");
     made[attempt.player] = (made[attempt.player] ?? 0) + 1;
     const before = { seen: new Set(seen), taken: [...taken], number: made[attempt.player] };
     attempt.positions.forEach((position) => seen.add(position));
     if (attempt.matched) taken.push(...attempt.positions);
     const solved = own.every((flip) => flip.cost !== null);
-    return { ...attempt, ...before, cost, overlooked, solved, mistake: (overlooked || cost >= WORTH_A_WORD) && worstFlip };
+    return { ...attempt, ...before, cost, overlooked, lucky, solved, mistake: (overlooked || cost >= price.least) && worstFlip };
   });
 }
 
@@ -56,17 +66,20 @@ function total(game, player, attempts) {
   const overlooked = attempts.filter((attempt) => attempt.overlooked).length;
   const waste = attempts.reduce((sum, attempt) => sum + attempt.cost, 0);
   const sentences = [` made ${count(attempts.length, "attempt")}.`];
-  if (!attempts.every((attempt) => attempt.solved)) sentences.push("For this kind of game, the review finds only overlooked matches.");
-  else if (game.alone && waste >= WORTH_A_WORD) sentences.push(`Mistakes wasted about ${count(Number(waste.toFixed(1)), "attempt")}.`);
+  if (game.alone && waste >= PRICES.solo.least) sentences.push(`Mistakes ${PRICES.solo.words(waste)}.`);
   else sentences.push(mistakes ? `${mistakes} could have been better.` : "None was a mistake.");
+  if (!attempts.every((attempt) => attempt.solved)) sentences.push("Part of this game is not solved, and there only overlooked matches are found.");
   if (overlooked) sentences.push(`A match that had been shown was overlooked ${overlooked === 1 ? "once" : `${overlooked} times`}.`);
   return element("li", element("b", game.names[player]), sentences.join(" "));
 }
 
-function caption({ names, alone }, { player, number, cost, mistake }) {
+function caption({ names, deck, board }, { player, number, cost, mistake, lucky, positions }, price) {
   const whose = names[player] === YOU ? "Your" : `${names[player]}'s`;
-  const price = cost >= WORTH_A_WORD ? ` ${alone ? "wasted" : "risked"} about ${count(Number(cost.toFixed(1)), alone ? "attempt" : "pair")}` : "";
-  return [element("h3", `${whose} attempt ${number}${price}`), element("p", mistake.comment)];
+  const title = `${whose} attempt ${number} ${cost >= price.least ? price.words(cost, deck.group) : "overlooked a match"}`;
+  const first = `${deck.look(deck.board[positions[0]]).label} (${board.place(positions[0])})`;
+  const fault = mistake.position !== positions[0] ? `At card ${positions.indexOf(mistake.position) + 1}` : "At that card";
+  const luck = lucky ? `This ${deck.group} was won by luck. ` : "";
+  return [element("h3", title), element("p", `${luck}The first card was the ${first}. ${fault}: ${mistake.comment}`)];
 }
 
 function smallBoard({ deck, board }, attempt) {
@@ -77,6 +90,7 @@ function smallBoard({ deck, board }, attempt) {
     const card = element("span", element("span"));
     drawCard(card, turned || known ? "up" : attempt.taken.includes(position) ? "taken" : "down", deck.look(face));
     card.classList.toggle("turned", turned);
+    if (turned) card.dataset.order = attempt.positions.indexOf(position) + 1;
     card.classList.toggle("better", better.includes(position) && !turned);
     return card;
   });
@@ -86,7 +100,7 @@ function smallBoard({ deck, board }, attempt) {
   grid.className = `board small-board${deck.name === "standard" ? " standard" : ""}`;
   grid.style.setProperty("--columns", board.columns);
   grid.setAttribute("role", "img");
-  grid.setAttribute("aria-label", `Turned: ${places(attempt.positions)}. Better: ${instead}.`);
+  grid.setAttribute("aria-label", `Turned, in order: ${places(attempt.positions)}. Better: ${instead}.`);
   return grid;
 }
 

@@ -39,5 +39,5 @@ function againstPar({ par, attempts }) {
   const over = attempts.length - par;
   const gap = Math.abs(over).toFixed(1);
   if (gap === "0.0") return `That is par exactly.`;
-  return over < 0 ? `You beat par (${par.toFixed(1)}) by ${gap}.` : `You did not beat par (${par.toFixed(1)}): ${gap} over.`;
+  return `That is ${gap} ${over < 0 ? "under" : "over"} par (${par.toFixed(1)}).`;
 }

@@ -3,14 +3,16 @@
 import { ask } from "./api.js";
 import { byId, count, element, report } from "./dom.js";
 import { HeatMap } from "./heatmap.js";
-import { address, flag, onSubmit, readAddress, reportAddress } from "./options.js";
+import { address, disable, flag, onSubmit, readAddress, reportAddress } from "./options.js";
 
 const MOVES = [
   { name: "pass", colour: "#d55e00", advice: "Pass: turn two cards that you already know." },
   { name: "one new card", colour: "#56b4e9", advice: "Turn one new card. Take its partner if you know it; otherwise turn a card that you know." },
   { name: "two new cards", colour: "#2b3a55", advice: "Turn a new card. Take its partner if you know it; otherwise turn another new card." },
 ];
-const signed = (value, digits) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(digits)}`;
+/** With this many decimals, or as many more as it takes to show two digits. */
+const rounded = (value, decimals) => value.toFixed(value ? Math.min(9, Math.max(decimals, 1 - Math.floor(Math.log10(value)))) : decimals);
+const signed = (value, decimals) => `${value < 0 ? "−" : "+"}${rounded(Math.abs(value), decimals)}`;
 const GOALS = {
   margin: {
     title: "What it is worth, in pairs ahead",
@@ -24,7 +26,7 @@ const GOALS = {
   },
   solo: {
     title: "Attempts still needed",
-    short: (value) => value.toFixed(0),
+    short: (value) => rounded(value, 0),
     worth: (value) => `On average, ${value.toFixed(1)} more attempts clear the table.`,
   },
 };
@@ -35,7 +37,7 @@ const [MOST_ROWS, MOST_PAIRS_TO_WIN] = [100_000, 100];
 export function showStrategy(form) {
   const { objective, lead } = form.elements;
   const options = readAddress(form);
-  objective.onchange = () => (lead.disabled = objective.value !== "win");
+  objective.onchange = () => disable(lead, objective.value !== "win");
   objective.onchange();
   if (lead.disabled && Number(options.lead)) reportAddress(lead, "counts only when the goal is winning. It is not used.");
   for (const [name, most, why] of beyondLimits(options)) {
@@ -59,36 +61,44 @@ function* beyondLimits(options) {
   let pairs = 0;
   for (let rows = 0; (rows += Math.min(pairs + 1, memory) + 1) <= MOST_ROWS; ) pairs++;
   const [most, why] = options.objective === "win" ? [MOST_PAIRS_TO_WIN, "when the goal is winning"] : [pairs, "with this much memory"];
-  if (Number(options.n) > most) yield ["n", (options.n = most), why];
+  for (const name of ["n", "pairs"]) if (Number(options[name]) > most) yield [name, (options[name] = most), why];
   const known = Math.min(options.n, memory);
   if (Number(options.k) > known) yield ["k", (options.k = known), known === memory ? "with this memory" : "with this many pairs"];
 }
 
 async function showMaps(form, options) {
   const { n, M, objective, lead } = options;
-  const { rows } = await ask("table", { n: Number(n), M, objective, lead: objective === "win" ? Number(lead) : null });
+  const pairs = Math.max(n, options.pairs);
+  const { rows } = await ask("table", { n: pairs, M, objective, lead: objective === "win" ? Number(lead) : null });
   byId("maps").hidden = false;
   byId("value-title").textContent = GOALS[objective].title;
   const colourOfValue = valueScale(rows, objective);
-  const maps = [
-    new HeatMap(byId("move-map"), rows, (row) => MOVES[row.move].colour, point),
-    new HeatMap(byId("value-map"), rows, (row) => colourOfValue(row.value), point),
-  ];
   const byPosition = new Map(rows.map((row) => [`${row.n},${row.k}`, row]));
+  let chosen = byPosition.get(`${Number(n)},${Number(options.k)}`);
+  const listeners = {
+    onHover: (n, k) => explain(byPosition.get(`${n},${k}`) ?? chosen),
+    onChoose: (n, k) => byPosition.has(`${n},${k}`) && choose(n, k),
+    onStep: (right, up) => listeners.onChoose(chosen.n + right, chosen.k + up),
+  };
+  const maps = [
+    new HeatMap(byId("move-map"), rows, (row) => MOVES[row.move].colour, listeners),
+    new HeatMap(byId("value-map"), rows, (row) => colourOfValue(row.value), listeners),
+  ];
 
-  /** A cell that is chosen, not just hovered over, goes into the form and the address. */
-  function point(n, k, chosen) {
-    const row = byPosition.get(`${n},${k}`);
-    if (!row) return;
-    const position = element("b", `${count(n, "pair")} left, ${count(k, "card")} known.`);
+  function explain(row) {
+    const position = element("b", `${count(row.n, "pair")} left, ${count(row.k, "card")} known.`);
     byId("cell").replaceChildren(position, ` ${MOVES[row.move].advice} ${GOALS[objective].worth(row.value)}`);
     for (const map of maps) map.mark(row);
-    if (!chosen) return;
-    [form.elements.n.value, form.elements.k.value] = [n, k];
-    history.replaceState(null, "", addressOf({ ...options, n, k }));
   }
 
-  point(Number(n), Number(options.k));
+  /** The map's size goes into the form and the address too, so that it stays. */
+  function choose(n, k) {
+    explain((chosen = byPosition.get(`${n},${k}`)));
+    for (const [name, value] of Object.entries({ n, k, pairs })) form.elements[name].value = value;
+    history.replaceState(null, "", addressOf({ ...options, n, k, pairs }));
+  }
+
+  explain(chosen);
   showKey("move-key", objective === "solo" ? MOVES.slice(2) : MOVES);
 }
 

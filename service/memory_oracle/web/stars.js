@@ -1,0 +1,40 @@
+// Stars for a game played alone, and where its result lies among the levels.
+
+import { ask } from "./api.js";
+import { byId, count, element } from "./dom.js";
+
+const LEVELS = { 10: "Best play", 8: "Level 8", 6: "Level 6", 4: "Level 4", 2: "Level 2", 0: "No memory" };
+/** Three stars go to the best 30% of this level's games, and two to its best 70%. */
+const STAR_LEVEL = 6;
+
+/** One after another, since a browser has few connections and the game needs one. */
+export async function askForPars({ deck, signal }, options) {
+  const pars = [];
+  for (const level of Object.keys(LEVELS).map(Number).reverse()) {
+    const { percentiles } = await ask("par", { ...deck.rules, size: deck.board.length, level }, { ...options, signal });
+    pars.push({ level, within: Object.fromEntries(percentiles.map(({ percent, attempts }) => [percent, attempts])) });
+  }
+  return pars;
+}
+
+export function showStars({ attempts: { length: attempts } }, pars) {
+  const { 30: three, 70: two } = pars.find((par) => par.level === STAR_LEVEL).within;
+  const stars = attempts <= three ? 3 : attempts <= two ? 2 : 1;
+  byId("stars-won").textContent = "★".repeat(stars).padEnd(3, "☆");
+  byId("stars-won").setAttribute("aria-label", `${count(stars, "star")} out of 3`);
+  byId("stars-text").textContent = `Three stars take ${three} attempts or fewer, and two take ${two}.`;
+
+  // On a plain scale, the levels that forget most would leave no room for the rest.
+  const ends = [attempts, ...pars.flatMap(({ within }) => [within[10], within[90]])].map(Math.log);
+  const [least, most] = [Math.min(...ends), Math.max(...ends)];
+  const along = (number) => `${2 + (96 * (Math.log(number) - least)) / (most - least)}%`;
+  const row = (name, from, to) => {
+    const bar = element("span");
+    bar.className = "range";
+    for (const [property, number] of [["--from", from], ["--to", to], ["--yours", attempts]]) bar.style.setProperty(property, along(number));
+    return element("li", element("span", name), bar, element("span", from === to ? String(from) : `${from}–${to}`));
+  };
+  const rows = pars.map(({ level, within }) => row(LEVELS[level], within[10], within[90]));
+  byId("levels").replaceChildren(row("You", attempts, attempts), ...rows);
+  byId("stars").hidden = false;
+}
