@@ -46,7 +46,7 @@ def test_a_lucky_match_is_called_that_and_names_its_first_card(visit, front_end)
 
     page.route("**/review", with_a_cost)
     play_on(page, by_hint)
-    words = f"This pair was won by luck. The first card was the {board[0]} (row 1, column 1)."
+    words = f"This pair was won by luck. The first card was the {board[0]} (row 1, column 1)"
     expect(page.locator("#review-attempts p")).to_contain_text(words)
     expect(page.locator("#review-attempts .card").first).to_have_attribute("data-order", "1")
 

@@ -77,9 +77,9 @@ function caption({ names, deck, board }, { player, number, cost, mistake, lucky,
   const whose = names[player] === YOU ? "Your" : `${names[player]}'s`;
   const title = `${whose} attempt ${number} ${cost >= price.least ? price.words(cost, deck.group) : "overlooked a match"}`;
   const first = `${deck.look(deck.board[positions[0]]).label} (${board.place(positions[0])})`;
-  const fault = mistake.position !== positions[0] ? `At card ${positions.indexOf(mistake.position) + 1}` : "At that card";
+  const fault = ["that", "the second", "the third"][positions.indexOf(mistake.position)];
   const luck = lucky ? `This ${deck.group} was won by luck. ` : "";
-  return [element("h3", title), element("p", `${luck}The first card was the ${first}. ${fault}: ${mistake.comment}`)];
+  return [element("h3", title), element("p", `${luck}The first card was the ${first}, and ${fault} was the mistake. ${mistake.comment}`)];
 }
 
 function smallBoard({ deck, board }, attempt) {

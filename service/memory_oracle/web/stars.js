@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { byId, count, element } from "./dom.js";
 
-const LEVELS = { 10: "Best play", 8: "Level 8", 6: "Level 6", 4: "Level 4", 2: "Level 2", 0: "No memory" };
+const LEVELS = { 10: "Best play", 8: "Level 8", 6: "Level 6", 4: "Level 4", 2: "Level 2", 0: "Level 0" };
 /** Three stars go to the best 30% of this level's games, and two to its best 70%. */
 const STAR_LEVEL = 6;
 
@@ -22,7 +22,7 @@ export function showStars({ attempts: { length: attempts } }, pars) {
   const stars = attempts <= three ? 3 : attempts <= two ? 2 : 1;
   byId("stars-won").textContent = "★".repeat(stars).padEnd(3, "☆");
   byId("stars-won").setAttribute("aria-label", `${count(stars, "star")} out of 3`);
-  byId("stars-text").textContent = `Three stars take ${three} attempts or fewer, and two take ${two}.`;
+  byId("stars-text").textContent = `Three stars take ${three} attempts or fewer, and two stars ${two} or fewer.`;
 
   // On a plain scale, the levels that forget most would leave no room for the rest.
   const ends = [attempts, ...pars.flatMap(({ within }) => [within[10], within[90]])].map(Math.log);
