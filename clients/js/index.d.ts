@@ -29,35 +29,38 @@ export interface Options {
   apiKey?: string;
   signal?: AbortSignal;
   /** How long to keep asking again while the server sends `Retry-After`. Default: 60,000. */
-  maxWaitMs?: number | null;
+  maxWaitMs?: number;
   /** How long one request may take. Default: 30,000. */
-  timeoutMs?: number | null;
+  timeoutMs?: number;
 }
+
+/** A null time counts as left out. */
+type Given = Omit<Options, "maxWaitMs" | "timeoutMs"> & { maxWaitMs?: number | null; timeoutMs?: number | null };
 
 /** Each method takes the REST body or query, and resolves to the answer or rejects with an OracleError. */
 export class Oracle {
   /** `url` is where the service is, such as "http://localhost:8000". */
-  constructor(url: string | { href: string }, options?: Options);
+  constructor(url: string | { href: string }, options?: Given);
   /** Referees a game, then plays for its bots until a person is on. */
-  play(body: Seeded<PlayRequest>, options?: Options): Promise<PlayAnswer>;
+  play(body: Seeded<PlayRequest>, options?: Given): Promise<PlayAnswer>;
   /** Whether a game's flips are legal. An illegal flip is an answer, not an error. */
-  validate(body: ValidateRequest, options?: Options): Promise<ValidateAnswer>;
+  validate(body: ValidateRequest, options?: Given): Promise<ValidateAnswer>;
   /** The next card to turn. */
-  advise(body: Seeded<AdviseRequest>, options?: Options): Promise<AdviseAnswer>;
+  advise(body: Seeded<AdviseRequest>, options?: Given): Promise<AdviseAnswer>;
   /** What each flip cost against best play. */
-  review(body: ReviewRequest, options?: Options): Promise<ReviewAnswer>;
+  review(body: ReviewRequest, options?: Given): Promise<ReviewAnswer>;
   /** How many attempts a board takes, for a player alone. */
-  par(body: ParRequest, options?: Options): Promise<ParAnswer>;
+  par(body: ParRequest, options?: Given): Promise<ParAnswer>;
   /** A player's level of memory and their luck, from up to 200 games. */
-  rate(body: RateRequest, options?: Options): Promise<RateAnswer>;
+  rate(body: RateRequest, options?: Given): Promise<RateAnswer>;
   /** The best move with n pairs on the table and k cards in memory. */
-  move(query: Query<"move">, options?: Options): Promise<Schemas["MoveAnswer"]>;
+  move(query: Query<"move">, options?: Given): Promise<Schemas["MoveAnswer"]>;
   /** The best move of every position up to n pairs. */
-  table(query: Query<"table">, options?: Options): Promise<Schemas["TableAnswer"]>;
+  table(query: Query<"table">, options?: Given): Promise<Schemas["TableAnswer"]>;
   /** Starts many games, under any rules and between any players. */
-  createSimulation(body: Seeded<SimulationRequest>, options?: Options): Promise<Simulation>;
+  createSimulation(body: Seeded<SimulationRequest>, options?: Given): Promise<Simulation>;
   /** A simulation's progress and result. */
-  getSimulation(simulation: { id: string }, options?: Options): Promise<Simulation>;
+  getSimulation(simulation: { id: string }, options?: Given): Promise<Simulation>;
 }
 
 export class OracleError extends Error {

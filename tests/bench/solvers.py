@@ -1,6 +1,8 @@
 from functools import partial
 
 from memory_solver import Objective
+from memory_solver.models.every_rule.layout import Plan
+from memory_solver.models.every_rule.transitions import Ruleset
 from memory_solver.models.fours.layout import fours_spec
 from memory_solver.models.pairs.specs import pair_spec
 from memory_solver.models.registry import solve
@@ -21,18 +23,19 @@ def pairs(_):
     report("n = 200, floats", f"{floats:.3f} s", f"{fractions / floats:.0f}x as fast as exact")
 
 
-PROTOTYPE_SECONDS = {(None, "margin"): 0.2, (7, "margin"): 6, (9, "margin"): 38, (7, "win"): 224}
-"""A hash-map solver in C++, on one core of another machine."""
-
-
 def fours(launch):
     """The standard deck's solver on one core, compiled already, and a worker's peak memory."""
     with on_core(CORES[0]):
         solve(fours_spec(13, 0, Objective.MARGIN))
-        for (capacity, objective), prototype in PROTOTYPE_SECONDS.items():
+        general = Plan(Ruleset(2, False, False), Objective.MARGIN, ((4, 13),), (0, 0), True, 0).spec
+        ours, theirs = best_seconds(
+            partial(solve, fours_spec(13, None, Objective.MARGIN)), partial(solve, general)
+        )
+        report("perfect recall", f"{ours:.3f} s", f"{theirs / ours:.0f}x the model of every rule")
+        for capacity, objective in ((7, "margin"), (9, "margin"), (7, "win")):
             spec = fours_spec(13, capacity, Objective(objective))
             (seconds,) = best_seconds(partial(solve, spec), rounds=2)
-            report(spec.name, f"{seconds:.2f} s", f"{prototype / seconds:.0f}x the C++ prototype")
+            report(spec.name, f"{seconds:.2f} s")
 
     redis = launch.redis()
     worker, server = launch.worker(redis.url), launch.front_end(redis_url=redis.url)

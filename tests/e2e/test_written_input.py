@@ -162,3 +162,14 @@ def test_the_rate_command_reads_a_body_as_rest_does(launch):
     assert launch.cli("rate", "-", stdin=json.dumps(body)).returncode == 0
     refused = launch.cli("rate", "-", stdin=json.dumps(body | {"player": 1}))
     assert "player: there is no such field; use games" in refused.stderr
+
+
+@pytest.mark.parametrize(
+    ("deal", "faces"),
+    [({"board": ABAB}, ["A"]), ({"size": 4}, ["fox", "FOX", "owl"]), ({"size": 2}, ["fox", "FOX"])],
+    ids=str,
+)
+def test_a_flip_in_another_letter_case_is_told_so(front_end, deal, faces):
+    flips = [{"position": at, "card": face} for at, face in enumerate(faces)]
+    verdict = front_end.rest.ask("validate", deal | {"flips": flips})
+    assert "letter case counts" in verdict["violation"]["message"]

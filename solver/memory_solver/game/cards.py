@@ -81,8 +81,8 @@ class CardReader:
         if not text:
             raise SetupError(field, "a card's face cannot be empty; give its key")
         if is_joker(text):
-            cure = 'add "jokers": true to pair them with one another, or list it in duds'
-            raise SetupError(field, f"a joker has no partner; {cure}")
+            cure = 'add "jokers": true to match them with one another, or list it in duds'
+            raise SetupError(field, f"a joker matches nothing; {cure}")
         if found := playing_card(text):
             message = f"{quoted(text)} has no suit, so no colour; write it like {found[0]}H"
             raise SetupError(field, message)

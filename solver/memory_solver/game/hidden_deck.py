@@ -76,7 +76,12 @@ class HiddenDeck(Deck):
             return f"one {quoted(key)} too many: the deck holds {self._cards_of(key)} of each key"
         is_new = key not in self._known_keys and not (self._jokers_apart and card is JOKER)
         if is_new and self._ordinary_keys_known() >= self._keys:
-            return f"one key too many: {self.cells} cards have {self._keys}, and all have been seen"
+            cause = (
+                f"one key too many: {self.cells} cards have {self._keys}, and all have been seen"
+            )
+            keys = {*self._known_keys, key}
+            alike = len({each.casefold() for each in keys}) < len(keys)
+            return f"{cause}; letter case counts, so write a key one way" if alike else cause
         room = self.groups_dealt - self.groups_left if taken else self.groups_left
         if self._proven_groups[taken] >= room and groups_here > self._groups(key, taken):
             if taken:

@@ -75,7 +75,8 @@ def playing_card(text: str) -> RankAndSuit | None:
     # Some packs have a folder for each suit.
     suit_folder = folder if f"a{folder}" in _PLAIN else ""
     # The S after "card" may be a plural, or start "spades" or "six".
-    for word in ("card", "cards") if "cardS" in text else ("cards?", "card"):
+    singular = "cardS" in text or re.search(r"card[\s_.-]", name)
+    for word in ("card", "cards") if singular else ("cards?", "card"):
         bare = _bare(name, word)
         for spelling in (suit_folder + bare, bare, _SUFFIX.sub("", bare)):
             if found := _PLAIN.get(re.sub(r"\d+", _rank_of_number, spelling)):

@@ -396,6 +396,8 @@ class GameState:
         if known is not None and not card.could_be(known):
             # The card that does lie there may not have been turned, so it is not named.
             message = f"position {position} does not hold {quoted(card.face)}"
+            if card.key.casefold() == known.key.casefold() and card.key != known.key:
+                message += "; letter case counts"
             raise IllegalAction(ViolationCode.CARD_CHANGED, message)
         if cause := self.deck.why_impossible(position, card):
             raise IllegalAction(ViolationCode.IMPOSSIBLE_CARD, cause)

@@ -54,8 +54,8 @@ def test_colour_is_part_of_the_key():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Joker", "joker has"),
-        ("🃏", "joker has"),
+        ("Joker", "joker matches nothing"),
+        ("🃏", "joker matches nothing"),
         ("14H", "not a playing"),
         ("1-1.png", "not a playing"),
         ("kings", "not a playing"),
@@ -115,6 +115,7 @@ SUITS = {"H": "hearts ♥", "C": "clubs ♣", "D": "diamonds ♦", "S": "spades 
         *("img/{court}_of_{suit}.png", "{court}_of_{suit}2.svg", "{word}_{s}.png", "{court}-{s}"),
         *("card{Suit}{rank}.png", "card{Suit}{rank}", "card{suit}{rank}.png", "card{s}{rank}.png"),
         *("card{Word}Of{Suit}.png", "cards/{rank}{s}.svg", "cards_{rank}_{suit}.png"),
+        *("card_{s}{rank}.png", "card-{s}{number:02}", "playing card {s}{rank}", "card_{word}_{s}"),
         *("cards{s}{rank}.png", "card_{suit}_{number:02}.png", "playing-card-{suit}-{court}.png"),
         *(
             "{s}{number:02}",
