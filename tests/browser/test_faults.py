@@ -101,6 +101,7 @@ def test_the_reveal_field_takes_keys_and_lets_the_focus_go(visit, front_end):
     page.keyboard.press("Tab")
     page.keyboard.type("99")
     expect(beside(page, "reveal")).to_contain_text("from 0 to 60")
+    assert "reveal=5&" in page.url
     page.keyboard.press("Backspace")
     expect(beside(page, "reveal")).to_have_count(0)
     assert "reveal=9&" in page.url

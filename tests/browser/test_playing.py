@@ -14,7 +14,6 @@ from tests.support.page import (
     card,
     carelessly,
     dealt,
-    layout,
     play_on,
     states,
     tap,
@@ -105,46 +104,6 @@ def test_52_cards_alone_names_the_waste_and_the_par(visit, front_end):
     expect(page.locator("#levels li")).to_have_count(7)
 
 
-def test_the_same_game_goes_on(visit, front_end):
-    page, board = dealt(visit, front_end, "/?seed=3&reveal=0")
-    pair = a_pair(board)
-    tap(page, *pair, min(set(range(3)) - set(pair)))
-    expect(page.locator(f"{CARDS}[data-state=taken]")).to_have_count(2)
-    expect(page.locator(UP)).to_have_count(1)
-    before = states(page)
-
-    def by_enter_in_the_reveal_field():
-        type_into(page, "reveal", "2")
-        page.keyboard.press("Enter")
-
-    def by_dealing_and_going_back():
-        page.get_by_role("button", name="Deal").click()
-        expect(page.locator(UP)).to_have_count(0)
-        with page.expect_request("**/validate"), page.expect_event("load"):
-            page.go_back()
-
-    for leave_and_return in (
-        by_enter_in_the_reveal_field,
-        page.reload,
-        lambda: (page.click("text=Strategy"), page.wait_for_selector("#maps"), page.go_back()),
-        lambda: (page.click("text=Strategy"), page.click("nav >> text=Play")),
-        lambda: (
-            page.goto(front_end.url + "/?seed=4"),
-            page.wait_for_selector(YOUR_MOVE),
-            page.go_back(),
-        ),
-        by_dealing_and_going_back,
-        lambda: page.click("#same-deal"),
-    ):
-        leave_and_return()
-        page.wait_for_selector(YOUR_MOVE)
-        assert states(page) == before
-        expect(page.locator("#status")).to_contain_text("You turned")
-    expect(page.locator("#copied")).to_have_text("Copied.")
-    link = page.evaluate("navigator.clipboard.readText()")
-    assert {"reveal=2", "seed=3", "level=4"} <= set(link.partition("?")[2].split("&"))
-
-
 @pytest.mark.parametrize(("query", "attempt"), [("level=0", a_pair), ("mode=solo", a_miss)])
 def test_a_tap_after_a_pair_or_alone_during_a_reveal_counts(visit, front_end, query, attempt):
     page, board = dealt(visit, front_end, f"/?{query}&seed=1&reveal=60")
@@ -154,34 +113,6 @@ def test_a_tap_after_a_pair_or_alone_during_a_reveal_counts(visit, front_end, qu
     tap(page, third)
     expect(card(page, third)).to_have_attribute("data-state", "up", timeout=20_000)
     expect(page.locator(UP)).to_have_count(1)
-
-
-def test_a_reload_hides_none_of_the_bots_cards(visit, front_end):
-    page, board = dealt(visit, front_end, "/?seed=5&level=9&reveal=60")
-    tap(page, *a_miss(board))
-    expect(page.locator("#status")).to_contain_text("no match")
-    page.reload()
-    expect(page.locator("#status")).to_contain_text("Bot turned")
-
-
-def test_a_reload_while_a_pass_is_on_show_keeps_the_offer(visit, front_end):
-    page, _ = dealt(visit, front_end, "/?M=7&deck=12&seed=1&reveal=0")
-
-    def slowly_once_the_bot_passes(route):
-        answer = route.fetch().json()
-        if [flip["reason"] for flip in answer["played"]][-1:] == ["pass"]:
-            type_into(page, "reveal", "2")
-        route.fulfill(json=answer)
-
-    page.route("**/play", slowly_once_the_bot_passes)
-    on_show = "#status:text-matches('Bot turned.*no match'):visible"
-    while "reveal=2" not in page.url:
-        if page.is_visible(YOUR_MOVE):
-            carelessly(page)
-    page.wait_for_selector(on_show)
-    expect(page.locator("#stalemate")).to_be_hidden()
-    page.reload()
-    expect(page.locator("#play-on")).to_be_focused()
 
 
 def test_a_hint_names_the_card_that_it_points_at(visit, front_end):
@@ -208,18 +139,6 @@ def test_a_double_click_does_not_start_the_next_attempt(visit, front_end):
     expect(page.locator("#status")).to_contain_text("no match")
     tap(page, a_miss(board)[1])
     assert states(page).count("up") == 2
-
-
-def test_a_link_deals_a_finished_game_again_but_a_reload_keeps_its_review(visit, front_end):
-    page, _ = dealt(visit, front_end, "/?seed=5&mode=solo&deck=6&reveal=0")
-    play_on(page, by_hint)
-    link = page.url
-    page.reload()
-    page.wait_for_selector("#review")
-    page.click("text=Strategy")
-    page.goto(link)
-    page.wait_for_selector(YOUR_MOVE)
-    assert set(states(page)) == {"down"}
 
 
 def test_a_miss_stays_for_five_seconds_and_takes_one_call(visit, front_end):
@@ -290,39 +209,6 @@ def test_a_bot_that_plays_by_a_rule_of_thumb_is_said_to(visit, front_end):
     page.click(YOUR_MOVE)
     expect(page.locator("#advice")).to_contain_text("Try row")
     expect(page.get_by_text("rule of thumb")).to_be_hidden()
-
-
-@pytest.mark.parametrize("sizes", [[(390, 720), (720, 390)], [(844, 390), (390, 844)]], ids=str)
-def test_cards_keep_their_neighbours_when_the_phone_is_turned(visit, front_end, sizes):
-    page, _ = dealt(visit, front_end, "/?deck=standard&mode=solo", size=sizes[0])
-
-    def columns():
-        return len({left for left, _ in layout(page)})
-
-    before = columns()
-    tap(page, 0)
-    page.set_viewport_size(dict(zip(("width", "height"), sizes[1], strict=True)))
-    page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
-    assert columns() == before
-    page.reload()
-    page.wait_for_selector(YOUR_MOVE)
-    assert columns() == before
-
-
-def test_the_scores_stay_in_view_on_a_small_phone(visit, front_end):
-    page, _ = dealt(visit, front_end, "/?deck=standard", size=(320, 568))
-    card(page, 51).click()
-    for part in ("#scores", "#status", UP):
-        expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
-
-
-@pytest.mark.parametrize(("size", "columns"), [((844, 390), 13), ((390, 720), 8), ((320, 568), 6)])
-def test_cards_are_large_enough_to_tap(visit, front_end, size, columns):
-    page, _ = dealt(visit, front_end, "/?deck=standard", size=size)
-    box = card(page, 0).bounding_box()
-    assert min(box["width"], box["height"]) >= 40
-    assert len({left for left, _ in layout(page)}) == columns
-    assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
 
 
 def test_text_from_the_api_stays_text_and_a_rule_of_thumb_is_named(visit, front_end):

@@ -53,13 +53,14 @@ def test_a_lucky_match_is_called_that_and_names_its_first_card(visit, front_end)
 
 @pytest.mark.parametrize(("level", "stars"), [(9, 3), (1, 1)])
 def test_stars_and_the_place_among_the_levels(visit, front_end, level, stars):
-    page, board = dealt(visit, front_end, "/?mode=solo&deck=6&seed=1&reveal=0", size=(320, 568))
+    page, board = dealt(visit, front_end, "/?mode=solo&deck=6&seed=1&reveal=0&M=0", size=(320, 568))
     flips = flips_of(level, board)
     page.locator("#hint").focus()
     page.keyboard.press("Shift+Tab")
     play_alone(page, flips)
     expect(page.get_by_role("img", name=re.compile(f"{stars} stars? out of 3"))).to_be_in_viewport()
     expect(page.locator("#status")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#status")).to_contain_text("par (9.2)")
     expect(page.locator("#review-title:focus")).to_have_css("outline-width", "3px")
 
     par = front_end.rest.ask("par", {"size": 12, "level": 6})

@@ -26,7 +26,7 @@ export class Game {
 
   /** `progress` is what `save` was last given. `revealSeconds` may change in mid-game. */
   constructor(options, { progress = { flips: [], playedOn: [] }, save, revealSeconds }) {
-    Object.assign(this, { options, progress, revealSeconds, ...seats(options) });
+    Object.assign(this, { progress, revealSeconds, ...seats(options) });
     this.save = () => save(progress);
     this.seed = Number(options.seed);
     this.deck = deal(options.deck, this.seed);
@@ -47,10 +47,11 @@ export class Game {
     this.save();
     this.draw("Dealing…");
     this.#catchUp(await this.ask("validate"));
-    if (this.alone) this.par = (await this.ask("advise", { flips: [], M: this.options.M })).value;
+    if (this.alone) this.par = (await this.ask("advise", { flips: [] })).value;
     // Asked for now, so that they have been worked out when the game ends.
     if (this.alone && !this.verdict.finished) askForPars(this, { quiet: true }).catch(() => {});
     if (progress.offerAt === progress.flips.length) await this.#stops();
+    else if (progress.botOnShow) await this.#showAgain();
     while (!this.verdict.finished && !progress.stopped) {
       if (this.names[this.verdict.state.player] === YOU) await this.#yourFlips();
       await this.#show(await this.#askToPlay());
@@ -153,11 +154,27 @@ export class Game {
 
   async #reveal(attempt) {
     this.attempts.push(attempt);
-    this.#revealing = true;
+    this.#setRevealing(true);
     this.draw(`${this.#turned()}: ${attempt.matched ? "a match!" : "no match."}`);
     await this.#pause(Math.min(attempt.matched ? BEAT_SECONDS : Infinity, this.revealSeconds()));
-    [this.#up, this.#revealing] = [[], false];
+    this.#up = [];
+    this.#setRevealing(false);
     this.draw();
+  }
+
+  #setRevealing(revealing) {
+    this.#revealing = revealing;
+    this.progress.botOnShow = revealing && this.names[this.player] !== YOU;
+    this.save();
+  }
+
+  /** A reload must not cut short your look at a bot's cards. */
+  async #showAgain() {
+    const attempt = this.attempts.pop();
+    this.#taps.open = this.names[this.player] === YOU;
+    [this.player, this.#up] = [attempt.player, [...attempt.positions]];
+    await this.#reveal(attempt);
+    this.#catchUp(this.verdict);
   }
 
   async #pause(seconds) {

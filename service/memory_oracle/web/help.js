@@ -41,6 +41,8 @@ export class Help {
     // No stop is on offer now, so get the same card with no word of stopping.
     if (advice?.stalemate) advice = await this.#askOnYourMove({ ...style, passing: "never" });
     this.hint = advice;
+    // The hint names a row and a column.
+    this.game.board.keepColumns();
     this.#show(Boolean(advice));
   }
 

@@ -8,7 +8,7 @@ import { latestGame, savedGame, saveGame } from "./saved.js";
 
 export function showPlay(form) {
   const fields = form.elements;
-  let options, game;
+  let options, game, revealBefore;
 
   /** A new seed is drawn unless one is given. `goesOn` says whether to resume a saved game of that deal. */
   function start(values, goesOn) {
@@ -34,9 +34,10 @@ export function showPlay(form) {
 
   // The reveal applies at once, so Enter in its field must not deal a new game.
   fields.reveal.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
+  fields.reveal.addEventListener("focus", () => (revealBefore = options.reveal));
   fields.reveal.addEventListener("input", () => {
-    if (!check(fields.reveal)) return;
-    options.reveal = fields.reveal.value;
+    // On the way to a refused 99 comes a 9, which must not stay in force.
+    options.reveal = check(fields.reveal) ? fields.reveal.value : revealBefore;
     showAddress();
     game.save();
   });
@@ -71,7 +72,7 @@ export function showPlay(form) {
 }
 
 function unused({ mode, M }) {
-  if (mode === "solo") return ["level", "players", "goal", "first"];
+  if (mode === "solo") return ["level", "M", "players", "goal", "first"];
   return [M ? "level" : "goal", ...(mode === "watch" ? ["first"] : [])];
 }
 

@@ -49,12 +49,12 @@ async function refresh() {
 }
 
 function inPlainWords({ level, low, high, chances, recalled }, games) {
-  if (level === null) return "Nothing has tested it yet. Play another game.";
+  if (level === null) return "It is tested when you turn a card whose match you have seen, and that has not happened yet.";
   const doubt = high - low > ROUGH ? "That is a rough guess: it could be anywhere" : "It is very likely";
   return (
     `It is about level ${level.toFixed(1)}, where 0 forgets every card and 9 none. ` +
     `${doubt} from ${low.toFixed(1)} to ${high.toFixed(1)}. ` +
-    `In ${count(games, "game")}, you found ${recalled} of the ${chances} ${chances === 1 ? "match" : "matches"} that you had seen.`
+    `In ${count(games, "game")} you turned ${count(chances, "card")} whose match you had seen, and found it for ${recalled}.`
   );
 }
 

@@ -30,7 +30,7 @@ export function result(game) {
   if (game.alone) return `Cleared in ${count(game.attempts.length, "attempt")}. ${againstPar(game)}`.trim();
   const points = scores(game);
   const winners = game.names.filter((_, seat) => points[seat] === Math.max(...points));
-  const who = winners.length > 1 ? `${winners.join(" and ")} share the win` : `${winners[0]} ${winners[0] === YOU ? "win" : "wins"}`;
+  const who = winners.length > 1 ? `${new Intl.ListFormat("en-GB").format(winners)} share the win` : `${winners[0]} ${winners[0] === YOU ? "win" : "wins"}`;
   return `${game.progress.stopped ? "Stopped in a stalemate. " : ""}${who}, ${points.sort((a, b) => b - a).join("–")}.`;
 }
 
