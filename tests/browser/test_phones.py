@@ -1,6 +1,5 @@
 """Small screens."""
 
-
 import pytest
 from playwright.sync_api import expect
 

@@ -12,6 +12,7 @@ from memory_oracle.operations.runner import PLACES
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_FLIPS
 from memory_oracle.v1 import oracle_pb2
 from memory_solver import Bot, Game, play
+from tests.bench.measure import peak_mib
 from tests.support.processes import eventually
 
 TANGLED = "a" + "\u0301" * 40_000 + "\u0316" * 40_000
@@ -109,7 +110,9 @@ def test_long_reviews_hold_up_no_short_work_and_are_dropped_when_their_clients_l
     # Few bytes, but much work: it must queue with the reviews, and so finds no room.
     weak = [{"player": player, "level": 0.5} for player in (0, 1)]
     long_play = {"board": list(range(125)) * 2, "bots": weak}
-    assert server.rest.refusal("play", long_play).code == "queue_full"
+    # There are several, since a review may end meanwhile and leave its place to one.
+    hang_ups += [send_and_wait(server, post("/v1/play", long_play)).close for _ in range(4)]
+    eventually(lambda: server.metric("requests_total", operation="play", outcome="queue_full"))
     dense = json.dumps({"board": list("abab"), "flips": [0, 1] * 3900}, separators=(",", ":"))
     assert server.http.post("/v1/advise", content=dense).is_success
     assert server.rest.ask("play", long_play | {"bots": weak[:1], "seed": 1})["played"]
@@ -185,3 +188,15 @@ def test_lists_within_lists_and_events_on_the_whole_board_are_bounded(
     for client in (front_end.rest, front_end.grpc):
         refusal = client.refusal(operation, body)
         assert (refusal.code, words in refusal.detail) == ("too_large", True)
+
+
+def test_refused_requests_do_not_pile_up_in_memory(launch):
+    server, key = launch.front_end(), "x" * 4_000_000
+
+    def refuse(times):
+        for client in (server.rest, server.grpc) * times:
+            assert client.refusal("validate", {"board": [key]}).code == "too_large"
+        return peak_mib(server)
+
+    at_first = refuse(3)
+    assert refuse(30) < at_first + 40

@@ -1,5 +1,6 @@
 """The gRPC server, with health and reflection. It runs on the same event loop as REST."""
 
+import traceback
 from collections.abc import Awaitable, Callable
 from typing import Any, NoReturn
 
@@ -103,6 +104,9 @@ class GrpcServer:
             try:
                 answer = await self._runner.answer(call)
             except Problem as problem:
+                # gRPC keeps the abort's traceback in a cycle, and so would keep these megabytes.
+                traceback.clear_frames(problem.__traceback__)
+                del wire, call
                 await _abort(context, problem)
             if operation is MOVE:
                 self._moves.put(wire, answer)

@@ -41,6 +41,8 @@ class RestCall(Call[Response]):
         finally:
             if self._watching:
                 self._watching.cancel()
+                # The cancelled task refers to this call. In a cycle, its body would stay in memory.
+                self._watching = None
 
     async def receive(self) -> int:
         self._parameters = _parameters(self._request)

@@ -1,8 +1,7 @@
 """The game document, and the referee's verdict on it."""
 
 import operator
-from collections.abc import Callable
-from typing import Annotated, Any, Self
+from typing import Annotated, Any
 
 from pydantic import Field, model_validator
 from pydantic_core import PydanticCustomError
@@ -89,18 +88,20 @@ class SetUp(Request):
 class SetUpWithPlayers(SetUp):
     players: Annotated[int, Field(ge=1, le=MAX_PLAYERS), NotABool] = 2
 
-    @model_validator(mode="wrap")
+    @model_validator(mode="before")
     @classmethod
-    def _name_an_empty_deal(cls, given: Any, read: Callable[[Any], Self]) -> Self:
-        game = read(given)
-        if game.board is None and game.size is None and isinstance(given, dict):
-            for name in (name for name in given if plain_name(name) in ("board", "size")):
-                cause = "it is null" if given[name] is None else "there are no cards"
+    def _name_an_empty_deal(cls, given: Any) -> Any:
+        if isinstance(given, dict) and not (given.get("board") or given.get("size")):
+            fields = ((plain_name(name[:100]), value) for name, value in given.items())
+            deals = [(name, value) for name, value in fields if name in ("board", "size")]
+            if deals and all(value in (None, []) for _, value in deals):
+                name, value = deals[0]
+                cause = "it is null" if value is None else "there are no cards"
                 message = f"{cause}; give the deal as board, or the number of cards as size"
                 raise PydanticCustomError(
-                    "no_deal", "{message}", {"message": message, "name": plain_name(name)}
+                    "no_deal", "{message}", {"message": message, "name": name}
                 )
-        return game
+        return given
 
 
 class Game(SetUpWithPlayers):

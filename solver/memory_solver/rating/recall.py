@@ -30,6 +30,9 @@ class _Sets(NamedTuple):
 
     whole: Any
     """1 if it is enough for a match."""
+    not_whole: Any
+    starts: Any
+    """The cards that a match could be started with, each as likely as another."""
     on_side: Any
     """How many cards it has on each side."""
     on_both_sides: Any
@@ -44,9 +47,8 @@ def _sets(cards: int, group_size: int, sides: bool) -> _Sets:
     )
     on_side = np.array([has[::2].sum(0), has[1::2].sum(0)] if sides else [has.sum(0), 0 * has[0]])
     whole = on_side.min(axis=0) > 0 if sides else on_side[0] >= group_size
-    return _Sets(
-        whole[:, None].astype(float), on_side[..., None], has.sum(0)[:, None], has[..., None]
-    )
+    whole, held = whole[:, None].astype(float), has.sum(0)[:, None]
+    return _Sets(whole, 1 - whole, whole * held, on_side[..., None], held, has[..., None])
 
 
 class Recall:
@@ -90,16 +92,15 @@ class Recall:
         whole = sets.whole[:, 0] @ chances
         whole[row] = 0
         not_whole = np.maximum(1 - whole, 1e-12)
-        # Each remembered card of a whole group is as likely to be started with.
-        starts = sets.whole * sets.on_both_sides
+        starts, broken = sets.starts, sets.not_whole
         expected_starts = starts[:, 0] @ chances
         expected_starts[row] = 0
         rivals = expected_starts.sum(axis=0)
 
         if_taking = has * sets.whole / np.maximum(starts + rivals, 1) + SLIP * each_new_card[row]
-        if_exploring = (1 - has) * (1 - sets.whole) * not_whole.prod(axis=0)
+        if_exploring = (1 - has) * broken * not_whole.prod(axis=0)
         # Another whole group rules exploring out, and would have competed to be taken.
-        exploring_allowed = (1 - sets.whole) / not_whole[:, None]
+        exploring_allowed = broken / not_whole[:, None]
         all_starts = self._state.rules.group_size + rivals
         competing = all_starts / (all_starts - expected_starts[:, None] + starts)
         self._update(row, if_taking, if_exploring, each_new_card, competing, exploring_allowed)
@@ -118,9 +119,9 @@ class Recall:
             if held == row:
                 partners = np.maximum(sets.on_side[side] - (not sided) * len(state.face_up), 1)
                 if_taking = if_taking + has * sets.whole / partners
-                if_exploring = if_exploring * (1 - sets.whole)
+                if_exploring = if_exploring * sets.not_whole
             else:
-                self._chances[held] *= 1 - sets.whole + SLIP
+                self._chances[held] *= sets.not_whole + SLIP
         self._update(row, if_taking, if_exploring, each_new_card, 1, 1)
         return chance
 
