@@ -15,7 +15,7 @@ from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poste
 from tests.support.reference import ROOT, standard_deck
 
 LAST_RELEASE = "2ffe81f"
-ROUNDS, GAMES = 7, 30
+ROUNDS, GAMES = 41, 10
 
 
 def last_release(launch):

@@ -42,7 +42,7 @@ class Lane(IntEnum):
 
     @classmethod
     def for_steps(cls, steps: float) -> "Lane":
-        return next(lane for lane in cls if steps <= _MICROSECONDS[lane])
+        return next(lane for lane, most in _MICROSECONDS.items() if steps <= most)
 
 
 _MICROSECONDS = {Lane.QUICK: 2_000, Lane.SHORT: 100_000, Lane.LONG: math.inf, Lane.STORE: math.inf}
@@ -147,7 +147,7 @@ class _Work(Generic[T]):
         self.arrived: dict[TableSpec, Table] = {}
         """Held here, since a small cache may drop a table before the next try reaches it."""
         self._request: Any = None
-        self._time_up_at = math.inf
+        self._look_at = self._time_up_at = math.inf
 
     def run(self, cache: TableCache, simulations: Simulations) -> T:
         def tables(spec: TableSpec) -> Table:
@@ -156,7 +156,8 @@ class _Work(Generic[T]):
         context = Context(tables, simulations, Budget(MAX_STEPS, self._watch), MAX_TABLE_ROWS)
         try:
             request = self._request or self._read()
-            self._time_up_at = thread_time() + _MICROSECONDS[self.lane] / 1e6
+            seconds = _MICROSECONDS[self.lane] / 1e6
+            self._look_at, self._time_up_at = monotonic() + seconds, thread_time() + seconds
             return self.call.encode(self.call.operation.run(request, context))
         except Exception as error:
             # Refusals can queue for the event loop. Their frames hold the parsed request.
@@ -180,7 +181,8 @@ class _Work(Generic[T]):
     def _watch(self) -> None:
         if self.abandoned:
             raise Problem(ErrorCode.CANCELLED, "nobody waits for the answer")
-        if thread_time() > self._time_up_at:
+        # The wall clock is much cheaper to read, and never behind the processor's.
+        if monotonic() > self._look_at and thread_time() > self._time_up_at:
             self._move_to(Lane(self.lane + 1))
 
     def _move_to(self, lane: Lane) -> None:

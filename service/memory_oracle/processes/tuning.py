@@ -13,6 +13,8 @@ def tune_process() -> None:
     sys.setswitchinterval(0.0001)
     # What exists now lives for good: spare every later collection the walk through it.
     gc.freeze()
+    # An ordinary request frees what it makes, so a collection in the middle of one finds nothing.
+    gc.set_threshold(5000)
     if platform.libc_ver()[0] == "glibc":
         # By default each thread's heap keeps the space of the tables that it once held.
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)

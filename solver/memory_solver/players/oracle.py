@@ -1,6 +1,5 @@
 """The player who plays by a solved table where there is one, and else by the rule of thumb."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
 from memory_solver.budget import Budget
@@ -93,8 +92,10 @@ class TablePlayer(BasePlayer):
                 if setting and spec and (solved or opponent or not is_slow(spec)):
                     theirs = self._their_memory if opponent else None
                     view = view_of(state, setting, spec, self.memory, theirs)
-                    with suppress(OutOfReach):
+                    try:
                         return Lookup(spec, view, self.ranker.rank(spec, view.situation), solved)
+                    except OutOfReach:
+                        continue
         return None
 
     def best_allowed(self, lookup: Lookup) -> list[Choice]:
