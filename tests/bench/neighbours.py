@@ -29,6 +29,7 @@ def _costly():
     misses = [{"position": at, "card": large[at], "atMs": 0} for at in spots]
     one_key = {"board": ["a"] * MAX_CARDS, "sides": [0] * 2000 + [1] * 2000}
     shown = [{"event": "show", "position": at} for at in range(MAX_CARDS)]
+    two_bots = [{"player": seat, "level": 9} for seat in (0, 1)]
     return {
         "a review that searches": post(
             "review", {"board": board, "flips": casual, "opponent": {"M": 5}}
@@ -43,6 +44,9 @@ def _costly():
         "7,800 flips in 16 KiB": post("advise", {"board": list("abcabc"), "flips": [0, 1] * 3900}),
         "270 flips, just quick enough": post(
             "advise", {"board": list("abcabc"), "flips": [0, 1] * 135}
+        ),
+        "two bots' game, just quick enough": post(
+            "play", {"board": list(range(12)) * 2, "bots": two_bots, "seed": 1}
         ),
         "tables of 100,000 rows": [("/v1/table?n=1000&M=99", None)],
         "unsolved fractions": [

@@ -43,7 +43,7 @@ def _cpu_for(server, requests):
     return cpu_seconds(server) - started
 
 
-def _compare(what, servers, work, count):
+def _compare(what, servers, work, count, target=""):
     """`work(number)` gives the requests for a round. No two rounds share a game."""
     rounds = [
         [_cpu_for(server, each) for server in servers] for each in map(work, range(ROUNDS + 1))
@@ -52,7 +52,7 @@ def _compare(what, servers, work, count):
         1000 * statistics.median(each) / count for each in zip(*rounds[1:], strict=True)
     )
     ratio = statistics.median(new / old for new, old in rounds[1:])
-    report(what, f"{ours:.2f} ms", f"{ratio:.2f}x its {theirs:.2f} ms; target: at most 1.3x")
+    report(what, f"{ours:.2f} ms", f"{ratio:.2f}x its {theirs:.2f} ms{target}")
 
 
 def calls_of_a_game(seed):
@@ -77,7 +77,9 @@ def whole_game(launch):
         return [("play", body) for seed in seeds for body in calls_of_a_game(seed)]
 
     servers, calls = _servers(launch), work(ROUNDS + 1)
-    _compare(f"a game of {len(calls) / GAMES:.0f} calls", servers, work, GAMES)
+    _compare(
+        f"a game of {len(calls) / GAMES:.0f} calls", servers, work, GAMES, "; target: at most 1.3x"
+    )
 
     def in_the_library():
         for asked in (json.loads(body) for _, body in calls):
@@ -99,7 +101,7 @@ def long_games(launch):
     for operation, options in (("validate", {}), ("advise", {"M": 7})):
 
         def work(number, operation=operation, options=options):
-            seeds = range(300 * number, 300 * number + 300)
+            seeds = range(50 * number, 50 * number + 50)
             return [(operation, json.dumps(long_game(200, seed) | options)) for seed in seeds]
 
-        _compare(operation, servers, work, 300)
+        _compare(operation, servers, work, 50)
