@@ -20,10 +20,9 @@ def tap(page, *positions):
 def dealt(visit, server, path, **options):
     """The page once it is your move, and its deal."""
     page = visit(server, path, **options)
-    with page.expect_request("**/validate") as first:
-        page.reload()
     page.wait_for_selector(YOUR_MOVE)
-    return page, first.value.post_data_json["board"]
+    first = next(sent for sent in page.requests() if sent.url.endswith("/validate"))
+    return page, first.post_data_json["board"]
 
 
 def a_miss(board):
