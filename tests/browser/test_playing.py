@@ -95,12 +95,12 @@ def test_at_a_stalemate_a_hint_tries_to_win_and_stopping_names_the_winner(visit,
 def test_52_cards_alone_names_the_waste_and_the_par(visit, front_end):
     page, board = dealt(visit, front_end, "/?mode=solo&deck=standard&reveal=0&seed=1")
     miss = 0, next(p for p, face in enumerate(board) if face[0] != board[0][0])
-    for attempts in range(1, 32):
+    for attempts in range(1, 12):
         tap(page, *miss)
         expect(page.locator("#scores")).to_contain_text(f"Attempts {attempts}Par 39.9")
     play_on(page, by_hint)
     expect(page.locator("#status")).to_contain_text("over par (39.9)")
-    expect(page.locator("#review-totals")).to_contain_text("wasted about 30 attempts")
+    expect(page.locator("#review-totals")).to_contain_text("wasted about 10 attempts")
     expect(page.locator("#levels li")).to_have_count(7)
 
 

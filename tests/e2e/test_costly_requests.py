@@ -127,10 +127,11 @@ def test_long_reviews_hold_up_no_short_work_and_are_dropped_when_their_clients_l
 
 
 def test_a_review_past_the_budget_is_told_how_much_fits(front_end):
-    refusal = front_end.rest.refusal("review", LONG_REVIEW)
+    game = {"size": 2000, "M": 2, "flips": LONG_REVIEW["flips"][:2] * (MAX_FLIPS // 2)}
+    refusal = front_end.rest.refusal("review", game)
     assert (refusal.status, refusal.code) == (413, "too_large")
     fitting = int(refusal.detail.split("review the first ")[1].split(",")[0])
-    answer = front_end.grpc.ask("review", LONG_REVIEW | {"flips": LONG_REVIEW["flips"][:fitting]})
+    answer = front_end.grpc.ask("review", game | {"flips": game["flips"][:fitting]})
     assert len(answer["flips"]) == fitting > 2000
 
 

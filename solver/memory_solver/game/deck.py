@@ -13,8 +13,6 @@ from memory_solver.game.rules import Rules
 MakeUp = tuple[tuple[int, int], ...]
 """For each number of cards that some key has, smallest first: that number, and how many keys."""
 
-_CLASSIC_RULES = [(each.name, each.default) for each in fields(Rules)]
-
 
 class Deck(ABC):
     """A `DealtDeck` knows every face. A `HiddenDeck` learns them as they are turned."""
@@ -53,7 +51,7 @@ class Deck(ABC):
         rules = self.rules
         plain = {"duds": self.dud_keys or (), "sides": rules.sides is not None or None}
         values = vars(rules) | plain
-        return frozenset([name for name, classic in _CLASSIC_RULES if values[name] != classic])
+        return frozenset(each.name for each in fields(rules) if values[each.name] != each.default)
 
     def side(self, position: int) -> int:
         return 0 if self.rules.sides is None else int(self.rules.sides[position] or 0)

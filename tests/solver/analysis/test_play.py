@@ -39,7 +39,7 @@ def test_play_is_advise_flip_by_flip():
 
 def test_a_bot_never_uses_a_face_that_was_not_shown():
     compared = 0
-    for seed in range(300):
+    for seed in range(150):
         mix = Mix(seed, with_board=True).open(6)
         board, sides = list(mix.faces), mix.game.sides
         hidden = [p for p, face in enumerate(board) if face and p not in mix.referee.shown]

@@ -214,7 +214,7 @@ def test_a_review_never_calls_a_known_dud_best():
     for capacity in (3, None):
         for flip in review(game, capacity).flips[3:5]:
             assert flip.best_position != 0
-            assert "matches nothing" in flip.comment
+            assert "match nothing" in flip.comment
 
 
 def test_a_memory_that_can_never_fill_is_perfect_recall():
