@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 # The tests start hundreds of interpreters, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run stack test test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
+.PHONY: run stack programs compiled test test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
 
 run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
 	@exec $(BIN)/memory-oracle serve $(ARGS)
@@ -15,12 +15,17 @@ stack: .venv/.run  ## Run Redis, a worker, a front end and Prometheus as local p
 	@scripts/need redis-server prometheus
 	@exec $(BIN)/python deploy/stack.py $(ARGS)
 
-test: .venv/.dev  ## Run the tests. Flags for pytest go in ARGS.
+programs:
 	-@scripts/need redis-server chromium node npm java
+
+# Otherwise each of the tests' processes would compile the same solvers at the same time.
+compiled: .venv/.dev
+	$(BIN)/python deploy/compile_solvers.py
+
+test: programs compiled  ## Run the tests. Flags for pytest go in ARGS.
 	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy --ignore tests/slow $(ARGS)
 
-test-lowest:  ## Run the tests on the lowest versions that pyproject.toml allows.
-	-@scripts/need redis-server chromium node npm java
+test-lowest: programs  ## Run the tests on the lowest versions that pyproject.toml allows.
 	$(PYTHON) -m venv --clear .tools/lowest
 	$(PYTHON) scripts/lowest_versions.py > .tools/lowest/constraints.txt
 	.tools/lowest/bin/pip install --quiet --constraint .tools/lowest/constraints.txt --editable '.[dev]'
@@ -79,7 +84,7 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
 	@touch $@ .venv/.run
 
 $(JS_TOOLS): clients/js/package.json
