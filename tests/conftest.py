@@ -60,7 +60,7 @@ def _solve_each_table_once(solved_tables):
     solve = registry.solve
 
     def solve_or_read(spec):
-        if spec.model == "pairs":
+        if not registry.is_slow(spec):
             return solve(spec)
         return decode_table(
             spec, solved_once(solved_tables, spec, lambda: encode_table(solve(spec)))

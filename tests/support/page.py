@@ -43,10 +43,15 @@ def layout(page):
 
 
 def by_hint(page):
-    page.evaluate("document.getElementById('hint').click()")
-    page.wait_for_selector(".hinted")
-    page.evaluate("document.querySelector('.hinted').click()")
-    expect(page.locator(".hinted")).to_have_count(0)
+    """In one call to the browser, since a game takes dozens."""
+    page.evaluate("""async () => {
+        const hinted = () => document.querySelector(".hinted");
+        const moment = () => new Promise((passed) => setTimeout(passed, 5));
+        document.getElementById("hint").click();
+        while (!hinted()) await moment();
+        hinted().click();
+        while (hinted()) await moment();
+    }""")
 
 
 def carelessly(page):

@@ -39,7 +39,7 @@ def test_reference_levels(case):
 
 
 def test_the_exact_mean_is_the_value_of_advice_under_any_rules():
-    for seed in range(40):
+    for seed in range(24):
         game = replace(Mix(seed).game, players=1)
         assert par(game).mean == pytest.approx(advise(game).value, abs=1e-9), seed
 

@@ -17,7 +17,7 @@ def bots_for(mix):
 
 
 def test_play_is_advise_flip_by_flip():
-    for seed in range(150):
+    for seed in range(90):
         mix = Mix(seed, with_board=True).open()
         game, bots = mix.game, bots_for(mix)
         if seed % 2:

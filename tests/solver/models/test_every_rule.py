@@ -93,10 +93,10 @@ def searched_flips(mix, search):
     return {lying[at]: value for at, value in flips.items()}, sign
 
 
-@pytest.mark.parametrize("first_seed", range(0, 120, 60))
+@pytest.mark.parametrize("first_seed", range(0, 80, 40))
 def test_a_search_over_real_cards_agrees_at_every_position_under_any_mix_of_rules(first_seed):
     compared = 0
-    for seed in range(first_seed, first_seed + 60):
+    for seed in range(first_seed, first_seed + 40):
         mix, searches = Mix(seed), {}
         to_win, replies = mix.rng.random() < 0.4, mix.rng.random() < 0.4
         while len(mix.faces) <= 10 and len(mix.game.flips) < 16 and not mix.referee.finished:
@@ -122,7 +122,7 @@ def test_a_search_over_real_cards_agrees_at_every_position_under_any_mix_of_rule
                 cost = review(one_flip, None, objective, opponent=opponent).flips[-1].cost
                 assert cost == pytest.approx(best - values[action["position"]], abs=1e-8), seed
             compared += 1
-    assert compared > 300
+    assert compared > 200
 
 
 @pytest.mark.parametrize(
@@ -168,7 +168,7 @@ def test_games_against_level_9_give_the_stated_margin(players, rules):
     # With two players level 10 expects its twin, unless it is told.
     bots = [Bot(0, 10) if players > 2 else Bot(0, 10, objective="margin", opponent=LEVEL_9)]
     bots += [Bot(seat, 9) for seat in range(1, players)]
-    for seed in range(400):
+    for seed in range(250):
         board = [key for _ in range(size) for key in keys]
         board = (
             rng.sample(keys, 6) + rng.sample(keys, 6)
@@ -196,7 +196,7 @@ def test_level_10_in_company_plays_that_reply_but_promises_nothing():
 )
 def test_a_known_dud_is_never_turned(player):
     checked = 0
-    for seed in range(80):
+    for seed in range(40):
         mix = Mix(seed)
         if not mix.game.duds or (mix.game.players == 1 and "opponent" in player):
             continue

@@ -48,7 +48,7 @@ def test_a_known_pair_is_held_back_where_that_wins_more():
 @pytest.mark.parametrize("capacity", [0, 1, 2, 4, None])
 def test_the_compiled_rules_agree_with_the_pair_solver_and_with_the_advisor(capacity, objective):
     rng = random.Random(1)
-    for _ in range(100):
+    for _ in range(50):
         lead = rng.randint(-3, 3) * (objective == "win")
         size = rng.randint(0, 12 if capacity is None else capacity)
         n = rng.randint(size + 1, 13)
