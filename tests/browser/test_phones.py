@@ -11,6 +11,7 @@ from tests.support.page import (
     layout,
     tap,
 )
+from tests.support.processes import eventually
 
 
 @pytest.mark.parametrize("sizes", [[(390, 720), (720, 390)], [(844, 390), (390, 844)]], ids=str)
@@ -23,7 +24,8 @@ def test_cards_keep_their_neighbours_when_the_phone_is_turned(visit, front_end, 
     before = columns()
     tap(page, 0)
     page.set_viewport_size(dict(zip(("width", "height"), sizes[1], strict=True)))
-    page.wait_for_function("document.documentElement.scrollWidth <= innerWidth")
+    # Not `wait_for_function`: it polls with eval, which the page's security policy forbids.
+    eventually(lambda: page.evaluate("document.documentElement.scrollWidth <= innerWidth"))
     assert columns() == before
     page.reload()
     page.wait_for_selector(YOUR_MOVE)
