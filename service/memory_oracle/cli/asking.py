@@ -36,6 +36,7 @@ Capacity = Annotated[
     str | None,
     typer.Option("-M", "-m", "--memory", help="Memory capacity.", show_default="perfect recall"),
 ]
+Preview = Annotated[bool, typer.Option("--preview", help="Every card is shown first.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the REST answer.")]
 
 

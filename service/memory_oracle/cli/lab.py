@@ -12,6 +12,7 @@ from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.cli import wording
 from memory_oracle.cli.asking import (
     AsJson,
+    Preview,
     drawing,
     local_context,
     read_document,
@@ -36,7 +37,7 @@ def simulate(
     file: Annotated[str | None, Argument(metavar="[FILE]", help="The REST body, or -.")] = None,
     n: Annotated[str | None, Option("-n", "--n", "--pairs", help="Pairs on the table.")] = None,
     players: Annotated[list[str] | None, Option("--player", "-p", help=PLAYER_HELP)] = None,
-    preview: Annotated[bool, Option("--preview", help="Every card is shown first.")] = False,
+    preview: Preview = False,
     games: Games = None,
     seed: Seed = None,
     cores: Cores = None,

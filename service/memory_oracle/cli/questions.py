@@ -19,6 +19,7 @@ from memory_oracle.cli.asking import (
 )
 from memory_oracle.operations.catalog import ADVISE, MOVE, PLAY, REVIEW, TABLE, VALIDATE
 from memory_oracle.operations.operation import A, Operation
+from memory_solver.errors import plain_name
 from memory_solver.players.style import TOP_LEVEL
 
 ILLEGAL = 1
@@ -117,11 +118,10 @@ def review(
 
 def _without_a_lower_level(document: Any) -> Any:
     """One file serves every game command, and such a level is there for `advise`."""
-    others = without_fields(document, ["level"])
-    levels = (
-        [document[name] for name in document if name not in others] if others != document else []
-    )
-    return document if levels in ([TOP_LEVEL], [str(TOP_LEVEL)]) else others
+    fields = document.items() if isinstance(document, dict) else ()
+    levels = [value for name, value in fields if plain_name(name) == "level"]
+    is_top = levels in ([TOP_LEVEL], [str(TOP_LEVEL)])
+    return document if is_top else without_fields(document, ["level"])
 
 
 def _ask_about_game(operation: Operation[Any, A], document: Any, **flags: Any) -> A:

@@ -10,6 +10,7 @@ from memory_oracle.cli import wording
 from memory_oracle.cli.asking import (
     AsJson,
     Capacity,
+    Preview,
     ask,
     drawing,
     for_request,
@@ -32,7 +33,7 @@ def par(
     ],
     level: Annotated[str | None, Option(help="Only this level, from 0 to 10.")] = None,
     capacity: Capacity = None,
-    preview: Annotated[bool, Option("--preview", help="Every card is shown first.")] = False,
+    preview: Preview = False,
     draw: Annotated[
         Path | None, Option(metavar="FILE", help="Also draw it, as .png or .svg.")
     ] = None,

@@ -11,6 +11,7 @@ from memory_oracle.schemas.snapshots import known_cards
 from memory_solver.analysis.advise import advise_in_style
 from memory_solver.analysis.play import play_within
 from memory_solver.analysis.review import review_in_style
+from memory_solver.game.events import is_flip
 
 
 def validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
@@ -33,9 +34,7 @@ def play(request: PlayRequest, context: Context) -> Any:
 
 def review(request: ReviewRequest, context: Context) -> Any:
     found = review_in_style(request.for_solver(), request.style(), context.tables, context.budget)
-    places = (
-        at for at, action in enumerate(request.flips) if isinstance(action, int | solver.Flip)
-    )
+    places = (at for at, action in enumerate(request.flips) if is_flip(action))
     return {
         "objective": found.objective,
         "flips": [

@@ -25,7 +25,7 @@ export class Game {
   #ended = new AbortController();
 
   /** `progress` is what `save` was last given. `revealSeconds` may change in mid-game. */
-  constructor(options, { progress = { flips: [], playedOn: [] }, save, revealSeconds }) {
+  constructor(options, { progress = { flips: [] }, save, revealSeconds }) {
     Object.assign(this, { progress, revealSeconds, ...seats(options) });
     this.save = () => save(progress);
     this.seed = Number(options.seed);
@@ -200,7 +200,7 @@ export class Game {
   async #stops() {
     const { progress } = this;
     const taken = this.#taken().length;
-    if (!this.#taps.any && !progress.playedOn.includes(taken)) {
+    if (!this.#taps.any && progress.takenAtLastOffer !== taken) {
       [progress.offerAt, this.#taps.open] = [progress.flips.length, false];
       this.save();
       this.draw("Stop at this score, or play on?");
@@ -214,7 +214,7 @@ export class Game {
       this.board.focus();
     }
     progress.offerAt = null;
-    progress.playedOn = [taken];
+    progress.takenAtLastOffer = taken;
     this.save();
     return progress.stopped;
   }

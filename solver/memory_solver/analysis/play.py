@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memory_solver.analysis.validate import Verdict, verdict_on
 from memory_solver.budget import Budget
-from memory_solver.errors import InputError, SetupError, whole
+from memory_solver.errors import InputError, SetupError
 from memory_solver.game.document import Cell, Game
 from memory_solver.game.events import Action
 from memory_solver.game.replay import Replay
@@ -104,13 +104,9 @@ def _seated(
     bots: Sequence[Bot], state: GameState, seed: int | None, tables: Tables, budget: Budget
 ) -> dict[int, BasePlayer]:
     players: dict[int, BasePlayer] = {}
-    seats = state.rules.players
     for index, bot in enumerate(bots):
         try:
-            seat = whole(bot.player, "player")
-            if not 0 <= seat < seats:
-                cure = f"give 0 to {seats - 1}, or raise players"
-                raise InputError("player", f"there is no player {seat}; {cure}")
+            seat = state.rules.seat(bot.player)
             if seat in players:
                 raise InputError("player", f"player {seat} has a bot already; give one for each")
             bot.check_fits(state)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_solver.budget import Budget
-from memory_solver.errors import InputError, TooMuchWork, whole
+from memory_solver.errors import InputError, TooMuchWork
 from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.replay import Replay
 from memory_solver.rating.luck import luck_of
@@ -65,10 +65,7 @@ def rate_within(games: Sequence[tuple[Game, int]], budget: Budget) -> Rating:
 def _evidence(game: Game, seat: int, budget: Budget) -> Evidence | None:
     """None if the budget ran out."""
     replay = Replay(game, timed=False)
-    state, seat = replay.state.copy(), whole(seat, "player")
-    if not 0 <= seat < state.rules.players:
-        cure = f"give 0 to {state.rules.players - 1}, or raise players"
-        raise InputError("player", f"there is no player {seat}; {cure}")
+    state, seat = replay.state.copy(), replay.state.rules.seat(seat)
     if violation := replay.run():
         raise IllegalFlip(violation)
     budget.spend(500 + 5 * state.deck.cells)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from memory_solver.errors import SetupError, choice, number, whole
+from memory_solver.errors import InputError, SetupError, choice, number, whole
 from memory_solver.game.cards import Face, Match
 
 MAX_PLAYERS = 16
@@ -43,6 +43,13 @@ class Rules(CommonRules):
     def group_name(self) -> str:
         """What people call the cards of a match."""
         return "pair" if self.group_size == 2 else "set"
+
+    def seat(self, player: int) -> int:
+        """The player whom a caller named, if there is one."""
+        if not 0 <= (seat := whole(player, "player")) < self.players:
+            cure = f"give 0 to {self.players - 1}, or raise players"
+            raise InputError("player", f"there is no player {seat}; {cure}")
+        return seat
 
     def checked(self) -> "Rules":
         """These rules with every field in its proper type."""

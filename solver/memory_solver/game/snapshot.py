@@ -62,8 +62,7 @@ def restore(start: Snapshot, deck: Deck) -> Snapshot:
     """Lays the snapshot out on a fresh deck. Returns it with all that was left out filled in."""
     players = deck.rules.players
     player, round = whole(start.player, "start.player"), whole(start.round, "start.round")
-    if not 0 <= player < players:
-        raise SetupError("start.player", f"there is no such player; give 0 to {players - 1}")
+    _check_seat(player, deck, "start.player")
     if start.last_miss_at_ms is not None:
         number(start.last_miss_at_ms, "start.last_miss_at_ms")
     _take(start, deck)
@@ -88,6 +87,11 @@ def restore(start: Snapshot, deck: Deck) -> Snapshot:
         seen_turns=list(turns.values()),
         peeks=[_peek(peek, deck, now, f"start.peeks[{i}]") for i, peek in enumerate(start.peeks)],
     )
+
+
+def _check_seat(player: int, deck: Deck, field: str) -> None:
+    if not 0 <= player < deck.rules.players:
+        raise SetupError(field, f"there is no such player; give 0 to {deck.rules.players - 1}")
 
 
 def _position(given: int, deck: Deck, field: str) -> int:
@@ -171,10 +175,7 @@ def _learn(position: int, written: Face, deck: Deck, field: str) -> None:
 
 def _peek(peek: Peeked, deck: Deck, now: int, field: str) -> Peeked:
     position, player = _position(peek.position, deck, field), whole(peek.player, f"{field}.player")
-    if not 0 <= player < deck.rules.players:
-        raise SetupError(
-            f"{field}.player", f"there is no such player; give 0 to {deck.rules.players - 1}"
-        )
+    _check_seat(player, deck, f"{field}.player")
     if position in deck.taken:
         raise SetupError(field, f"the card at {position} is taken; list it in start.seen")
     _learn(position, peek.card, deck, field)
