@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 # The tests start hundreds of interpreters, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run stack programs compiled test test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
+.PHONY: run stack programs compiled test test-long test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
 
 run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
 	@exec $(BIN)/memory-oracle serve $(ARGS)
@@ -24,6 +24,9 @@ compiled: .venv/.dev
 
 test: programs compiled  ## Run the tests. Flags for pytest go in ARGS.
 	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy --ignore tests/slow $(ARGS)
+
+test-long: compiled  ## Run the larger samples that do not fit into CI's time.
+	$(BIN)/pytest -n 2 --dist worksteal -m long tests/solver $(ARGS)
 
 test-lowest: programs  ## Run the tests on the lowest versions that pyproject.toml allows.
 	$(PYTHON) -m venv --clear .tools/lowest

@@ -44,15 +44,15 @@ export class Oracle {
   /** Referees a game, then plays for its bots until a person is on. */
   play(body: Seeded<PlayRequest>, options?: Given): Promise<PlayAnswer>;
   /** Whether a game's flips are legal. An illegal flip is an answer, not an error. */
-  validate(body: ValidateRequest, options?: Given): Promise<ValidateAnswer>;
+  validate(body: Seeded<ValidateRequest>, options?: Given): Promise<ValidateAnswer>;
   /** The next card to turn. */
   advise(body: Seeded<AdviseRequest>, options?: Given): Promise<AdviseAnswer>;
   /** What each flip cost against best play. */
-  review(body: ReviewRequest, options?: Given): Promise<ReviewAnswer>;
+  review(body: Seeded<ReviewRequest>, options?: Given): Promise<ReviewAnswer>;
   /** How many attempts a board takes, for a player alone. */
   par(body: ParRequest, options?: Given): Promise<ParAnswer>;
   /** A player's level of memory and their luck, from up to 200 games. */
-  rate(body: RateRequest, options?: Given): Promise<RateAnswer>;
+  rate(body: { games?: Seeded<Schemas["RatedGame"]>[] }, options?: Given): Promise<RateAnswer>;
   /** The best move with n pairs on the table and k cards in memory. */
   move(query: Query<"move">, options?: Given): Promise<Schemas["MoveAnswer"]>;
   /** The best move of every position up to n pairs. */

@@ -244,10 +244,10 @@ export interface components {
             extra_turn?: boolean;
             /**
              * Reveal Ms
-             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-             *     `validate` takes 5000, and the other operations check no timing.
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
              */
-            reveal_ms?: number | null;
+            reveal_ms?: number;
             /**
              * Group Size
              * @description How many cards make a match. Default: `2`.
@@ -274,6 +274,11 @@ export interface components {
              */
             jokers?: boolean;
             /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
              * Players
              * @description Default: `2`.
              */
@@ -285,13 +290,31 @@ export interface components {
              */
             flips?: (number | components["schemas"]["Flip"])[];
             /**
+             * Turn
+             * @description Further flips that the player to move claims as one turn, whole or begun.
+             */
+            turn?: (number | components["schemas"]["Flip"])[];
+            /**
+             * Bots
+             * @description Whom `play` plays for. Every player without a bot is a person.
+             */
+            bots?: components["schemas"]["Bot"][];
+            /**
+             * Seed
+             * @description Makes `play` and `advise` give the same answer to the same request.
+             */
+            seed?: number | null;
+            /**
              * M
              * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
             /** @description What to play for. The default is `margin`, or `solo` for one player. */
             objective?: components["schemas"]["Objective"] | null;
-            /** @description Asks for the best reply to these opponents. By default they are the player's twins. */
+            /**
+             * @description Asks for the best reply to these opponents. By default one other plays as this player does,
+             *     and two or three others as level 9 does.
+             */
             opponent?: components["schemas"]["Opponent"] | null;
             /**
              * Level
@@ -300,11 +323,6 @@ export interface components {
             level?: number | null;
             /** @description `once` never answers a pass with a pass, so a game always ends. Default: `"once"`. */
             passing?: components["schemas"]["Passing"];
-            /**
-             * Seed
-             * @description With a seed, the same request gives the same answer.
-             */
-            seed?: number | null;
         };
         /** Attempt */
         Attempt: {
@@ -345,7 +363,10 @@ export interface components {
             M?: number | "inf" | null;
             /** @description What to play for. The default is `margin`, or `solo` for one player. */
             objective?: components["schemas"]["Objective"] | null;
-            /** @description Asks for the best reply to these opponents. By default they are the player's twins. */
+            /**
+             * @description Asks for the best reply to these opponents. By default one other plays as this player does,
+             *     and two or three others as level 9 does.
+             */
             opponent?: components["schemas"]["Opponent"] | null;
             /**
              * Level
@@ -406,43 +427,36 @@ export interface components {
         };
         /** GameRating */
         GameRating: {
-            /**
-             * Level
-             * @description From 0 to 9: the level whose memory is like theirs. Null if nothing tested it.
-             */
+            /** Level */
             level: number | null;
-            /**
-             * Low
-             * @description With `high`, a 90% interval.
-             */
+            /** Low */
             low: number | null;
             /** High */
             high: number | null;
-            /**
-             * Chances
-             * @description The attempts in which the cards to finish a match had been seen.
-             */
+            /** Chances */
             chances: number;
-            /**
-             * Recalled
-             * @description How many of those matched.
-             */
+            /** Recalled */
             recalled: number;
-            /**
-             * Luck
-             * @description At least 1. An honest player, however good, reaches x at most once in x times.
-             */
+            /** Luck */
             luck: number;
-            /**
-             * Blind Matches
-             * @description Never-seen cards that matched the face-up one.
-             */
+            /** Blind Matches */
             blind_matches: number;
-            /**
-             * Blind Matches Expected
-             * @description How many of those chance gives.
-             */
+            /** Blind Matches Expected */
             blind_matches_expected: number;
+            /**
+             * Attempts
+             * @description The player's own, since the game's `start`.
+             */
+            attempts: number;
+            /**
+             * Attempts Skipped
+             * @description Further ones that were begun, and cut short by a `skip`.
+             */
+            attempts_skipped: number;
+            /** Finished */
+            finished: boolean;
+            /** @description Why this game adds nothing to `luck`. Null if it counts. */
+            left_out_of_luck: components["schemas"]["LeftOut"] | null;
         };
         /** KnownCard */
         KnownCard: {
@@ -451,6 +465,12 @@ export interface components {
             /** Card */
             card: string;
         };
+        /**
+         * LeftOut
+         * @description Why a game adds nothing to luck.
+         * @enum {string}
+         */
+        LeftOut: "sent_twice" | "unknown_history" | "repeated_deal" | "not_shuffled";
         /** Margin */
         Margin: {
             /** Mean */
@@ -557,6 +577,11 @@ export interface components {
              * @description The share of games that reached the cap on attempts.
              */
             unfinished: number;
+            /**
+             * Stars
+             * @description For three, two and one. The last is the move limit.
+             */
+            stars: components["schemas"]["Stars"][];
         };
         /**
          * ParBasis
@@ -597,10 +622,10 @@ export interface components {
             extra_turn?: boolean;
             /**
              * Reveal Ms
-             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-             *     `validate` takes 5000, and the other operations check no timing.
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
              */
-            reveal_ms?: number | null;
+            reveal_ms?: number;
             /**
              * Group Size
              * @description How many cards make a match. Default: `2`.
@@ -627,15 +652,15 @@ export interface components {
              */
             jokers?: boolean;
             /**
-             * Players
-             * @description Default: `2`.
-             */
-            players?: number;
-            /**
              * Preview
              * @description Whether every card is shown before the first turn. Default: `false`.
              */
             preview?: boolean;
+            /**
+             * Players
+             * @description Default: `2`.
+             */
+            players?: number;
             /**
              * Level
              * @description Instead of `M`: from 0, who forgets every card, to 10, the oracle.
@@ -741,10 +766,10 @@ export interface components {
             extra_turn?: boolean;
             /**
              * Reveal Ms
-             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-             *     `validate` takes 5000, and the other operations check no timing.
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
              */
-            reveal_ms?: number | null;
+            reveal_ms?: number;
             /**
              * Group Size
              * @description How many cards make a match. Default: `2`.
@@ -771,6 +796,11 @@ export interface components {
              */
             jokers?: boolean;
             /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
              * Players
              * @description Default: `2`.
              */
@@ -788,12 +818,12 @@ export interface components {
             turn?: (number | components["schemas"]["Flip"])[];
             /**
              * Bots
-             * @description Every player without a bot is a person.
+             * @description Whom `play` plays for. Every player without a bot is a person.
              */
             bots?: components["schemas"]["Bot"][];
             /**
              * Seed
-             * @description With a seed, the same request gives the same answer.
+             * @description Makes `play` and `advise` give the same answer to the same request.
              */
             seed?: number | null;
         };
@@ -866,15 +896,33 @@ export interface components {
         PlayerTotal: {
             /** Player */
             player: number;
-            /** Cost */
-            cost: number;
+            /**
+             * Cost
+             * @description Null if no flip was judged.
+             */
+            cost: number | null;
             /**
              * Flips Judged
              * @description How many of the player's flips have a cost.
              */
             flips_judged: number;
-            /** Pairs Overlooked */
+            /**
+             * Pairs Overlooked
+             * @description At most one for each attempt.
+             */
             pairs_overlooked: number;
+            /** Attempts */
+            attempts: number;
+            /**
+             * Mistakes
+             * @description The attempts that had a cost, or overlooked a pair.
+             */
+            mistakes: number;
+            /**
+             * Accuracy
+             * @description From 0 to 1, where 1 is a game without a mistake. Null if no attempt was judged.
+             */
+            accuracy: number | null;
         };
         /**
          * RateAnswer
@@ -897,6 +945,8 @@ export interface components {
             blind_matches: number;
             /** Blind Matches Expected */
             blind_matches_expected: number;
+            /** Games Left Out Of Luck */
+            games_left_out_of_luck: number;
             /** Games */
             games: components["schemas"]["GameRating"][];
         };
@@ -939,10 +989,10 @@ export interface components {
             extra_turn?: boolean;
             /**
              * Reveal Ms
-             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-             *     `validate` takes 5000, and the other operations check no timing.
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
              */
-            reveal_ms?: number | null;
+            reveal_ms?: number;
             /**
              * Group Size
              * @description How many cards make a match. Default: `2`.
@@ -969,6 +1019,11 @@ export interface components {
              */
             jokers?: boolean;
             /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
              * Players
              * @description Default: `2`.
              */
@@ -980,10 +1035,25 @@ export interface components {
              */
             flips?: (number | components["schemas"]["Flip"])[];
             /**
-             * Player
-             * @description The seat of the person who is rated. Default: `0`.
+             * Turn
+             * @description Further flips that the player to move claims as one turn, whole or begun.
              */
-            player?: number;
+            turn?: (number | components["schemas"]["Flip"])[];
+            /**
+             * Bots
+             * @description Whom `play` plays for. Every player without a bot is a person.
+             */
+            bots?: components["schemas"]["Bot"][];
+            /**
+             * Seed
+             * @description Makes `play` and `advise` give the same answer to the same request.
+             */
+            seed?: number | null;
+            /**
+             * Player
+             * @description The seat of the person who is rated. The default is the first without a bot.
+             */
+            player?: number | null;
         };
         /**
          * Reason
@@ -1033,10 +1103,10 @@ export interface components {
             extra_turn?: boolean;
             /**
              * Reveal Ms
-             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-             *     `validate` takes 5000, and the other operations check no timing.
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
              */
-            reveal_ms?: number | null;
+            reveal_ms?: number;
             /**
              * Group Size
              * @description How many cards make a match. Default: `2`.
@@ -1063,6 +1133,11 @@ export interface components {
              */
             jokers?: boolean;
             /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
              * Players
              * @description Default: `2`.
              */
@@ -1074,13 +1149,31 @@ export interface components {
              */
             flips?: (number | components["schemas"]["Flip"])[];
             /**
+             * Turn
+             * @description Further flips that the player to move claims as one turn, whole or begun.
+             */
+            turn?: (number | components["schemas"]["Flip"])[];
+            /**
+             * Bots
+             * @description Whom `play` plays for. Every player without a bot is a person.
+             */
+            bots?: components["schemas"]["Bot"][];
+            /**
+             * Seed
+             * @description Makes `play` and `advise` give the same answer to the same request.
+             */
+            seed?: number | null;
+            /**
              * M
              * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
             /** @description What to play for. The default is `margin`, or `solo` for one player. */
             objective?: components["schemas"]["Objective"] | null;
-            /** @description Asks for the best reply to these opponents. By default they are the player's twins. */
+            /**
+             * @description Asks for the best reply to these opponents. By default one other plays as this player does,
+             *     and two or three others as level 9 does.
+             */
             opponent?: components["schemas"]["Opponent"] | null;
             /**
              * Level
@@ -1094,7 +1187,7 @@ export interface components {
         ReviewedFlip: {
             /**
              * Index
-             * @description Its place in the request's `flips`, where events count too.
+             * @description Its place in the request's `flips` and then `turn`, where events count too.
              */
             index: number;
             /** Player */
@@ -1196,10 +1289,10 @@ export interface components {
             extra_turn?: boolean;
             /**
              * Reveal Ms
-             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-             *     `validate` takes 5000, and the other operations check no timing.
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
              */
-            reveal_ms?: number | null;
+            reveal_ms?: number;
             /**
              * Group Size
              * @description How many cards make a match. Default: `2`.
@@ -1226,6 +1319,11 @@ export interface components {
              */
             jokers?: boolean;
             /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
              * N
              * @description Instead of `board` or `size`: the pairs, or larger groups, on the table.
              */
@@ -1245,11 +1343,6 @@ export interface components {
              * @description In turn order.
              */
             players: components["schemas"]["Player-Input"][];
-            /**
-             * Preview
-             * @description Whether every card is shown before the first turn. Default: `false`.
-             */
-            preview?: boolean;
         };
         /** SimulationRequest */
         "SimulationRequest-Output": {
@@ -1282,10 +1375,10 @@ export interface components {
             extra_turn?: boolean;
             /**
              * Reveal Ms
-             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-             *     `validate` takes 5000, and the other operations check no timing.
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
              */
-            reveal_ms?: number | null;
+            reveal_ms?: number;
             /**
              * Group Size
              * @description How many cards make a match. Default: `2`.
@@ -1312,6 +1405,11 @@ export interface components {
              */
             jokers?: boolean;
             /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
              * N
              * @description Instead of `board` or `size`: the pairs, or larger groups, on the table.
              */
@@ -1325,11 +1423,6 @@ export interface components {
              * @description In turn order.
              */
             players: components["schemas"]["Player-Output"][];
-            /**
-             * Preview
-             * @description Whether every card is shown before the first turn. Default: `false`.
-             */
-            preview?: boolean;
         };
         /** SimulationResult */
         SimulationResult: {
@@ -1414,6 +1507,23 @@ export interface components {
             seen_turns?: number[];
             /** Peeks */
             peeks?: components["schemas"]["PeekedCard"][];
+            /** Never Seen */
+            never_seen?: number | null;
+        };
+        /** Stars */
+        Stars: {
+            /** Stars */
+            stars: number;
+            /**
+             * Attempts
+             * @description The most that earn them. Null if too few games finished.
+             */
+            attempts: number | null;
+            /**
+             * Chance
+             * @description Of finishing within that many.
+             */
+            chance: number | null;
         };
         /**
          * State
@@ -1472,6 +1582,11 @@ export interface components {
              * @description The lying cards that one player has been shown since everyone last saw them.
              */
             peeks: components["schemas"]["Peek"][];
+            /**
+             * Never Seen
+             * @description How many lying cards are known not to have been shown to anyone.
+             */
+            never_seen: number;
         };
         /**
          * Strategy
@@ -1546,10 +1661,10 @@ export interface components {
             extra_turn?: boolean;
             /**
              * Reveal Ms
-             * @description The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-             *     `validate` takes 5000, and the other operations check no timing.
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
              */
-            reveal_ms?: number | null;
+            reveal_ms?: number;
             /**
              * Group Size
              * @description How many cards make a match. Default: `2`.
@@ -1576,6 +1691,11 @@ export interface components {
              */
             jokers?: boolean;
             /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
              * Players
              * @description Default: `2`.
              */
@@ -1591,6 +1711,16 @@ export interface components {
              * @description Further flips that the player to move claims as one turn, whole or begun.
              */
             turn?: (number | components["schemas"]["Flip"])[];
+            /**
+             * Bots
+             * @description Whom `play` plays for. Every player without a bot is a person.
+             */
+            bots?: components["schemas"]["Bot"][];
+            /**
+             * Seed
+             * @description Makes `play` and `advise` give the same answer to the same request.
+             */
+            seed?: number | null;
         };
         /** Violation */
         Violation: {

@@ -8,7 +8,7 @@ from memory_solver.analysis.best_move import BestMove, Row, best_move, exact_val
 from memory_solver.analysis.judge import ReviewedFlip
 from memory_solver.analysis.par import Par, ParBasis, par
 from memory_solver.analysis.play import Bot, Played, PlayedFlip, play
-from memory_solver.analysis.rate import Rating, rate
+from memory_solver.analysis.rate import GameRating, Rating, rate
 from memory_solver.analysis.review import PlayerTotal, Review, review
 from memory_solver.analysis.validate import Verdict, validate
 from memory_solver.errors import GameFinished, InputError, SetupError
@@ -34,7 +34,8 @@ from memory_solver.models.tables import Objective
 from memory_solver.players.levels import player_at_level
 from memory_solver.players.oracle import OraclePlayer
 from memory_solver.players.style import Passing
-from memory_solver.simulation.attempts import Attempts, Percentile, Within
+from memory_solver.rating.deals import LeftOut
+from memory_solver.simulation.attempts import Attempts, Percentile, Stars, Within
 from memory_solver.simulation.matchup import Matchup, Player, Strategy
 from memory_solver.simulation.results import Results
 from memory_solver.simulation.run import play_games, simulate
@@ -52,11 +53,13 @@ __all__ = [
     "Flip",
     "Game",
     "GameFinished",
+    "GameRating",
     "GameState",
     "IllegalAction",
     "IllegalFlip",
     "InputError",
     "Leave",
+    "LeftOut",
     "Match",
     "Matchup",
     "Move",
@@ -86,6 +89,7 @@ __all__ = [
     "Shuffle",
     "Skip",
     "Snapshot",
+    "Stars",
     "Strategy",
     "Tally",
     "Verdict",

@@ -40,6 +40,7 @@ BENCHMARKS = {
         solo.pars,
         solo.ratings,
         solo.calibration,
+        solo.habits,
         simulator.games,
         simulator.whole_report,
     )

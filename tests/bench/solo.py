@@ -10,6 +10,7 @@ from memory_solver import Game, Matchup, Player, play_games, rate, validate
 from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.run import results_of
 from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poster, report
+from tests.support.habits import HABITS, reading
 from tests.support.people import DECKS, played
 
 
@@ -86,3 +87,10 @@ def calibration(_):
         error = statistics.mean(map(abs, errors))
         what = f"{name}, {'against level 3' if others else 'alone'}"
         report(what, f"{error:.2f}", f"bias {statistics.mean(errors):+.2f}, held {held / 60:.0%}")
+
+
+def habits(_):
+    """How far people with habits are read outside the fair range, at levels 3, 5 and 7."""
+    for name, habit in itertools.product(("pairs", "triples", "fours"), HABITS):
+        offs = [reading(habit, level, DECKS[name], people=4)[1] for level in (3, 5, 7)]
+        report(f"{name}, {habit.__name__}", " ".join(f"{off:+.1f}" for off in offs), "target: 0.7")

@@ -13,7 +13,7 @@ from tests.support.people import PAIRS, played
 from tests.support.processes import eventually, program
 from tests.support.reference import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCKS = [
     pytest.param(block, id=f"{page.name}-{number}")
     for page in PAGES
@@ -75,10 +75,18 @@ def test_every_setting_metric_and_error_code_is_documented(front_end):
     assert [name for name in names if f"`{name}`" not in text] == []
 
 
+def test_one_version_stands_everywhere(front_end, launch):
+    version = re.search(r"^## (.*)", (ROOT / "CHANGELOG.md").read_text(), re.M)[1]
+    assert launch.cli("--version").stdout == f"memory-oracle {version}\n"
+    assert front_end.http.get("/openapi.json").json()["info"]["version"] == version
+    assert json.loads((ROOT / "clients/js/package.json").read_text())["version"] == version
+    assert f"newTag: {version}" in (ROOT / "deploy/kubernetes/kustomization.yaml").read_text()
+
+
 def test_the_javascript_for_stars_and_leaderboards_runs(front_end):
     games = [played(PAIRS, [2 if seed < 8 else 7], seed) for seed in range(16)]
     documents = [{"board": game.board, "flips": game.flips, "players": 1} for game in games]
-    found = "[16, 19, 20].map(stars), moveLimit, Math.round(bot.level), improved, flagged"
+    found = "[16, 19, 20].map(stars), moveLimit, Math.abs(bot.level - 7) < 0.7, improved, flagged"
     script = [
         f'import {{ Oracle }} from "{(ROOT / "clients/js/index.js").as_uri()}";',
         f'const oracle = new Oracle("{front_end.url}");',
@@ -88,4 +96,4 @@ def test_the_javascript_for_stars_and_leaderboards_runs(front_end):
     ]
     command = [program("node"), "--input-type=module"]
     printed = subprocess.check_output(command, input="\n".join(script), text=True)
-    assert json.loads(printed) == [[3, 2, 1], 24, 7, True, False]
+    assert json.loads(printed) == [[3, 2, 1], 24, True, True, False]

@@ -100,7 +100,7 @@ def test_a_hasty_game_is_still_advised_and_reviewed(front_end):
         assert "reveal_ms" in client.ask("validate", game)["violation"]["message"]
         assert client.ask("advise", game)["position"] == 0
         assert len(client.ask("review", game)["flips"]) == 3
-        assert client.refusal("review", game | {"reveal_ms": 5000}).code == "illegal_flip"
+        assert not client.ask("play", game)["legal"]
 
 
 def test_one_file_serves_every_command(launch):

@@ -61,7 +61,7 @@ def par(
 def rate(
     files: Annotated[list[str], Argument(metavar="FILE...", help="Games, or the REST body.")],
     player: Annotated[
-        str | None, Option(help="Their seat in every game.", show_default="0")
+        str | None, Option(help="Their seat in every game.", show_default="the first without a bot")
     ] = None,
     as_json: AsJson = False,
 ) -> None:

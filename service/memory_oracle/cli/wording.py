@@ -2,12 +2,20 @@
 
 from collections.abc import Iterable, Mapping
 
-from memory_oracle.schemas.advice import AdviseAnswer, ReviewAnswer
+from memory_oracle.schemas.advice import AdviseAnswer, PlayerTotal, ReviewAnswer
 from memory_oracle.schemas.games import ValidateAnswer
 from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
 from memory_oracle.schemas.play import PlayAnswer
 from memory_oracle.schemas.simulations import Player, Simulation
 from memory_oracle.schemas.solo import ParAnswer, RateAnswer
+from memory_solver import LeftOut
+
+_LEFT_OUT = {
+    LeftOut.SENT_TWICE: "it was sent twice",
+    LeftOut.UNKNOWN_HISTORY: "it does not say all that had been seen",
+    LeftOut.REPEATED_DEAL: "another game has the same deal",
+    LeftOut.NOT_SHUFFLED: "its cards were not shuffled well",
+}
 
 
 def move(answer: MoveAnswer) -> str:
@@ -65,25 +73,30 @@ def review(answer: ReviewAnswer) -> str:
         row = "{index:>4}  {player:>6}  {position:>8}  {played:<10} {best:<10}".format_map(flip)
         lines.append(f"{row} {cost:>7}  {flip['comment'] or ''}".rstrip())
     lines.append("")
-    lines += [
-        f"Player {total['player']}: cost {total['cost']:.4f} ({answer['objective']}) over "
-        f"{total['flips_judged']} judged flips; pairs overlooked: {total['pairs_overlooked']}."
-        for total in answer["totals"]
-    ]
-    return "\n".join(lines)
+    return "\n".join([*lines, *(_total(each, answer["objective"]) for each in answer["totals"])])
+
+
+def _total(total: PlayerTotal, objective: str) -> str:
+    counts = "attempts: {attempts}, mistakes: {mistakes}, pairs overlooked: {pairs_overlooked}"
+    accuracy = "" if total["accuracy"] is None else f"; accuracy {total['accuracy']:.0%}"
+    cost = f"no flip was judged ({objective})"
+    if total["cost"] is not None:
+        cost = f"cost {total['cost']:.4f} ({objective}) over {total['flips_judged']} judged flips"
+    return f"Player {total['player']}: {cost}; {counts.format_map(total)}{accuracy}."
 
 
 def pars(rows: Mapping[str, ParAnswer]) -> str:
-    """Under each share of games, the attempts that it stays within."""
-    shown = (1, 10, 30, 50, 70, 90, 99)
-    lines = [f"{'attempts':<10}{'mean':>8}" + "".join(f"{percent:>6}%" for percent in shown)]
+    shares = (1, 10, 50, 90, 99)
+    titles = [*(f"{percent}%" for percent in shares), "3 stars", "2 stars", "limit"]
+    lines = [f"{'attempts':<10}{'mean':>8}" + "".join(f"{title:>8}" for title in titles)]
     for who, par in rows.items():
-        attempts = {each["percent"]: each["attempts"] or "-" for each in par["percentiles"]}
+        attempts = [each["attempts"] for each in par["percentiles"] if each["percent"] in shares]
+        attempts += [each["attempts"] for each in par["stars"]]
         basis = "exact" if par["games"] is None else f"{par['games']:,} games"
         unfinished = f", {par['unfinished']:.1%} unfinished" if par["unfinished"] else ""
-        cells = "".join(f"{attempts[percent]:>7}" for percent in shown)
+        cells = "".join(f"{each or '-':>8}" for each in attempts)
         lines.append(f"{who:<10}{par['mean']:>8.1f}{cells}  {basis}{unfinished}")
-    return "\n".join([*lines, "Each column is the attempts that this share of games stays within."])
+    return "\n".join([*lines, "Under each share of games are the attempts that it stays within."])
 
 
 def strength(level: float | None, capacity: int | None) -> str:
@@ -91,15 +104,21 @@ def strength(level: float | None, capacity: int | None) -> str:
 
 
 def rating(answer: RateAnswer) -> str:
-    level = "unknown, since nothing tested their memory"
+    games, level = answer["games"], "unknown, since nothing tested their memory"
     if answer["level"] is not None:
         level = "{level:.1f} (90% interval {low:.1f} to {high:.1f})".format_map(answer)
     blind = "{blind_matches} blind matches, where chance gives {blind_matches_expected:.1f}"
     lines = [
-        f"Games     {len(answer['games'])}",
+        f"Games     {len(games)} ({sum(game['finished'] for game in games)} finished)",
+        f"Attempts  {_listed(game['attempts'] for game in games)}",
         f"Level     {level}",
         "Recalled  {recalled} of {chances} chances".format_map(answer),
         f"Luck      {answer['luck']:.3g} ({blind.format_map(answer)})",
+    ]
+    lines += [
+        f"          Game {number} is left out of luck: {_LEFT_OUT[reason]}."
+        for number, game in enumerate(games, start=1)
+        if (reason := game["left_out_of_luck"])
     ]
     return "\n".join(lines)
 

@@ -15,7 +15,7 @@ from memory_solver.game.events import is_flip
 
 
 def validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
-    return verdict_answer(solver.validate(request.for_solver(), request.turn))
+    return verdict_answer(solver.validate(request.for_solver()))
 
 
 def advise(request: AdviseRequest, context: Context) -> Any:
@@ -26,15 +26,13 @@ def advise(request: AdviseRequest, context: Context) -> Any:
 
 def play(request: PlayRequest, context: Context) -> Any:
     game, bots = request.for_solver(), [bot.for_solver() for bot in request.bots]
-    verdict, flips = play_within(
-        game, bots, request.turn, request.seed, context.tables, context.budget
-    )
+    verdict, flips = play_within(game, bots, (), request.seed, context.tables, context.budget)
     return {**verdict_answer(verdict), "played": [flip._asdict() for flip in flips]}
 
 
 def review(request: ReviewRequest, context: Context) -> Any:
     found = review_in_style(request.for_solver(), request.style(), context.tables, context.budget)
-    places = (at for at, action in enumerate(request.flips) if is_flip(action))
+    places = (at for at, action in enumerate(request.flips + request.turn) if is_flip(action))
     return {
         "objective": found.objective,
         "flips": [

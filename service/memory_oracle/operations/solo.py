@@ -13,20 +13,16 @@ def par(request: ParRequest, context: Context) -> Any:
         request.for_solver(),
         request.m,
         level=request.level,
-        preview=request.preview,
         tables=context.tables,
     )
     return found._asdict() | {
         "percentiles": [each._asdict() for each in found.percentiles],
         "within": [each._asdict() for each in found.within],
+        "stars": [each._asdict() for each in found.stars],
     }
 
 
 def rate(request: RateRequest, context: Context) -> Any:
-    games = [(game.for_solver(), game.player) for game in request.games]
+    games = [(game.for_solver(), game.seat) for game in request.games]
     rating = rate_within(games, context.budget)
-    each = [
-        {name: value for name, value in game._asdict().items() if name != "games"}
-        for game in rating.games
-    ]
-    return rating._asdict() | {"games": each}
+    return rating._asdict() | {"games": [game._asdict() for game in rating.games]}

@@ -1,10 +1,8 @@
 """Flips and events, as they stand in `flips` and `turn`."""
 
-from enum import StrEnum
 from typing import Annotated, Any, NotRequired
 
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, PlainValidator, with_config
-from pydantic_core import PydanticCustomError
 from typing_extensions import TypedDict
 
 import memory_solver as solver
@@ -19,16 +17,10 @@ from memory_oracle.schemas.base import (
     refusal,
 )
 from memory_oracle.schemas.cards import Board, Face, PlainFace
+from memory_solver.game.written import Event, read_action
 
 _Time = Annotated[float, Field(ge=-1e18, le=1e18)]
 Milliseconds = Annotated[_Time, NotABool]
-
-
-class Event(StrEnum):
-    SKIP = "skip"
-    LEAVE = "leave"
-    SHOW = "show"
-    SHUFFLE = "shuffle"
 
 
 class Flip(Request):
@@ -53,32 +45,10 @@ class Flip(Request):
     an empty cell."""
 
     def action(self) -> Any:
-        given = self.model_fields_set
-        if "board" in given and self.event is not Event.SHUFFLE:
-            raise refusal("only a shuffle deals a new board; leave this out", "board")
-        if self.event is Event.SHOW:
-            place = self._place() if given & {"position", "row", "col", "card"} else None
-            return solver.Show(place, self.card, self.player)
-        if self.event is not None:
-            for name in sorted(given & {"position", "card", "row", "col"}):
-                raise refusal(f"a {self.event} turns no card; leave this out", name)
-            if self.event is Event.SHUFFLE:
-                return solver.Shuffle(self.board)
-            return (solver.Skip if self.event is Event.SKIP else solver.Leave)(self.player)
-        return solver.Flip(self._place(), self.card, self.player, self.at_ms)
-
-    def _place(self) -> Any:
-        if self.row is None and self.col is None:
-            return _required(self.position, "position")
-        if self.position is not None:
-            raise refusal("row and col say the same; give position, or those two", "position")
-        return solver.Cell(_required(self.row, "row"), _required(self.col, "col"))
-
-
-def _required(value: int | None, name: str) -> int:
-    if value is None:
-        raise PydanticCustomError("missing", "required", {"name": name})
-    return value
+        try:
+            return read_action(vars(self))
+        except solver.InputError as error:
+            raise refusal(error.message, error.field) from None
 
 
 @with_config(ConfigDict(extra="forbid"))

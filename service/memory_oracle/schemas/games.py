@@ -13,8 +13,10 @@ from memory_oracle.schemas.base import (
     NotABool,
     PlainAnswer,
     Request,
+    Seed,
     any_spelling,
 )
+from memory_oracle.schemas.bots import Bot
 from memory_oracle.schemas.cards import Board, Face, Sides, flattened
 from memory_oracle.schemas.flips import Flips
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_PACKS
@@ -32,14 +34,6 @@ def _optional(default: Any) -> Any:
     return Field(default, exclude_if=lambda value: value == default)
 
 
-Preview = Annotated[
-    bool,
-    Field(
-        description="Whether every card is shown before the first turn.", exclude_if=operator.not_
-    ),
-]
-
-
 class SetUp(Request):
     """A board and its rules."""
 
@@ -55,9 +49,9 @@ class SetUp(Request):
     """How many copies of one playing card may exist."""
     extra_turn: bool = _optional(True)
     """Whether a match keeps the turn."""
-    reveal_ms: Annotated[int, Field(ge=0, le=INT32), NotABool] | None = _optional(None)
-    """The least time from a miss to the next flip, checked where both carry `at_ms`. Left out,
-    `validate` takes 5000, and the other operations check no timing."""
+    reveal_ms: Annotated[int, Field(ge=0, le=INT32), NotABool] = _optional(REVEAL_MS)
+    """The least time from a miss to the next flip. `validate` and `play` check it where both
+    carry `at_ms`."""
     group_size: Annotated[int, Field(ge=2, le=MAX_GROUP_SIZE), NotABool] = _optional(2)
     """How many cards make a match."""
     turn_all: bool = _optional(False)
@@ -68,6 +62,8 @@ class SetUp(Request):
     """Faces that match nothing, not even their like. With `size`, list one for each dud card."""
     jokers: bool = _optional(False)
     """Whether jokers match one another."""
+    preview: bool = _optional(False)
+    """Whether every card is shown before the first turn."""
 
     @property
     def cells(self) -> int:
@@ -81,8 +77,7 @@ class SetUp(Request):
         return solver.Game(**self._for_solver(_SET_UP_FIELDS))
 
     def _for_solver(self, names: tuple[str, ...]) -> dict[str, Any]:
-        fields = {name: getattr(self, name) for name in names}
-        return fields | {"reveal_ms": REVEAL_MS if self.reveal_ms is None else self.reveal_ms}
+        return {name: getattr(self, name) for name in names}
 
 
 class SetUpWithPlayers(SetUp):
@@ -108,12 +103,15 @@ class Game(SetUpWithPlayers):
     start: Snapshot | None = None
     flips: Flips = Field(default_factory=list)
     """Every flip and event since `start`."""
+    turn: Flips = Field(default_factory=list)
+    """Further flips that the player to move claims as one turn, whole or begun."""
 
     @property
     def least_steps(self) -> int:
         start = self.start
         restored = len(start.seen) + len(start.taken) + len(start.peeks) if start else 0
-        return super().least_steps + STEPS_TO_REPLAY * restored + self._steps_for(self.flips)
+        played = self._steps_for(self.flips + self.turn)
+        return super().least_steps + STEPS_TO_REPLAY * restored + played
 
     def for_solver(self) -> solver.Game:
         fields = self._for_solver(_GAME_FIELDS)
@@ -130,13 +128,17 @@ class Game(SetUpWithPlayers):
 _SET_UP_FIELDS, _GAME_FIELDS = tuple(SetUp.model_fields), tuple(Game.model_fields)
 
 
-class ValidateRequest(Game):
-    turn: Flips = Field(default_factory=list)
-    """Further flips that the player to move claims as one turn, whole or begun."""
+class GameWithBots(Game):
+    """What `play` takes. The others take it too, so an app can store one document."""
 
-    @property
-    def least_steps(self) -> int:
-        return super().least_steps + self._steps_for(self.turn)
+    bots: Annotated[list[Bot], FailFast] = Field(default_factory=list)
+    """Whom `play` plays for. Every player without a bot is a person."""
+    seed: Seed | None = None
+    """Makes `play` and `advise` give the same answer to the same request."""
+
+
+class ValidateRequest(GameWithBots):
+    pass
 
 
 class Violation(PlainAnswer):

@@ -19,7 +19,7 @@ from memory_oracle.schemas.base import (
     refusal,
 )
 from memory_oracle.schemas.cards import flattened
-from memory_oracle.schemas.games import Preview, SetUp
+from memory_oracle.schemas.games import SetUp
 from memory_oracle.schemas.moves import Pairs
 from memory_oracle.schemas.solo import Percentile
 from memory_solver.game.rules import MAX_PLAYERS
@@ -62,7 +62,6 @@ class SimulationRequest(SetUp):
         Field(fail_fast=True, json_schema_extra={"minItems": 1, "maxItems": MAX_PLAYERS}),
     ]
     """In turn order."""
-    preview: Preview = False
 
     def matchup(self) -> solver.Matchup:
         players = tuple(player.for_solver() for player in self.players)
@@ -76,7 +75,7 @@ class SimulationRequest(SetUp):
                 raise solver.InputError("n", f"{self.n} is out of range; give 1 to {MAX_PAIRS}")
             game = replace(game, size=self.n * self.group_size + len(self.duds))
         try:
-            matchup = solver.Matchup.on(game, players, self.seed, preview=self.preview)
+            matchup = solver.Matchup.on(game, players, self.seed)
         except solver.InputError as error:
             if error.field != "size" or self.size is not None:
                 raise

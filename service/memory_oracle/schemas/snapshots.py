@@ -70,6 +70,7 @@ class Snapshot(Request):
     round: Annotated[int, Field(ge=0, le=MAX_ROUND), NotABool] = 0
     seen_turns: _Numbers = []
     peeks: Annotated[list[PeekedCard], FailFast] = []
+    never_seen: Whole | None = None
 
     def for_solver(self) -> solver.Snapshot:
         seen = [solver.Seen(card["position"], card["card"]) for card in self.seen]
@@ -114,6 +115,8 @@ class State(PlainAnswer):
     """For each of `seen`, the turn in which it was last in view. A level forgets by it."""
     peeks: list[Peek]
     """The lying cards that one player has been shown since everyone last saw them."""
+    never_seen: int
+    """How many lying cards are known not to have been shown to anyone."""
 
 
 def known_cards(cards: Any) -> list[KnownCard]:

@@ -5,14 +5,13 @@ from typing import Annotated
 from pydantic import Field
 
 from memory_oracle.schemas.base import Capacity, FailFast, Level, PlainAnswer, Request, Whole
-from memory_oracle.schemas.games import Game, Preview, SetUpWithPlayers
-from memory_solver import ParBasis
+from memory_oracle.schemas.games import GameWithBots, SetUpWithPlayers
+from memory_solver import LeftOut, ParBasis
 
 
 class ParRequest(SetUpWithPlayers):
     """The game is played alone, whatever `players` says."""
 
-    preview: Preview = False
     level: Level = None
     m: Capacity = None
 
@@ -29,6 +28,14 @@ class Within(PlainAnswer):
     """Of finishing within that many attempts."""
 
 
+class Stars(PlainAnswer):
+    stars: int
+    attempts: int | None
+    """The most that earn them. Null if too few games finished."""
+    chance: float | None
+    """Of finishing within that many."""
+
+
 class ParAnswer(PlainAnswer):
     mean: float
     """Attempts. An unfinished game counts at the cap."""
@@ -41,11 +48,18 @@ class ParAnswer(PlainAnswer):
     """Half the width of the simulated mean's 95% confidence interval."""
     unfinished: float
     """The share of games that reached the cap on attempts."""
+    stars: list[Stars]
+    """For three, two and one. The last is the move limit."""
 
 
-class RatedGame(Game):
-    player: Whole = 0
-    """The seat of the person who is rated."""
+class RatedGame(GameWithBots):
+    player: Whole | None = None
+    """The seat of the person who is rated. The default is the first without a bot."""
+
+    @property
+    def seat(self) -> int:
+        people = set(range(self.players)) - {bot.player for bot in self.bots}
+        return min(people, default=0) if self.player is None else self.player
 
 
 class RateRequest(Request):
@@ -59,7 +73,7 @@ class RateRequest(Request):
         return sum(game.least_steps for game in self.games)
 
 
-class GameRating(PlainAnswer):
+class _Rating(PlainAnswer):
     level: float | None
     """From 0 to 9: the level whose memory is like theirs. Null if nothing tested it."""
     low: float | None
@@ -77,7 +91,18 @@ class GameRating(PlainAnswer):
     """How many of those chance gives."""
 
 
-class RateAnswer(GameRating):
+class GameRating(_Rating):
+    attempts: int
+    """The player's own, since the game's `start`."""
+    attempts_skipped: int
+    """Further ones that were begun, and cut short by a `skip`."""
+    finished: bool
+    left_out_of_luck: LeftOut | None
+    """Why this game adds nothing to `luck`. Null if it counts."""
+
+
+class RateAnswer(_Rating):
     """For all the games together."""
 
+    games_left_out_of_luck: int
     games: list[GameRating]

@@ -433,6 +433,7 @@ class Snapshot(_message.Message):
     ROUND_FIELD_NUMBER: _builtins.int
     SEEN_TURNS_FIELD_NUMBER: _builtins.int
     PEEKS_FIELD_NUMBER: _builtins.int
+    NEVER_SEEN_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     face_up: _builtins.int
     face_up_seen_before: _builtins.bool
@@ -440,6 +441,8 @@ class Snapshot(_message.Message):
     last_miss_at_ms: _builtins.float
     flips_made: _builtins.int
     round: _builtins.int
+    never_seen: _builtins.int
+    """How many lying cards are known not to have been shown to anyone."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -481,10 +484,11 @@ class Snapshot(_message.Message):
         round: _builtins.int | None = ...,
         seen_turns: _abc.Iterable[_builtins.int] | None = ...,
         peeks: _abc.Iterable[Global___PeekedCard] | None = ...,
+        never_seen: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_player", b"_player", "_round", b"_round", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "player", b"player", "round", b"round"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "never_seen", b"never_seen", "player", b"player", "round", b"round"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "peeks", b"peeks", "player", b"player", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "never_seen", b"never_seen", "peeks", b"peeks", "player", b"player", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__face_up: _TypeAlias = _typing.Literal["face_up"]  # noqa: Y015
     _WhichOneofArgType__face_up: _TypeAlias = _typing.Literal["_face_up", b"_face_up"]  # noqa: Y015
@@ -496,6 +500,8 @@ class Snapshot(_message.Message):
     _WhichOneofArgType__last_miss_at_ms: _TypeAlias = _typing.Literal["_last_miss_at_ms", b"_last_miss_at_ms"]  # noqa: Y015
     _WhichOneofReturnType__last_miss_seen_before: _TypeAlias = _typing.Literal["last_miss_seen_before"]  # noqa: Y015
     _WhichOneofArgType__last_miss_seen_before: _TypeAlias = _typing.Literal["_last_miss_seen_before", b"_last_miss_seen_before"]  # noqa: Y015
+    _WhichOneofReturnType__never_seen: _TypeAlias = _typing.Literal["never_seen"]  # noqa: Y015
+    _WhichOneofArgType__never_seen: _TypeAlias = _typing.Literal["_never_seen", b"_never_seen"]  # noqa: Y015
     _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
     _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
     _WhichOneofReturnType__round: _TypeAlias = _typing.Literal["round"]  # noqa: Y015
@@ -510,6 +516,8 @@ class Snapshot(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__last_miss_at_ms) -> _WhichOneofReturnType__last_miss_at_ms | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__last_miss_seen_before) -> _WhichOneofReturnType__last_miss_seen_before | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__never_seen) -> _WhichOneofReturnType__never_seen | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
     @_typing.overload
@@ -539,6 +547,9 @@ class ValidateRequest(_message.Message):
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """"identical" (the default), "rank" or "rank_color"."""
     size: _builtins.int
@@ -555,6 +566,9 @@ class ValidateRequest(_message.Message):
     """Whether jokers match one another."""
     columns: _builtins.int
     """The length of a row, for flips by row and col."""
+    seed: _builtins.int
+    preview: _builtins.bool
+    """Whether every card was shown before the first turn."""
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The deal by position. "" is an empty cell."""
@@ -575,6 +589,10 @@ class ValidateRequest(_message.Message):
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]:
         """Further flips that the player to move claims as one turn."""
 
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]:
+        """These two are for Play. Every request takes them, so that an app can store one document."""
+
     def __init__(
         self,
         *,
@@ -594,10 +612,13 @@ class ValidateRequest(_message.Message):
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
+        bots: _abc.Iterable[Global___Bot] | None = ...,
+        seed: _builtins.int | None = ...,
+        preview: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -613,8 +634,12 @@ class ValidateRequest(_message.Message):
     _WhichOneofArgType__packs: _TypeAlias = _typing.Literal["_packs", b"_packs"]  # noqa: Y015
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__preview: _TypeAlias = _typing.Literal["preview"]  # noqa: Y015
+    _WhichOneofArgType__preview: _TypeAlias = _typing.Literal["_preview", b"_preview"]  # noqa: Y015
     _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
     _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
@@ -636,7 +661,11 @@ class ValidateRequest(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__preview) -> _WhichOneofReturnType__preview | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
@@ -771,6 +800,9 @@ class AdviseRequest(_message.Message):
     PASSING_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
     OPPONENT_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -791,6 +823,7 @@ class AdviseRequest(_message.Message):
     """"once" (the default), "always" or "never"."""
     level: _builtins.float
     """Instead of m: from 0, who forgets every card, to 10, the oracle."""
+    preview: _builtins.bool
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -805,6 +838,10 @@ class AdviseRequest(_message.Message):
     def opponent(self) -> Global___Opponent:
         """Asks for the best reply to these opponents."""
 
+    @_builtins.property
+    def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
     def __init__(
         self,
         *,
@@ -829,10 +866,13 @@ class AdviseRequest(_message.Message):
         passing: _builtins.str | None = ...,
         level: _builtins.float | None = ...,
         opponent: Global___Opponent | None = ...,
+        preview: _builtins.bool | None = ...,
+        turn: _abc.Iterable[Global___Flip] | None = ...,
+        bots: _abc.Iterable[Global___Bot] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -858,6 +898,8 @@ class AdviseRequest(_message.Message):
     _WhichOneofArgType__passing: _TypeAlias = _typing.Literal["_passing", b"_passing"]  # noqa: Y015
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__preview: _TypeAlias = _typing.Literal["preview"]  # noqa: Y015
+    _WhichOneofArgType__preview: _TypeAlias = _typing.Literal["_preview", b"_preview"]  # noqa: Y015
     _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
     _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
@@ -892,6 +934,8 @@ class AdviseRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__passing) -> _WhichOneofReturnType__passing | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__preview) -> _WhichOneofReturnType__preview | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
     @_typing.overload
@@ -1014,6 +1058,7 @@ class PlayRequest(_message.Message):
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1025,6 +1070,7 @@ class PlayRequest(_message.Message):
     jokers: _builtins.bool
     columns: _builtins.int
     seed: _builtins.int
+    preview: _builtins.bool
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -1062,10 +1108,11 @@ class PlayRequest(_message.Message):
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
         seed: _builtins.int | None = ...,
+        preview: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1081,6 +1128,8 @@ class PlayRequest(_message.Message):
     _WhichOneofArgType__packs: _TypeAlias = _typing.Literal["_packs", b"_packs"]  # noqa: Y015
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__preview: _TypeAlias = _typing.Literal["preview"]  # noqa: Y015
+    _WhichOneofArgType__preview: _TypeAlias = _typing.Literal["_preview", b"_preview"]  # noqa: Y015
     _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
     _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
     _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
@@ -1105,6 +1154,8 @@ class PlayRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__packs) -> _WhichOneofReturnType__packs | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__preview) -> _WhichOneofReturnType__preview | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
     @_typing.overload
@@ -1284,6 +1335,10 @@ class ReviewRequest(_message.Message):
     PASSING_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
     OPPONENT_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1300,6 +1355,8 @@ class ReviewRequest(_message.Message):
     """Following Advise with the same fields costs nothing."""
     level: _builtins.float
     """Only 10. Rate compares a player with the lower levels."""
+    seed: _builtins.int
+    preview: _builtins.bool
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -1312,6 +1369,10 @@ class ReviewRequest(_message.Message):
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def opponent(self) -> Global___Opponent: ...
+    @_builtins.property
+    def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
     def __init__(
         self,
         *,
@@ -1335,10 +1396,14 @@ class ReviewRequest(_message.Message):
         passing: _builtins.str | None = ...,
         level: _builtins.float | None = ...,
         opponent: Global___Opponent | None = ...,
+        seed: _builtins.int | None = ...,
+        preview: _builtins.bool | None = ...,
+        turn: _abc.Iterable[Global___Flip] | None = ...,
+        bots: _abc.Iterable[Global___Bot] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1364,8 +1429,12 @@ class ReviewRequest(_message.Message):
     _WhichOneofArgType__passing: _TypeAlias = _typing.Literal["_passing", b"_passing"]  # noqa: Y015
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__preview: _TypeAlias = _typing.Literal["preview"]  # noqa: Y015
+    _WhichOneofArgType__preview: _TypeAlias = _typing.Literal["_preview", b"_preview"]  # noqa: Y015
     _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
     _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
@@ -1397,7 +1466,11 @@ class ReviewRequest(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__preview) -> _WhichOneofReturnType__preview | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
@@ -1500,23 +1573,42 @@ class PlayerTotal(_message.Message):
     COST_FIELD_NUMBER: _builtins.int
     FLIPS_JUDGED_FIELD_NUMBER: _builtins.int
     PAIRS_OVERLOOKED_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_FIELD_NUMBER: _builtins.int
+    MISTAKES_FIELD_NUMBER: _builtins.int
+    ACCURACY_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     cost: _builtins.float
+    """Unset if no flip was judged."""
     flips_judged: _builtins.int
     pairs_overlooked: _builtins.int
+    attempts: _builtins.int
+    mistakes: _builtins.int
+    """The attempts that had a cost, or overlooked a pair."""
+    accuracy: _builtins.float
+    """From 0 to 1, where 1 is a game without a mistake. Unset if no attempt was judged."""
     def __init__(
         self,
         *,
         player: _builtins.int = ...,
-        cost: _builtins.float = ...,
+        cost: _builtins.float | None = ...,
         flips_judged: _builtins.int = ...,
         pairs_overlooked: _builtins.int = ...,
+        attempts: _builtins.int = ...,
+        mistakes: _builtins.int = ...,
+        accuracy: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_cost", b"_cost", "accuracy", b"accuracy", "cost", b"cost"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cost", b"cost", "flips_judged", b"flips_judged", "pairs_overlooked", b"pairs_overlooked", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_cost", b"_cost", "accuracy", b"accuracy", "attempts", b"attempts", "cost", b"cost", "flips_judged", b"flips_judged", "mistakes", b"mistakes", "pairs_overlooked", b"pairs_overlooked", "player", b"player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__accuracy: _TypeAlias = _typing.Literal["accuracy"]  # noqa: Y015
+    _WhichOneofArgType__accuracy: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy"]  # noqa: Y015
+    _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
+    _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__accuracy) -> _WhichOneofReturnType__accuracy | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cost) -> _WhichOneofReturnType__cost | None: ...
 
 Global___PlayerTotal: _TypeAlias = PlayerTotal  # noqa: Y015
 
@@ -1652,6 +1744,7 @@ class ParResponse(_message.Message):
     GAMES_FIELD_NUMBER: _builtins.int
     CI95_FIELD_NUMBER: _builtins.int
     UNFINISHED_FIELD_NUMBER: _builtins.int
+    STARS_FIELD_NUMBER: _builtins.int
     mean: _builtins.float
     """Attempts. An unfinished game counts at the cap."""
     basis: _builtins.str
@@ -1665,6 +1758,10 @@ class ParResponse(_message.Message):
     def percentiles(self) -> _containers.RepeatedCompositeFieldContainer[Global___Percentile]: ...
     @_builtins.property
     def within(self) -> _containers.RepeatedCompositeFieldContainer[Global___Within]: ...
+    @_builtins.property
+    def stars(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stars]:
+        """For three, two and one. The last is the move limit."""
+
     def __init__(
         self,
         *,
@@ -1675,10 +1772,11 @@ class ParResponse(_message.Message):
         games: _builtins.int | None = ...,
         ci95: _builtins.float | None = ...,
         unfinished: _builtins.float = ...,
+        stars: _abc.Iterable[Global___Stars] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "ci95", b"ci95", "games", b"games"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "basis", b"basis", "ci95", b"ci95", "games", b"games", "mean", b"mean", "percentiles", b"percentiles", "unfinished", b"unfinished", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "basis", b"basis", "ci95", b"ci95", "games", b"games", "mean", b"mean", "percentiles", b"percentiles", "stars", b"stars", "unfinished", b"unfinished", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ci95: _TypeAlias = _typing.Literal["ci95"]  # noqa: Y015
     _WhichOneofArgType__ci95: _TypeAlias = _typing.Literal["_ci95", b"_ci95"]  # noqa: Y015
@@ -1690,6 +1788,40 @@ class ParResponse(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__games) -> _WhichOneofReturnType__games | None: ...
 
 Global___ParResponse: _TypeAlias = ParResponse  # noqa: Y015
+
+@_typing.final
+class Stars(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STARS_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_FIELD_NUMBER: _builtins.int
+    CHANCE_FIELD_NUMBER: _builtins.int
+    stars: _builtins.int
+    attempts: _builtins.int
+    """The most that earn them. Unset if too few games finished."""
+    chance: _builtins.float
+    """Of finishing within that many."""
+    def __init__(
+        self,
+        *,
+        stars: _builtins.int = ...,
+        attempts: _builtins.int | None = ...,
+        chance: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_chance", b"_chance", "attempts", b"attempts", "chance", b"chance"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_chance", b"_chance", "attempts", b"attempts", "chance", b"chance", "stars", b"stars"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__attempts: _TypeAlias = _typing.Literal["attempts"]  # noqa: Y015
+    _WhichOneofArgType__attempts: _TypeAlias = _typing.Literal["_attempts", b"_attempts"]  # noqa: Y015
+    _WhichOneofReturnType__chance: _TypeAlias = _typing.Literal["chance"]  # noqa: Y015
+    _WhichOneofArgType__chance: _TypeAlias = _typing.Literal["_chance", b"_chance"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attempts) -> _WhichOneofReturnType__attempts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__chance) -> _WhichOneofReturnType__chance | None: ...
+
+Global___Stars: _TypeAlias = Stars  # noqa: Y015
 
 @_typing.final
 class Percentile(_message.Message):
@@ -1781,6 +1913,10 @@ class RatedGame(_message.Message):
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1792,7 +1928,9 @@ class RatedGame(_message.Message):
     jokers: _builtins.bool
     columns: _builtins.int
     player: _builtins.int
-    """The seat of the person who is rated."""
+    """The seat of the person who is rated. The default is the first without a bot."""
+    seed: _builtins.int
+    preview: _builtins.bool
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -1803,6 +1941,10 @@ class RatedGame(_message.Message):
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
     def __init__(
         self,
         *,
@@ -1822,10 +1964,14 @@ class RatedGame(_message.Message):
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
         player: _builtins.int | None = ...,
+        seed: _builtins.int | None = ...,
+        preview: _builtins.bool | None = ...,
+        turn: _abc.Iterable[Global___Flip] | None = ...,
+        bots: _abc.Iterable[Global___Bot] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "reveal_ms", b"reveal_ms", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1843,8 +1989,12 @@ class RatedGame(_message.Message):
     _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
     _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__preview: _TypeAlias = _typing.Literal["preview"]  # noqa: Y015
+    _WhichOneofArgType__preview: _TypeAlias = _typing.Literal["_preview", b"_preview"]  # noqa: Y015
     _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
     _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
@@ -1868,7 +2018,11 @@ class RatedGame(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__preview) -> _WhichOneofReturnType__preview | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
@@ -1893,6 +2047,7 @@ class RateResponse(_message.Message):
     BLIND_MATCHES_FIELD_NUMBER: _builtins.int
     BLIND_MATCHES_EXPECTED_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
+    GAMES_LEFT_OUT_OF_LUCK_FIELD_NUMBER: _builtins.int
     level: _builtins.float
     low: _builtins.float
     high: _builtins.float
@@ -1901,6 +2056,7 @@ class RateResponse(_message.Message):
     luck: _builtins.float
     blind_matches: _builtins.int
     blind_matches_expected: _builtins.float
+    games_left_out_of_luck: _builtins.int
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameRating]: ...
     def __init__(
@@ -1915,10 +2071,11 @@ class RateResponse(_message.Message):
         blind_matches: _builtins.int = ...,
         blind_matches_expected: _builtins.float = ...,
         games: _abc.Iterable[Global___GameRating] | None = ...,
+        games_left_out_of_luck: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "high", b"high", "level", b"level", "low", b"low"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "games", b"games", "high", b"high", "level", b"level", "low", b"low", "luck", b"luck", "recalled", b"recalled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "games", b"games", "games_left_out_of_luck", b"games_left_out_of_luck", "high", b"high", "level", b"level", "low", b"low", "luck", b"luck", "recalled", b"recalled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
     _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015
@@ -1947,6 +2104,10 @@ class GameRating(_message.Message):
     LUCK_FIELD_NUMBER: _builtins.int
     BLIND_MATCHES_FIELD_NUMBER: _builtins.int
     BLIND_MATCHES_EXPECTED_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_SKIPPED_FIELD_NUMBER: _builtins.int
+    FINISHED_FIELD_NUMBER: _builtins.int
+    LEFT_OUT_OF_LUCK_FIELD_NUMBER: _builtins.int
     level: _builtins.float
     """From 0 to 9. Unset if nothing tested their memory."""
     low: _builtins.float
@@ -1958,6 +2119,13 @@ class GameRating(_message.Message):
     """An honest player reaches x at most once in x times."""
     blind_matches: _builtins.int
     blind_matches_expected: _builtins.float
+    attempts: _builtins.int
+    """The player's own, since the game's start."""
+    attempts_skipped: _builtins.int
+    """Further ones that were begun, and cut short by a skip."""
+    finished: _builtins.bool
+    left_out_of_luck: _builtins.str
+    """"sent_twice", "unknown_history", "repeated_deal" or "not_shuffled". Unset if the game counts."""
     def __init__(
         self,
         *,
@@ -1969,19 +2137,27 @@ class GameRating(_message.Message):
         luck: _builtins.float = ...,
         blind_matches: _builtins.int = ...,
         blind_matches_expected: _builtins.float = ...,
+        attempts: _builtins.int = ...,
+        attempts_skipped: _builtins.int = ...,
+        finished: _builtins.bool = ...,
+        left_out_of_luck: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "high", b"high", "level", b"level", "low", b"low"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_left_out_of_luck", b"_left_out_of_luck", "_level", b"_level", "_low", b"_low", "high", b"high", "left_out_of_luck", b"left_out_of_luck", "level", b"level", "low", b"low"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "high", b"high", "level", b"level", "low", b"low", "luck", b"luck", "recalled", b"recalled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_left_out_of_luck", b"_left_out_of_luck", "_level", b"_level", "_low", b"_low", "attempts", b"attempts", "attempts_skipped", b"attempts_skipped", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "finished", b"finished", "high", b"high", "left_out_of_luck", b"left_out_of_luck", "level", b"level", "low", b"low", "luck", b"luck", "recalled", b"recalled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
     _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015
+    _WhichOneofReturnType__left_out_of_luck: _TypeAlias = _typing.Literal["left_out_of_luck"]  # noqa: Y015
+    _WhichOneofArgType__left_out_of_luck: _TypeAlias = _typing.Literal["_left_out_of_luck", b"_left_out_of_luck"]  # noqa: Y015
     _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
     _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
     _WhichOneofReturnType__low: _TypeAlias = _typing.Literal["low"]  # noqa: Y015
     _WhichOneofArgType__low: _TypeAlias = _typing.Literal["_low", b"_low"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__high) -> _WhichOneofReturnType__high | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__left_out_of_luck) -> _WhichOneofReturnType__left_out_of_luck | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
     @_typing.overload

@@ -4,22 +4,24 @@ import { ask } from "./api.js";
 import { byId, count, element } from "./dom.js";
 
 const LEVELS = { 10: "Best play", 8: "Level 8", 6: "Level 6", 4: "Level 4", 2: "Level 2", 0: "Level 0" };
-/** Three stars go to the best 30% of this level's games, and two to its best 70%. */
+/** The stars are those of this level's par. */
 const STAR_LEVEL = 6;
 
 /** One after another, since a browser has few connections and the game needs one. */
 export async function askForPars({ deck, signal }, options) {
   const pars = [];
   for (const level of Object.keys(LEVELS).map(Number).reverse()) {
-    const { percentiles } = await ask("par", { ...deck.rules, size: deck.board.length, level }, { ...options, signal });
-    pars.push({ level, within: Object.fromEntries(percentiles.map(({ percent, attempts }) => [percent, attempts])) });
+    const { percentiles, stars } = await ask("par", { ...deck.rules, size: deck.board.length, level }, { ...options, signal });
+    pars.push({ level, stars, within: Object.fromEntries(percentiles.map(({ percent, attempts }) => [percent, attempts])) });
   }
   return pars;
 }
 
 export function showStars({ attempts: { length: attempts } }, pars) {
-  const { 30: three, 70: two } = pars.find((par) => par.level === STAR_LEVEL).within;
-  const stars = attempts <= three ? 3 : attempts <= two ? 2 : 1;
+  const grades = pars.find((par) => par.level === STAR_LEVEL).stars;
+  const [three, two] = grades.map((grade) => grade.attempts);
+  // The page sets no move limit, so every finished game gets a star.
+  const stars = grades.find((grade) => attempts <= grade.attempts)?.stars ?? 1;
   byId("stars-won").textContent = "★".repeat(stars).padEnd(3, "☆");
   byId("stars-won").setAttribute("aria-label", `${count(stars, "star")} out of 3`);
   byId("stars-text").textContent = `Three stars take ${three} attempts or fewer, and two stars ${two} or fewer.`;

@@ -59,7 +59,8 @@ def advise(
     objective: what to play for. The default is MARGIN, or SOLO for a player alone.
     level: instead of a capacity, from 0 to 10. Below 10 it forgets and plays as a person does.
     passing: when the player may pass.
-    opponent: how the others play, to get the best reply. By default they are the player's twins.
+    opponent: how the others play, to get the best reply. By default one other plays as
+        this player does, and two or three others as level 9 does.
     seed: makes the draw among equally good cards repeatable. One will do for a whole game.
     tables: where solved tables come from. By default they are solved on first use.
 
@@ -80,7 +81,8 @@ def advise_in_style(
         raise IllegalFlip(violation)
     state = replay.state
     if state.finished:
-        field = f"flips[{len(replay.flips) - 1}]" if replay.flips else "start.taken"
+        name, actions = ("turn", replay.turn) if replay.turn else ("flips", replay.flips)
+        field = f"{name}[{len(actions) - 1}]" if actions else "start.taken"
         group = state.rules.group_name
         raise GameFinished(field, f"this takes the last {group}; ask before the game is over")
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from memory_solver.analysis.sentences import KNOWN_DUD, REPEATED_MISS, explain_mistake
+from memory_solver.analysis.sentences import KNOWN_DUD, LUCKY_MATCH, REPEATED_MISS, explain_mistake
 from memory_solver.game.events import Flip
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Choice, Reason
@@ -28,6 +28,7 @@ class ReviewedFlip(NamedTuple):
     cost: float | None
     """None where no solved model covers the position."""
     overlooked_pair: bool
+    """True for at most one flip of an attempt, and for none of one that matched."""
     comment: str | None
 
 
@@ -37,9 +38,13 @@ class Judge:
     def __init__(self, oracle: TablePlayer, objective: Objective) -> None:
         """Every cost is in the units of `objective`, whatever the oracle comes to play for."""
         self.flips: list[ReviewedFlip] = []
+        self.attempts: list[range] = []
+        """The indices of each whole attempt's flips."""
         self._oracle = oracle
         self._objective = objective
         self._whole_memories = Memories(None)
+        self._first = 0
+        """The index of this attempt's first flip."""
         self._taking_a_shown_group: list[int] = []
         """The indices of this attempt's flips that were steps towards taking a shown group."""
 
@@ -51,7 +56,7 @@ class Judge:
         played = _reason_for(state, memory, position)
         flip = self._by_the_model(state, lookup, position, played)
         if not state.face_up:
-            self._taking_a_shown_group = []
+            self._first, self._taking_a_shown_group = len(self.flips), []
 
         # Taking a group that the oracle remembers too can be a real mistake.
         weighed = played is Reason.TAKE_PAIR and lookup and lookup.view.a_group_may_be_better_left
@@ -66,12 +71,26 @@ class Judge:
         elif memory.face_up_was_remembered and lookup and isinstance(lookup.view, SlotsByAge):
             flip = self._repeated_alone(flip)
 
+        if any(earlier.overlooked_pair for earlier in self.flips[self._first :]):
+            flip = flip._replace(overlooked_pair=False)
         self.flips.append(flip)
         attempt = state.push(action)
-        if attempt and attempt.matched:
-            # Only now is it plain that the player remembered, and did not turn a card by chance.
-            for index in self._taking_a_shown_group:
-                self.flips[index] = _excused(self.flips[index], Reason.TAKE_PAIR)
+        self._in_hindsight(matched=bool(attempt and attempt.matched))
+        if attempt:
+            self.attempts.append(range(self._first, len(self.flips)))
+
+    def _in_hindsight(self, *, matched: bool) -> None:
+        """What a flip was for may show only later in its attempt."""
+        explores = self.flips[-1].played is Reason.NEW_CARD
+        for index, flip in enumerate(self.flips[self._first :], self._first):
+            if explores and flip.played is Reason.PASS:
+                flip = flip._replace(played=Reason.SAFE_CARD)
+            if matched and index in self._taking_a_shown_group:
+                flip = _excused(flip, Reason.TAKE_PAIR)
+            elif matched and flip.best is Reason.TAKE_PAIR and flip.played is not Reason.TAKE_PAIR:
+                comment = LUCKY_MATCH if flip.cost else None
+                flip = flip._replace(overlooked_pair=False, comment=comment)
+            self.flips[index] = flip
 
     def _by_the_model(
         self, state: GameState, lookup: Lookup | None, position: int, played: Reason
@@ -95,7 +114,7 @@ class Judge:
         overlooked = best is Reason.TAKE_PAIR and played is not Reason.TAKE_PAIR
         comment = None
         if cost or overlooked:
-            after_pass = bool(lookup and lookup.stalemate and not oracle.style.opponent)
+            after_pass = bool(lookup and lookup.stalemate and not lookup.opponent)
             comment = explain_mistake(state, played, best, after_pass=after_pass)
         names_a_card = best is not Reason.NEW_CARD or (cost and position not in better and better)
         best_position = better[0] if names_a_card else None

@@ -9,7 +9,7 @@ from memory_solver.errors import InputError
 from memory_solver.game.document import Game
 from memory_solver.models.tables import Tables
 from memory_solver.players.style import Style
-from memory_solver.simulation.attempts import Attempts, Percentile, Within
+from memory_solver.simulation.attempts import Attempts, Percentile, Stars, Within
 from memory_solver.simulation.setup import SetUp
 
 MAX_CARDS = 200
@@ -30,6 +30,8 @@ class Par(NamedTuple):
     ci95: float | None
     unfinished: float
     """The share of games that reached the cap on attempts. In the mean they count at the cap."""
+    stars: list[Stars]
+    """For three, two and one. The last is the move limit."""
 
 
 def par(
@@ -47,7 +49,7 @@ def par(
     (12.39, Percentile(percent=50, attempts=12))
 
     With neither `capacity` nor `level` it is best play with perfect recall. With `preview`, every
-    card is shown before the first turn. The same question always has the same answer.
+    card is shown before the first turn. Within a release, the answer is always the same.
     """
     style, set_up = Style(level, capacity).checked(), SetUp.of(game, preview=preview)
     if set_up.cards > MAX_CARDS:
@@ -65,4 +67,5 @@ def par(
         games or None,
         attempts.ci95,
         cut_off / (games or 1),
+        attempts.stars,
     )

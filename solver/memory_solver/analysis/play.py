@@ -82,7 +82,7 @@ def play_within(
     if game.board is None and game.size is not None:
         cure = "give the deal as board, or ask advise for one flip at a time"
         raise SetupError("size", f"play must know what each card shows; {cure}")
-    replay = Replay(game, turn, timed=False)
+    replay = Replay(game, turn, timed=True)
     state = replay.state
     players = _seated(bots, state, seed, tables, budget)
     violation = replay.run()

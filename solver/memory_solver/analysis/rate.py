@@ -1,15 +1,39 @@
 """How good a player's memory is, and how lucky they were."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, TooMuchWork
 from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.replay import Replay
-from memory_solver.rating.luck import luck_of
-from memory_solver.rating.recall import level_of
-from memory_solver.rating.witness import Evidence, Witness
+from memory_solver.rating.deals import LeftOut, left_out
+from memory_solver.rating.evidence import Evidence
+from memory_solver.rating.level import level_of
+from memory_solver.rating.luck import BlindFlip, luck_ratio
+from memory_solver.rating.witness import Witness
+
+
+class GameRating(NamedTuple):
+    """The first eight fields are those of `Rating`, for one game."""
+
+    level: float | None
+    low: float | None
+    high: float | None
+    chances: int
+    recalled: int
+    luck: float
+    blind_matches: int
+    blind_matches_expected: float
+    attempts: int
+    """The player's own, since the game's `start`."""
+    attempts_skipped: int
+    """Further ones that were begun, and cut short by a skip."""
+    finished: bool
+    left_out_of_luck: LeftOut | None
 
 
 class Rating(NamedTuple):
@@ -27,8 +51,8 @@ class Rating(NamedTuple):
     blind_matches: int
     """Never-seen cards that matched the face-up one."""
     blind_matches_expected: float
-    games: Sequence["Rating"] = ()
-    """The same for each game."""
+    games_left_out_of_luck: int
+    games: Sequence[GameRating]
 
 
 def rate(games: Sequence[Game], player: int | Sequence[int] = 0) -> Rating:
@@ -46,48 +70,59 @@ def rate(games: Sequence[Game], player: int | Sequence[int] = 0) -> Rating:
 
 
 def rate_within(games: Sequence[tuple[Game, int]], budget: Budget) -> Rating:
-    together, each = Evidence(), []
-    for index, (game, seat) in enumerate(games):
-        try:
-            evidence = _evidence(game, seat, budget)
-        except IllegalFlip as error:
-            raise IllegalFlip(error.violation._replace(field=f"games[{index}].flips")) from None
-        except InputError as error:
-            raise type(error)(f"games[{index}].{error.field}", error.message) from None
-        if evidence is None:
-            cure = f"send the first {index}" if index else "send fewer flips"
-            raise TooMuchWork("games", f"these are too long for one rating; {cure}")
-        together.add(evidence)
-        each.append(_rating(evidence))
-    return _rating(together)._replace(games=each)
+    found = [_evidence(game, seat, index, budget) for index, (game, seat) in enumerate(games)]
+    judged = list(zip(found, left_out(found), strict=True))
+    each = [
+        GameRating(
+            *_memory([game]),
+            *_luck([] if reason else [game]),
+            len(game.attempts),
+            game.attempts_skipped,
+            game.finished,
+            reason,
+        )
+        for game, reason in judged
+    ]
+    for_memory = [game for game, reason in judged if reason is not LeftOut.SENT_TWICE]
+    for_luck = [game for game, reason in judged if reason is None]
+    return Rating(*_memory(for_memory), *_luck(for_luck), len(found) - len(for_luck), each)
 
 
-def _evidence(game: Game, seat: int, budget: Budget) -> Evidence | None:
-    """None if the budget ran out."""
-    replay = Replay(game, timed=False)
-    state, seat = replay.state.copy(), replay.state.rules.seat(seat)
-    if violation := replay.run():
-        raise IllegalFlip(violation)
+def _evidence(game: Game, seat: int, index: int, budget: Budget) -> Evidence:
+    try:
+        replay = Replay(game, timed=False)
+        state, seat = replay.state.copy(), replay.state.rules.seat(seat)
+        violation = replay.run()
+    except InputError as error:
+        raise type(error)(f"games[{index}].{error.field}", error.message) from None
+    if violation:
+        raise IllegalFlip(violation._replace(field=f"games[{index}].{violation.field}"))
     budget.spend(500 + 5 * state.deck.cells)
     witness = Witness(state, seat, budget)
-    for action in replay.flips:
+    for action in replay.actions:
         if budget.used_up:
-            return None
+            cure = f"send the first {index}" if index else "send fewer flips"
+            raise TooMuchWork("games", f"these are too long for one rating; {cure}")
         witness.push(action)
-    return witness.evidence
+    return witness.evidence()
 
 
-def _rating(evidence: Evidence) -> Rating:
-    likelihood = evidence.log_likelihood
-    level, low, high = (None, None, None) if likelihood is None else level_of(likelihood)
-    guesses = [(*flip[:2], count) for flip, count in evidence.blind_flips.items() if not flip[2]]
-    return Rating(
-        level,
-        low,
-        high,
-        evidence.chances,
-        evidence.recalled,
-        luck_of(evidence.blind_flips),
-        blind_matches=sum(count for _, matched, count in guesses if matched),
-        blind_matches_expected=sum((chance * count for chance, _, count in guesses), 0.0),
+def _memory(games: list[Evidence]) -> tuple[Any, Any, Any, int, int]:
+    """The level, its interval, the chances, and how many were recalled."""
+    level: tuple[Any, Any, Any] = None, None, None
+    if tests := [test for game in games for test in game.tests]:
+        level = level_of(np.sum([game.all_flips for game in games], axis=0), np.sum(tests, axis=0))
+    return *level, sum(game.chances for game in games), sum(game.recalled for game in games)
+
+
+def _luck(games: list[Evidence]) -> tuple[float, int, float]:
+    """The luck, the blind matches, and how many chance gives."""
+    flips = Counter[BlindFlip]()
+    for game in games:
+        flips.update(game.blind_flips)
+    guesses = [(flip, count) for flip, count in flips.items() if not flip.first]
+    return (
+        max(luck_ratio(flips), 1.0),
+        sum(count for flip, count in guesses if flip.useful),
+        sum((flip.chance * count for flip, count in guesses), 0.0),
     )

@@ -17,13 +17,22 @@ from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.player import steps_for_a_flip
 from memory_solver.players.style import Passing, Style
 
+USUAL_CARDS = 16
+"""The board on which a whole mistake weighs as much in `accuracy` as a good attempt."""
+
 
 class PlayerTotal(NamedTuple):
     player: int
-    cost: float
+    cost: float | None
+    """None if no flip has one."""
     flips_judged: int
     """How many of the player's flips have a cost."""
     pairs_overlooked: int
+    attempts: int
+    mistakes: int
+    """The attempts that had a cost, or overlooked a pair."""
+    accuracy: float | None
+    """From 0 to 1, where 1 is a game without a mistake. None if no attempt was judged."""
 
 
 class Review(NamedTuple):
@@ -72,9 +81,9 @@ def review_in_style(game: Game, style: Style, tables: Tables, budget: Budget) ->
         raise InputError("level", f"a review compares with best play; {cure}")
     oracle = TablePlayer(style, None, tables, budget)
     objective = _first_objective(oracle, state)
-    judge = Judge(oracle, objective)
+    judge, cards = Judge(oracle, objective), len(state.deck.on_table)
 
-    for index, action in enumerate(replay.flips):
+    for index, action in enumerate(replay.actions):
         if budget.used_up:
             cure = f"review the first {index}, and then the rest with their state as start"
             raise TooMuchWork("flips", f"these are too many for one review of this board; {cure}")
@@ -83,7 +92,7 @@ def review_in_style(game: Game, style: Style, tables: Tables, budget: Budget) ->
             judge.push(state, action)
         else:
             state.push(action)
-    totals = [_total(player, judge.flips) for player in range(state.rules.players)]
+    totals = [_total(player, judge, cards) for player in range(state.rules.players)]
     return Review(objective, judge.flips, totals)
 
 
@@ -93,7 +102,28 @@ def _first_objective(oracle: TablePlayer, state: GameState) -> Objective:
     return lookup.spec.objective if lookup else usual
 
 
-def _total(player: int, flips: list[ReviewedFlip]) -> PlayerTotal:
-    own = [flip for flip in flips if flip.player == player]
+def _total(player: int, judge: Judge, cards: int) -> PlayerTotal:
+    own = [flip for flip in judge.flips if flip.player == player]
     costs = [flip.cost for flip in own if flip.cost is not None]
-    return PlayerTotal(player, sum(costs, 0.0), len(costs), sum(f.overlooked_pair for f in own))
+    attempts = [judge.flips[each.start : each.stop] for each in judge.attempts]
+    attempts = [flips for flips in attempts if flips[0].player == player]
+    faults = [_fault(flips) for flips in attempts]
+    judged = any(flip.cost is not None for flips in attempts for flip in flips)
+    # The same memory goes wrong more often on a larger board, about in proportion to its cards.
+    right, wrong = len(faults) - sum(faults), sum(faults) * USUAL_CARDS / max(cards, 1)
+    return PlayerTotal(
+        player,
+        cost=sum(costs, 0.0) if costs else None,
+        flips_judged=len(costs),
+        pairs_overlooked=sum(flip.overlooked_pair for flip in own),
+        attempts=len(attempts),
+        mistakes=sum(fault > 0 for fault in faults),
+        accuracy=right / (right + wrong) if judged else None,
+    )
+
+
+def _fault(attempt: list[ReviewedFlip]) -> float:
+    """From 0 for no mistake to 1 for a whole one."""
+    if any(flip.overlooked_pair for flip in attempt):
+        return 1.0
+    return min(sum(flip.cost or 0.0 for flip in attempt), 1.0)

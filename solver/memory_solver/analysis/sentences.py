@@ -44,6 +44,7 @@ _LOST_ATTEMPT[Reason.PASS] = _LOST_ATTEMPT[Reason.SAFE_CARD]
 # A review may be of someone else's game, so its sentences do not say "you".
 KNOWN_DUD = "This card had been seen to match nothing. Leave it alone."
 REPEATED_MISS = "These cards had been seen to differ. Turn a new card instead."
+LUCKY_MATCH = "This matched by luck. Cards that had been seen would have matched for certain."
 _INSTEAD_OF_A_FIRST_FLIP = {
     Reason.TAKE_PAIR: "A known pair was overlooked. Both cards had been seen, so take it first.",
     Reason.NEW_CARD: "Start with a new card: it may match a known one.",

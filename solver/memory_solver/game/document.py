@@ -1,8 +1,8 @@
 """A game document: a set-up, an optional snapshot, and the flips since."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memory_solver.errors import SetupError
 from memory_solver.game.cards import Face, Match
@@ -10,12 +10,10 @@ from memory_solver.game.events import Action, ViolationCode
 from memory_solver.game.rules import CommonRules
 from memory_solver.game.snapshot import Snapshot
 
+REVEAL_MS = 5000
 
-class _LeftOut(int):
-    """The value of a field that the caller left out. It equals the same number given on purpose."""
-
-
-REVEAL_MS = _LeftOut(5000)
+Written = Mapping[str, Any]
+"""An object as it stands in a REST body."""
 
 
 class Cell(NamedTuple):
@@ -40,14 +38,14 @@ class Game(CommonRules):
     columns: int | None = None
     """The length of a row, for flips by Cell on a board that is not given in rows."""
     reveal_ms: int = REVEAL_MS
-    """`validate` always checks timing. The other operations do only if this is given."""
+    """Only `validate` and `play` look at times."""
     sides: Sequence[int | None] | Sequence[list[int | None]] | None = None
-    start: Snapshot | None = None
-    flips: Sequence[Action | Cell] = ()
-
-    @property
-    def reveal_ms_given(self) -> bool:
-        return not isinstance(self.reveal_ms, _LeftOut)
+    preview: bool = False
+    """Whether every card was shown before the first turn."""
+    start: Snapshot | Written | None = None
+    flips: Sequence[Action | Cell | Written] = ()
+    turn: Sequence[Action | Cell | Written] = ()
+    """Further flips that the player to move claims as one turn, whole or begun."""
 
 
 class Violation(NamedTuple):

@@ -1,6 +1,6 @@
 """From a game document to a state. Errors name their place in the document."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import partial
 from itertools import accumulate, chain
@@ -14,6 +14,7 @@ from memory_solver.game.events import Action, Flip, IllegalAction, Show, Shuffle
 from memory_solver.game.rules import Rules
 from memory_solver.game.spellings import plain_playing_card
 from memory_solver.game.state import GameState
+from memory_solver.game.written import read_action, read_snapshot
 
 _RULES = [field.name for field in fields(Rules)]
 
@@ -26,35 +27,40 @@ class Replay:
         rules = {name: getattr(game, name) for name in _RULES}
         rules["match"] = game.match or Match.IDENTICAL
         rules["sides"] = _flattened(game.sides, "sides")[0]
-        if not (timed or game.reveal_ms_given):
-            rules["reveal_ms"] = None
-        self.state = GameState(board, Rules(**rules), size=game.size, start=game.start)
+        rules["reveal_ms"] = game.reveal_ms if timed else None
+        start = read_snapshot(game.start) if isinstance(game.start, Mapping) else game.start
+        self.state = GameState(board, Rules(**rules), size=game.size, start=start)
+        if game.preview and start is None:
+            if board is None:
+                self.state.history_known = False
+            else:
+                self.state.push(Show())
         self._row_starts = _row_starts(row_lengths, game.columns, self.state.deck.cells)
         self._outside: dict[tuple[str, int], str] = {}
         """Why a Cell is not on the board, by its place in the document."""
         self._faces: set[str] = set()
-        self.flips, self.turn = self._read(game.flips, "flips"), self._read(turn, "turn")
+        self.flips = self._read(game.flips, "flips")
+        self.turn = self._read([*game.turn, *turn], "turn")
         if game.match is None and game.board is None:
             known = (card.face for card in self.state.deck.cards.values())
             _refuse_a_pack_played_as_pictures(self._faces.union(known))
+
+    @property
+    def actions(self) -> list[Action]:
+        return [*self.flips, *self.turn]
 
     def run(self) -> Violation | None:
         """Pushes the flips and then the claimed turn, up to the first that is illegal."""
         state, field, index = self.state, "flips", 0
         try:
-            push, flip = state.push, state.flip
             for index, action in enumerate(self.flips):  # noqa: B007
-                # Most actions are bare positions, and the extra call is a tenth of their cost.
-                if type(action) is int:
-                    flip(action)
-                else:
-                    push(action)
+                state.push(action)
             field, claimed = "turn", state.turn
             for index, action in enumerate(self.turn):
                 if state.turn != claimed and not state.finished:
                     message = f"the turn has ended, and player {state.player} starts the next"
                     return Violation(ViolationCode.TURN_OVER, field, index, message)
-                push(action)
+                state.push(action)
         except IllegalAction as illegal:
             message = illegal.message
             if illegal.code is ViolationCode.OUT_OF_RANGE:
@@ -71,6 +77,11 @@ class Replay:
         read = []
         for index, given in enumerate(actions):
             action = Flip(given) if isinstance(given, Cell) else given  # type: ignore[arg-type]
+            if isinstance(action, Mapping):
+                try:
+                    action = read_action(action)
+                except InputError as error:
+                    raise InputError(f"{field}[{index}].{error.field}", error.message) from None
             if isinstance(action, Flip | Show):
                 if action.card is not None:
                     self._read_card(action.card, field, index)

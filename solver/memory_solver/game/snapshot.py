@@ -49,6 +49,18 @@ class Snapshot:
     """For each of `seen`, the turn in which it was last in view: round * players + player."""
     peeks: Sequence[Peeked] = ()
     """The lying cards that one player has been shown since everyone last saw them."""
+    never_seen: int | None = field(default=None, compare=False)
+    """How many lying cards are known not to have been shown to anyone. It tells a whole `seen`
+    from one that was cut short."""
+
+
+def tells_all_that_was_seen(start: Snapshot, unlisted: int) -> bool:
+    """`unlisted` is how many lying cards it has in neither `seen` nor `peeks`."""
+    if start.never_seen is not None:
+        return start.never_seen == unlisted
+    # One that release 1 gave out has a turn for every card seen, and has seen the taken ones.
+    seen = {position for position, _ in start.seen}
+    return len(start.seen_turns) == len(seen) and seen > set(start.taken)
 
 
 def with_taken_cards(board: Sequence[Face | None], start: Snapshot) -> list[Face | None]:

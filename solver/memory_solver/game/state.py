@@ -27,7 +27,14 @@ from memory_solver.game.hidden_deck import HiddenDeck
 from memory_solver.game.rules import Rules
 from memory_solver.game.shuffle import shuffled
 from memory_solver.game.sightings import FIRST_FLIP, MIDDLE_FLIP, SHOWN, SHUFFLED, Peek, Sighting
-from memory_solver.game.snapshot import Peeked, Seen, Snapshot, restore, with_taken_cards
+from memory_solver.game.snapshot import (
+    Peeked,
+    Seen,
+    Snapshot,
+    restore,
+    tells_all_that_was_seen,
+    with_taken_cards,
+)
 
 CLASSIC = Rules()
 
@@ -80,8 +87,11 @@ class GameState:
         """All that a player can have watched."""
         self._face_up_seen_before = self._last_miss_seen_before = False
         self._last_miss_at_ms: float | None = None
+        self.history_known = True
+        """False if cards may have been seen that `seen` and `peeks` do not list."""
         if start is not None:
             self._go_on_from(restore(start, self.deck))
+            self.history_known = tells_all_that_was_seen(start, self._unlisted())
 
     @property
     def pairs_left(self) -> int:
@@ -196,7 +206,11 @@ class GameState:
                 for at, turns in self.peeks.items()
                 for player, turn in turns.items()
             ),
+            never_seen=self._unlisted() if self.history_known else 0,
         )
+
+    def _unlisted(self) -> int:
+        return len(self.deck.on_table.difference(self.seen, self.peeks))
 
     def _go_on_from(self, start: Snapshot) -> None:
         self.player, self.round, self.flips_made = start.player, start.round, start.flips_made

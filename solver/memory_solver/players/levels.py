@@ -5,7 +5,6 @@ from hashlib import blake2b
 
 from memory_solver.budget import Budget
 from memory_solver.game.state import GameState
-from memory_solver.models.choices import Reason
 from memory_solver.models.registry import solved
 from memory_solver.models.tables import Tables
 from memory_solver.players.memory import Slots
@@ -51,26 +50,23 @@ class ForgetfulPlayer(BasePlayer):
         reason, positions = take_or_explore(state, slots)
         return Decision(reason, sorted(positions), default_objective(state), slots)
 
-    def draw(self, state: GameState, decision: Decision) -> int:
-        if decision.reason is Reason.SAFE_CARD:
-            # Drawn among all cards first, so that a seed gives the flip that it always has.
-            position = super().draw(state, decision._replace(candidates=state.legal_flips()))
-            if position in decision.candidates:
-                return position
-        return super().draw(state, decision)
-
     def _remembered(self, state: GameState) -> Slots:
         now, players, slots = state.turn, state.rules.players, Slots()
         for position, card, turn in state.cards_seen(state.player):
             own_turns_since = -((turn - now) // players)
             chance = self._keep**own_turns_since
-            if chance == 1 or chance > _luck(self.seed or 0, state.player, position, turn):
+            if chance == 1 or chance > _luck(
+                self.seed or 0, state.player, position, card.key, turn
+            ):
                 known = slots[card.key] = slots.pop(card.key, set())
                 known.add(position)
         return slots
 
 
 @lru_cache(maxsize=8192, typed=True)
-def _luck(seed: int, player: int, position: int, turn: int) -> float:
-    sighting = f"{seed}/{player}/{position}/{turn}"
-    return int.from_bytes(blake2b(sighting.encode(), digest_size=6).digest()) / 2**48
+def _luck(seed: int, player: int, position: int, key: str, turn: int) -> float:
+    """The key counts too, or a child would learn which places the bot forgets in every deal."""
+    sighting = f"{seed}/{player}/{position}/{turn}/{key}"
+    return (
+        int.from_bytes(blake2b(sighting.encode(errors="replace"), digest_size=6).digest()) / 2**48
+    )

@@ -17,7 +17,7 @@ from memory_solver.players.style import TOP_LEVEL, Passing, Style
 from memory_solver.players.views import View, view_of
 
 LEVEL_9 = Opponent()
-"""Whom level 10 takes the others for, with three or four players."""
+"""Whom the oracle takes the others for, with three or four players."""
 
 
 class Lookup(NamedTuple):
@@ -26,6 +26,7 @@ class Lookup(NamedTuple):
     spec: TableSpec
     view: View
     ranking: Ranking
+    opponent: Opponent | None
     solved: bool
     """False if the model is for other opponents than were described, or someone has a secret."""
 
@@ -78,22 +79,25 @@ class TablePlayer(BasePlayer):
         company = state.rules.players - len(state.left) - 1
         # Once all the others have left, there is nobody to reply to.
         described = self.style.opponent if company else None
+        if company > 1:
+            described = described or LEVEL_9
         opponents: list[Opponent | None] = [described, None] if described else [None]
         if described and described.capacity is not None and state.anyone_peeked:
             del opponents[0]  # Their keys are no longer the newest of the player's own.
         in_the_open = not (company and state.peeks and state.has_secrets())
-        if self.style.level == TOP_LEVEL and company > 1:
+        if company > 1 and described != LEVEL_9:
             opponents.append(LEVEL_9)
         for opponent in opponents:
             for objective in self.objectives(state):
                 setting = setting_of(state, objective, self.memory.capacity, opponent)
                 spec, solved = setting and table_for(setting), in_the_open and opponent == described
                 # A table of twins is then only a guide, and not worth waiting for.
-                if setting and spec and (solved or opponent or not is_slow(spec)):
+                if setting and spec and (solved or opponent == described or not is_slow(spec)):
                     theirs = self._their_memory if opponent else None
                     view = view_of(state, setting, spec, self.memory, theirs)
                     try:
-                        return Lookup(spec, view, self.ranker.rank(spec, view.situation), solved)
+                        ranking = self.ranker.rank(spec, view.situation)
+                        return Lookup(spec, view, ranking, opponent, solved)
                     except OutOfReach:
                         continue
         return None
@@ -106,7 +110,7 @@ class TablePlayer(BasePlayer):
         return lookup.ranking.best
 
     def _by_table(self, lookup: Lookup) -> Decision:
-        spec, view, (value, _, _), solved = lookup
+        spec, view, (value, _, _), _, solved = lookup
         best = self.best_allowed(lookup)
         # Adding 0.0 turns -0.0 into 0.0.
         value = (-value if spec.objective is Objective.SOLO else value) + 0.0

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memory_solver.simulation.tally import mean_of
 
 PERCENTS = (1, 5, *range(10, 100, 10), 95, 99)
+PERCENT_FOR_STARS = {3: 30, 2: 70, 1: 95}
 MAX_WITHIN = 500
 ROUNDING = 1e-12
 
@@ -24,12 +25,21 @@ class Within(NamedTuple):
     """Of finishing within that many."""
 
 
+class Stars(NamedTuple):
+    stars: int
+    attempts: int | None
+    """The most that earn them. None if too few games finished."""
+    chance: float | None
+    """Of finishing within that many."""
+
+
 class Attempts(NamedTuple):
     mean: float
     """A game that was cut off counts at the cap."""
     ci95: float | None
     percentiles: list[Percentile]
     within: list[Within]
+    stars: list[Stars]
 
     @classmethod
     def of(cls, weights: Mapping[int, float], games: int | None, cut_off: int = 0) -> "Attempts":
@@ -48,8 +58,19 @@ class Attempts(NamedTuple):
             Percentile(percent, counts[at] if at < len(counts) else None)
             for percent, at in zip(PERCENTS, places, strict=True)
         ]
-        within = [Within(n, chances[bisect_left(counts, n + 1) - 1]) for n in _listed(counts)]
-        return cls(mean, ci95, percentiles, within)
+
+        def within(attempts: int) -> Within:
+            return Within(attempts, chances[bisect_left(counts, attempts + 1) - 1])
+
+        stars, least = [], 0
+        for count, percent in PERCENT_FOR_STARS.items():
+            if (attempts := dict(percentiles)[percent]) is None:
+                stars.append(Stars(count, None, None))
+            else:
+                # On an easy board the percentiles coincide, but every grade needs room.
+                least = max(attempts, least + 1)
+                stars.append(Stars(count, *within(least)))
+        return cls(mean, ci95, percentiles, list(map(within, _listed(counts))), stars)
 
 
 def _listed(counts: list[int]) -> list[int]:

@@ -29,8 +29,8 @@ class SetUp(NamedTuple):
 
     @classmethod
     def of(cls, game: Game, *, preview: bool) -> "SetUp":
-        if game.start is not None or len(game.flips):
-            field = "flips" if game.start is None else "start"
+        if game.start is not None or len(game.flips) or len(game.turn):
+            field = "start" if game.start is not None else "flips" if len(game.flips) else "turn"
             raise InputError(field, "these games begin at a fresh table; leave this out")
         deck = Replay(game, timed=False).state.deck
         rules = deck.rules
@@ -42,7 +42,7 @@ class SetUp(NamedTuple):
             turn_all=bool(rules.turn_all) and rules.group_size > 2,
             sides=rules.sides is not None,
             extra_turn=bool(rules.extra_turn),
-            preview=bool(preview),
+            preview=bool(preview or game.preview),
         )
 
     @classmethod

@@ -61,5 +61,5 @@ def test_both_transports_offer_every_operation():
 def test_a_field_of_the_game_has_one_number_in_every_request():
     games = [each for each in OPERATIONS if issubclass(each.request, Game)]
     messages = [SERVICE.methods_by_name[each.rpc].input_type for each in games]
-    for name in Game.model_fields:
+    for name in Game.model_fields.keys() - {"turn"}:
         assert len({message.fields_by_name[name].number for message in messages}) == 1, name

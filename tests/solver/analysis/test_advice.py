@@ -117,7 +117,7 @@ def test_one_player_is_given_the_par():
 @pytest.mark.parametrize(
     ("game", "objective"),
     [
-        (Game(size=8, players=3), None),
+        (Game(size=16, players=3), None),
         (Game(size=16, extra_turn=False), None),
         (Game(size=8), Objective.SOLO),
         (Game(size=8, players=1), Objective.WIN),
@@ -132,13 +132,13 @@ def test_what_no_model_covers_is_marked(game, objective):
 
 def test_the_rule_of_thumb_takes_pairs_and_gives_little_away():
     def advice(*flips):
-        return advise(Game(board=BOARD, players=3, flips=flips))
+        return advise(Game(board=BOARD, players=5, flips=flips))
 
     assert advice(0, 1, 2, 8).candidates == [0, 8]
     assert advice(0, 1, 8).candidates == [0]
     assert (advice(0, 1, 2).reason, advice(0, 1, 2).candidates) == (Reason.SAFE_CARD, [0, 1])
     assert advice(0, 1, 2, 3, 0).reason == Reason.NEW_CARD
-    every_key_known = Game(board=list("abcabc"), players=3, flips=[0, 1, 2])
+    every_key_known = Game(board=list("abcabc"), players=5, flips=[0, 1, 2])
     assert advise(every_key_known).reason == Reason.NEW_CARD
 
 

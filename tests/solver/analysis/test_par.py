@@ -97,6 +97,7 @@ def test_a_level_that_never_finishes_is_cut_off():
     found = par(Game(size=52, group_size=4), level=0)
     assert (found.unfinished, found.within, found.mean) == (1, [], 10 * 26**2 + 1000)
     assert {attempts for _, attempts in found.percentiles} == {None}
+    assert {each[1:] for each in found.stars} == {(None, None)}
 
 
 def test_a_long_distribution_is_thinned():
@@ -126,3 +127,17 @@ def test_a_set_up_has_every_rule_that_changes_a_game():
     for seed in range(50):
         set_up = SetUp.of(Mix(seed).game, preview=seed % 2)
         assert SetUp.named(set_up.name) == set_up
+
+
+@pytest.mark.parametrize("preview", [False, True])
+@pytest.mark.parametrize("level", [0, 4, 7, 9, 10])
+@pytest.mark.parametrize("size", [2, 6, 16])
+def test_every_grade_of_stars_has_room(size, level, preview):
+    found = par(Game(size=size), level=level, preview=preview)
+    percentiles, (three, two, one) = dict(found.percentiles), found.stars
+    assert [each.stars for each in found.stars] == [3, 2, 1]
+    assert three.attempts == percentiles[30]
+    assert two.attempts == max(percentiles[70], three.attempts + 1)
+    assert one.attempts == max(percentiles[95], two.attempts + 1)
+    for each in found.stars:
+        assert each.chance == dict(found.within).get(each.attempts, 1)

@@ -1,8 +1,10 @@
 import random
+import statistics
 
 import pytest
 
 from memory_solver import (
+    Bot,
     Game,
     GameState,
     IllegalFlip,
@@ -14,7 +16,11 @@ from memory_solver import (
     best_move,
     player_at_level,
     review,
+    validate,
 )
+from memory_solver import play as play_bots
+from tests.support.mixes import Mix
+from tests.support.people import played
 from tests.support.play import DECKS, bot, game_at, play
 
 BOARD = list("abcdefgh") * 2
@@ -130,11 +136,79 @@ def test_a_safe_card_from_long_ago_is_still_safe():
 
 
 def test_without_a_model_pairs_are_still_called_out():
-    found = review(Game(board=BOARD, players=3, flips=[0, 1, 8, 2]))
+    found = review(Game(board=BOARD, players=5, flips=[0, 1, 8, 2]))
     assert {flip.cost for flip in found.flips} == {None}
-    assert found.totals[1] == (1, 0, 0, 1)
+    assert found.totals[1] == (1, None, 0, 1, 1, 1, None)
 
 
 def test_an_illegal_game_is_refused_before_any_table_is_asked_for():
     with pytest.raises(IllegalFlip, match=r"flips\[3\]"):
         review(Game(board=BOARD, flips=[0, 1, 2, 2]), tables=None)
+
+
+@pytest.mark.parametrize("players", [3, 4])
+@pytest.mark.parametrize("style", [{}, {"level": 10}, {"capacity": 8}], ids=str)
+def test_with_three_or_four_players_the_default_bots_games_are_clean(players, style):
+    for seed in range(6):
+        board, bots = (
+            random.Random(seed).sample(BOARD, 16),
+            [Bot(n, **style) for n in range(players)],
+        )
+        _, flips = play_bots(Game(board=board, players=players), bots, seed=seed)
+        found = review(Game(board=board, players=players, flips=[f.position for f in flips]))
+        assert {flip.cost for flip in found.flips} == {0}
+        assert {total.accuracy for total in found.totals if total.attempts} == {1}
+
+
+def test_with_three_players_a_mistake_has_a_cost_and_no_flips_have_none():
+    totals = review(Game(board=list("abab"), players=3, flips=[0, 1, 2, 3])).totals
+    assert [total.cost for total in totals] == [0, pytest.approx(3), None]
+    assert [total[-3:] for total in totals] == [(1, 0, 1), (1, 1, 0), (0, 0, None)]
+
+
+@pytest.mark.parametrize("others", [[], [5]], ids=["alone", "against level 5"])
+def test_accuracy_rises_with_the_level_and_is_alike_on_small_and_large_boards(others):
+    def accuracy(pairs, level):
+        deck = {"board": [*range(pairs)] * 2}
+        games = (played(deck, [level, *others], n) for n in range(240 // pairs))
+        found = (review(game).totals[0].accuracy for game in games)
+        return statistics.mean(each for each in found if each is not None)
+
+    small, large = ([accuracy(pairs, level) for level in (2, 4, 6, 8)] for pairs in (6, 15))
+    assert (small, large) == (sorted(small), sorted(large))
+    assert small == pytest.approx(large, abs=0.2)
+
+
+def test_totals_and_labels_agree_with_the_attempts_under_any_rules():
+    for seed in range(250):
+        game = Mix(seed).open(30).game
+        found, attempts = review(game), validate(game).attempts
+        for total in found.totals:
+            assert total.attempts == sum(each.player == total.player for each in attempts)
+            assert 0 <= total.mistakes <= total.attempts
+            assert (total.cost is None) == (total.flips_judged == 0)
+            assert total.accuracy is None or (total.accuracy == 1) == (total.mistakes == 0)
+        if sum(len(each.positions) for each in attempts) == len(found.flips):
+            flips = iter(found.flips)
+            for attempt in attempts:
+                own = [next(flips) for _ in attempt.positions]
+                assert sum(flip.overlooked_pair for flip in own) <= (not attempt.matched), seed
+                assert not {"pass", "new_card"} <= {flip.played for flip in own}, seed
+
+
+def test_both_flips_overlook_one_pair():
+    assert review(Game(board=BOARD, players=1, flips=[0, 1, 2, 8, 9, 3])).totals[0][3:6] == (
+        1,
+        3,
+        1,
+    )
+
+
+def test_a_known_card_and_then_a_new_one_is_no_pass():
+    flips = review(Game(board=BOARD, flips=[0, 1, 0, 2, 0, 1])).flips
+    assert [flip.played for flip in flips[2:]] == ["safe_card", "new_card", "pass", "pass"]
+
+
+def test_an_attempt_that_matches_overlooks_nothing():
+    flip = review(Game(board=list("abab"), flips=[0, 1, 2, 1, 1, 3, 0, 2])).flips[4]
+    assert (flip.overlooked_pair, flip.comment) == (False, None)

@@ -57,7 +57,7 @@ def test_everyone_goes_by_what_they_saw_also_from_a_snapshot(first_seed):
                 ), seed
                 assert set(dict(advice.memory)) <= saw
             assert set(dict(advice.memory)) == saw
-            assert (advice.basis == "solved") == (len(playing) <= 2 and not secret), seed
+            assert (advice.basis == "solved") == (not secret), seed
             secrets += secret
         flips = [action for action in mix.game.flips if isinstance(action, Flip)]
         for options in ({"capacity": 2}, {"opponent": Opponent(2)})[: referee.players]:

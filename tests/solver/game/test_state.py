@@ -138,13 +138,12 @@ def test_events_in_a_claimed_turn():
 
 
 @pytest.mark.parametrize(("gap", "in_seconds"), [(1.3, True), (6, True), (1300, False)])
-def test_timing_is_checked_by_advise_only_on_request(gap, in_seconds):
+def test_timing_is_checked_by_the_referee_only(gap, in_seconds):
     flips = [0, Flip(1, at_ms=10), Flip(2, at_ms=10 + gap)]
     message = validate(Game(board=ABAB, flips=flips)).violation.message
     assert ("reveal_ms" in message, "like seconds" in message) == (True, in_seconds)
     assert advise(Game(board=ABAB, flips=flips)).position == 0
-    with pytest.raises(SetupError, match="reveal_too_short"):
-        advise(Game(board=ABAB, flips=flips, reveal_ms=5000))
+    assert advise(Game(board=ABAB, flips=flips, reveal_ms=5000)).position == 0
 
 
 def test_a_snapshot_compares_and_hashes_as_in_the_first_release():

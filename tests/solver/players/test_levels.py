@@ -1,5 +1,6 @@
 import json
 import random
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -66,6 +67,16 @@ def test_two_bots_forget_differently_and_no_seed_is_seed_0():
     games = [Game(board=BOARD, players=3, flips=flips + [Skip()] * more) for more in (0, 1)]
     assert advise(games[0], level=5).memory == advise(games[0], level=5, seed=0).memory
     assert advise(games[0], level=5).memory != advise(games[1], level=5).memory
+
+
+def test_without_a_seed_another_deal_is_forgotten_in_other_places():
+    def remembered(seed):
+        game = Game(board=random.Random(seed).sample(BOARD, 40), flips=[Show()])
+        return [position for position, _ in advise(game, level=4.5).memory]
+
+    times = Counter(position for seed in range(100) for position in remembered(seed))
+    assert 15 < min(times[at] for at in range(40)) < max(times.values()) < 85
+    assert remembered(1) == remembered(1)
 
 
 def test_a_snapshot_forgets_as_the_history_does_and_no_card_returns_unturned():

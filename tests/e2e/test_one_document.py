@@ -1,0 +1,79 @@
+"""What an app sent to `play` gets one verdict, from every operation and in every way of asking."""
+
+import json
+
+import pytest
+
+from memory_solver import Game, InputError, validate
+from tests.support.clients import without_nulls
+
+GAME = {"board": list("abcabc"), "flips": [0, 1, 3, 0]}
+SENT_TO_PLAY = GAME | {"bots": [{"player": 1, "level": 4}], "seed": 7}
+HASTY = GAME | {"flips": [0, {"position": 1, "at_ms": 0}, {"position": 2, "at_ms": 1000}]}
+
+
+@pytest.fixture(params=["rest", "grpc", "cli"])
+def ask(request, front_end, launch):
+    def ask(operation, game):
+        body = {"games": [game]} if operation == "rate" else game
+        if request.param != "cli":
+            return without_nulls(getattr(front_end, request.param).ask(operation, body))
+        return without_nulls(
+            json.loads(launch.cli(operation, "-", "--json", stdin=json.dumps(body)).stdout)
+        )
+
+    return ask
+
+
+@pytest.mark.parametrize("operation", ["validate", "advise", "review", "rate"])
+def test_bots_seed_and_turn_are_taken_everywhere(ask, operation):
+    expected = ask(operation, GAME | {"seed": 7})
+    assert ask(operation, SENT_TO_PLAY) == expected
+    assert ask(operation, SENT_TO_PLAY | {"flips": [0, 1], "turn": [3, 0]}) == expected
+
+
+def test_an_unknown_field_is_still_refused(front_end):
+    for operation in ("validate", "advise", "review"):
+        assert (
+            "bot: there is no such" in front_end.rest.refusal(operation, GAME | {"bot": 1}).detail
+        )
+
+
+def test_the_person_is_rated_and_not_the_bot(ask):
+    found = ask("rate", GAME | {"bots": [{"player": 0, "level": 1}]})
+    assert found == ask("rate", GAME | {"player": 1}) != ask("rate", GAME)
+
+
+def test_only_the_referees_look_at_times(ask):
+    for operation in ("validate", "play"):
+        assert ask(operation, HASTY)["violation"]["code"] == "reveal_too_short"
+        assert ask(operation, HASTY | {"reveal_ms": 1000})["legal"]
+    for operation in ("advise", "review", "rate"):
+        untimed = GAME | {"flips": [0, 1, 2], "seed": 1}
+        assert ask(operation, HASTY | {"reveal_ms": 5000, "seed": 1}) == ask(operation, untimed)
+
+
+def test_a_previewed_game_is_not_lucky(ask):
+    game = {"board": list("aabbccddeeff"), "players": 1, "flips": list(range(12))}
+    assert ask("rate", game)["luck"] > 1000
+    assert ask("rate", game | {"preview": True})["luck"] == 1
+
+
+def test_the_library_reads_a_rest_body(front_end):
+    start = front_end.rest.ask("validate", GAME)["state"]
+    flips = [
+        {"row": 0, "col": 1, "card": "b", "player": 1, "at_ms": None},
+        {"event": "skip"},
+        {"event": "show", "position": 2, "player": 0},
+        {"event": "shuffle", "board": [None, "b", "b", None, "c", "c"]},
+        {"event": "leave", "player": 1},
+        {"position": 1},
+        2,
+    ]
+    body = GAME | {"columns": 3, "start": start, "flips": flips}
+    verdict, answer = validate(Game(**body)), front_end.rest.ask("validate", body)
+    assert verdict.legal
+    assert verdict.state.taken == answer["state"]["taken"] == [0, 1, 2, 3]
+    for flip, field in (({"pos": 1}, "pos"), ({}, "position"), ({"event": "nap"}, "event")):
+        with pytest.raises(InputError, match=rf"flips\[0\].{field}: "):
+            validate(Game(size=4, flips=[flip]))
