@@ -116,7 +116,7 @@ def test_a_tap_after_a_pair_or_alone_during_a_reveal_counts(visit, front_end, qu
 
 
 def test_a_hint_names_the_card_that_it_points_at(visit, front_end):
-    page, _ = dealt(visit, front_end, "/?level=4&deck=18&seed=5&reveal=0")
+    page, _ = dealt(visit, front_end, "/?level=4&deck=18&seed=1&reveal=0")
     answers = []
     page.on("response", lambda reply: "advise" in reply.url and answers.append(reply.json()))
 
