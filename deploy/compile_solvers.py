@@ -1,9 +1,8 @@
 """Runs every piece of compiled code once, so that numba's cache has it."""
 
-from memory_solver import Matchup, Player, simulate
-from memory_solver.analysis.solvers import SOLVERS, solve
+from memory_oracle.jobs.job import SPECS
+from memory_solver.models.registry import solve
 
-for solver in SOLVERS.values():
-    if solver.smallest:
-        solve(solver.smallest)
-simulate(Matchup(1, (Player(), Player())), 1)
+for kind in SPECS:
+    if smallest := kind.smallest():
+        solve(smallest)

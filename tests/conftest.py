@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 
 from memory_oracle.storage.table_format import decode_table, encode_table
 from memory_solver.models import registry
+from memory_solver.models.spec import Cost
 from tests.support.child import solved_once
 from tests.support.processes import Launcher, MissingProgram
 
@@ -60,7 +61,7 @@ def _solve_each_table_once(solved_tables):
     solve = registry.solve
 
     def solve_or_read(spec):
-        if not registry.is_slow(spec):
+        if spec.cost is not Cost.SLOW:
             return solve(spec)
         return decode_table(
             spec, solved_once(solved_tables, spec, lambda: encode_table(solve(spec)))

@@ -6,11 +6,13 @@ The names listed here are the public interface. The modules behind them may chan
 from memory_solver.analysis.advise import Advice, Basis, advise
 from memory_solver.analysis.best_move import BestMove, Row, best_move, exact_value, table_rows
 from memory_solver.analysis.judge import ReviewedFlip
-from memory_solver.analysis.par import Par, ParBasis, par
+from memory_solver.analysis.par import par
+from memory_solver.analysis.par_spec import Par, ParBasis
 from memory_solver.analysis.play import Bot, Played, PlayedFlip, play
 from memory_solver.analysis.rate import GameRating, Rating, rate
 from memory_solver.analysis.review import PlayerTotal, Review, review
 from memory_solver.analysis.validate import Verdict, validate
+from memory_solver.budget import Budget
 from memory_solver.errors import GameFinished, InputError, SetupError
 from memory_solver.game.cards import Match
 from memory_solver.game.document import Cell, Game, IllegalFlip, Violation
@@ -28,18 +30,18 @@ from memory_solver.game.rules import Rules
 from memory_solver.game.snapshot import Peeked, Seen, Snapshot
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
-from memory_solver.models.model import Opponent, OpponentStrategy
+from memory_solver.models.objective import Objective
 from memory_solver.models.pairs.moves import Move
-from memory_solver.models.tables import Objective
+from memory_solver.models.setting import Opponent, OpponentStrategy
 from memory_solver.players.levels import player_at_level
 from memory_solver.players.oracle import OraclePlayer
 from memory_solver.players.style import Passing
 from memory_solver.rating.deals import LeftOut
 from memory_solver.simulation.attempts import Attempts, Percentile, Stars, Within
+from memory_solver.simulation.estimates import Estimate
 from memory_solver.simulation.matchup import Matchup, Player, Strategy
 from memory_solver.simulation.results import Results
-from memory_solver.simulation.run import play_games, simulate
-from memory_solver.simulation.tally import Estimate, Tally
+from memory_solver.simulation.run import simulate
 
 __all__ = [
     "Advice",
@@ -48,6 +50,7 @@ __all__ = [
     "Basis",
     "BestMove",
     "Bot",
+    "Budget",
     "Cell",
     "Estimate",
     "Flip",
@@ -91,7 +94,6 @@ __all__ = [
     "Snapshot",
     "Stars",
     "Strategy",
-    "Tally",
     "Verdict",
     "Violation",
     "ViolationCode",
@@ -101,7 +103,6 @@ __all__ = [
     "exact_value",
     "par",
     "play",
-    "play_games",
     "player_at_level",
     "rate",
     "review",

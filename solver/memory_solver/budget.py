@@ -14,7 +14,7 @@ LEAST_SEARCH_STEPS = 1_000
 
 
 class Budget:
-    """`watch` is called whenever work is counted, and may raise to stop it."""
+    """At most `limit` steps. `watch` is called at least once a flip, and may raise to stop them."""
 
     def __init__(self, limit: float = math.inf, watch: Callable[[], None] = lambda: None) -> None:
         self._limit = limit

@@ -6,7 +6,7 @@ import random
 import statistics
 from functools import partial
 
-from memory_solver import Game, Matchup, Player, play_games, rate, validate
+from memory_solver import Game, Matchup, Player, rate, simulate, validate
 from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.run import results_of
 from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poster, report
@@ -21,9 +21,9 @@ def any_game(_):
         library = partial(
             results_of, LibraryLoop(matchup, matchup.most_attempts), matchup, range(60)
         )
-        play_games(matchup, 1)
+        simulate(matchup, 1)
         with on_core(CORES[0]):
-            slow, fast = best_seconds(library, partial(play_games, matchup, 20_000), rounds=3)
+            slow, fast = best_seconds(library, partial(simulate, matchup, 20_000), rounds=3)
         ratio = f"{slow / 60 / (fast / 20_000):.0f}x; target: 50x, aim 200x"
         report(f"{name}, levels {levels}", f"{20_000 / fast:,.0f}/s", ratio)
 

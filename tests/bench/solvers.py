@@ -1,10 +1,10 @@
 from functools import partial
 
 from memory_solver import Objective
-from memory_solver.models.every_rule.layout import Plan
-from memory_solver.models.every_rule.transitions import Ruleset
-from memory_solver.models.fours.layout import fours_spec
-from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.game.setup import SetUp
+from memory_solver.models.every_rule.model import EveryRuleSpec
+from memory_solver.models.fours.model import FoursSpec
+from memory_solver.models.pairs.model import pair_spec
 from memory_solver.models.registry import solve
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 from tests.support.reference import standard_deck
@@ -16,7 +16,7 @@ def pairs(_):
     exact = pair_spec(200, None, exact=True)
     with on_core(CORES[0]):
         at_1000, floats, fractions = best_seconds(
-            lambda: solve(large), lambda: solve(exact._replace(exact=False)), lambda: solve(exact)
+            lambda: solve(large), lambda: solve(pair_spec(200, None)), lambda: solve(exact)
         )
     report("n = 1000, perfect recall", f"{at_1000:.3f} s", "target: about 0.1 s")
     report("n = 200, exact", f"{fractions:.3f} s")
@@ -26,14 +26,14 @@ def pairs(_):
 def fours(launch):
     """The standard deck's solver on one core, compiled already, and a worker's peak memory."""
     with on_core(CORES[0]):
-        solve(fours_spec(13, 0, Objective.MARGIN))
-        general = Plan(Ruleset(2, False, False), Objective.MARGIN, ((4, 13),), (0, 0), True, 0).spec
+        solve(FoursSpec(Objective.MARGIN, 0))
+        general = EveryRuleSpec(Objective.MARGIN, SetUp(((4, 13),)))
         ours, theirs = best_seconds(
-            partial(solve, fours_spec(13, None, Objective.MARGIN)), partial(solve, general)
+            partial(solve, FoursSpec(Objective.MARGIN)), partial(solve, general)
         )
         report("perfect recall", f"{ours:.3f} s", f"{theirs / ours:.0f}x the model of every rule")
         for capacity, objective in ((7, "margin"), (9, "margin"), (7, "win")):
-            spec = fours_spec(13, capacity, Objective(objective))
+            spec = FoursSpec(Objective(objective), capacity)
             (seconds,) = best_seconds(partial(solve, spec), rounds=2)
             report(spec.name, f"{seconds:.2f} s")
 

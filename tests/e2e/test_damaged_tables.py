@@ -3,12 +3,12 @@ import pytest
 from memory_oracle.storage.envelope import seal, unseal
 from memory_oracle.storage.table_format import encode_table, table_name
 from memory_solver import Objective
-from memory_solver.models.fours.layout import fours_spec
-from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.models.fours.model import FoursSpec
+from memory_solver.models.pairs.model import pair_spec
 from memory_solver.models.registry import solve
 from tests.support.reference import standard_deck
 
-SLOW = table_name(fours_spec(13, 3, Objective.MARGIN))
+SLOW = table_name(FoursSpec(Objective.MARGIN, 3))
 CHEAP = table_name(pair_spec(26, 7))
 
 DAMAGE = {

@@ -6,7 +6,7 @@ import pytest
 
 from memory_oracle.schemas.simulations import SimulationRequest, SimulationResult
 from memory_oracle.storage.envelope import seal
-from memory_solver import play_games
+from memory_solver import simulate
 from tests.support.clients import without_nulls
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
@@ -18,7 +18,7 @@ BIG = SMALL | {"games": 200_000}
 
 def result_in_one_go(request):
     matchup = SimulationRequest(**request).matchup()
-    return SimulationResult.of(play_games(matchup, request["games"])).model_dump()
+    return SimulationResult.of(simulate(matchup, request["games"])).model_dump()
 
 
 def watch(client, id, until=lambda simulation: simulation["status"] == "done"):

@@ -12,7 +12,7 @@ from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, line_key, stream_key
 from memory_oracle.processes.wiring import open_redis
 from memory_solver import Bot, Game, best_move, play
-from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.models.pairs.model import pair_spec
 from tests.support.processes import eventually, free_port
 from tests.support.reference import PACK, standard_deck
 

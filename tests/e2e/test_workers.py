@@ -9,7 +9,7 @@ from memory_oracle.jobs.redis_consumer import GROUP
 from memory_oracle.jobs.redis_queue import QUEUED, stream_key
 from memory_oracle.storage.redis_link import MARKER
 from memory_solver import Objective
-from memory_solver.models.fours.layout import fours_spec
+from memory_solver.models.fours.model import FoursSpec
 from tests.support.clients import Refusal
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
@@ -58,7 +58,7 @@ def test_a_long_job_is_not_stolen_from_a_live_worker(launch):
 
 def test_a_job_that_always_fails_stops_and_says_why(launch):
     redis = launch.redis()
-    job = TableJob(spec=fours_spec(13, 3, Objective.MARGIN))
+    job = TableJob(spec=FoursSpec(Objective.MARGIN, 3))
     entry = redis.client.xadd(STREAM, {"name": job.name, "job": "not JSON"})
     redis.client.hset(QUEUED, job.name, entry)
     server, worker = launch.front_end_and_worker(redis.url)

@@ -26,7 +26,6 @@ TWO = (Player(), Player())
     [
         (lambda: Matchup(8, (Player(),) * 17), "players"),
         (lambda: Matchup(8, ()), "players"),
-        (lambda: simulate(Matchup(8, (Player(),) * 3), 10), "players"),
         (lambda: Matchup(8.5, TWO), "n"),
         (lambda: Matchup(8, TWO, seed=0.5), "seed"),
         (lambda: Matchup(8, (Player(capacity=2.5), Player())), "M"),

@@ -5,23 +5,22 @@ from dataclasses import replace
 import pytest
 
 from memory_solver import Bot, Game, Opponent, Seen, Snapshot, advise, play, review
-from memory_solver.analysis.play import play_within
-from memory_solver.analysis.review import review_in_style
 from memory_solver.budget import LEAST_SEARCH_STEPS, SEARCH_STEPS, Budget
-from memory_solver.models.registry import solved
-from memory_solver.players.style import Style
 
 
-def test_a_checkpoint_stops_a_review_and_a_play():
+def test_a_watch_stops_a_review_and_a_play():
     for ask in (review, lambda game, **options: play(game, [Bot(0, 0), Bot(1, 0)], **options)):
         calls = iter(range(5))
         with pytest.raises(StopIteration):
-            ask(Game(board=list(range(20)) * 2, flips=[0, 1] * 100), checkpoint=calls.__next__)
+            ask(
+                Game(board=list(range(20)) * 2, flips=[0, 1] * 100),
+                budget=Budget(watch=calls.__next__),
+            )
 
 
 def test_play_gives_what_its_budget_allowed():
     game, bots = Game(board=list(range(20)) * 2), [Bot(0, 3), Bot(1, 3)]
-    part = play_within(game, bots, (), 1, solved, Budget(1000)).flips
+    part = play(game, bots, seed=1, budget=Budget(1000)).flips
     assert 0 < len(part) < 20
     assert part == play(game, bots, seed=1).flips[: len(part)]
 
@@ -30,7 +29,7 @@ def test_all_flips_share_one_search_and_asking_again_changes_nothing():
     board = random.Random(2).sample(list(range(26)) * 2, 52)
     played = play(Game(board=board), [Bot(0, 4), Bot(1, 4)], seed=2).flips
     game, budgets = Game(board=board, flips=[f.position for f in played]), [Budget(), Budget()]
-    first, again = (review_in_style(game, Style(opponent=Opponent(5)), solved, b) for b in budgets)
+    first, again = (review(game, opponent=Opponent(5), budget=b) for b in budgets)
     assert (first, budgets[0].spent) == (again, budgets[1].spent)
     assert (
         SEARCH_STEPS <= budgets[0].searched <= SEARCH_STEPS + 2 * len(played) * LEAST_SEARCH_STEPS

@@ -6,8 +6,9 @@ from functools import cache
 import numpy as np
 
 from memory_solver import Objective
+from memory_solver.models.objective import lead_column
+from memory_solver.models.pairs.model import pair_spec
 from memory_solver.models.pairs.moves import Move, attempt
-from memory_solver.models.pairs.specs import pair_spec
 from memory_solver.models.registry import solved
 
 WIN, MARGIN = 0, 1
@@ -23,7 +24,9 @@ def win_players_edge(pairs, capacity, starter):
     def move(n, k, lead, mover, after_pass):
         if mover == MARGIN:
             return Move(for_margin.moves[n, k])
-        return Move(to_win.moves[n, k, to_win.spec.lead_column(lead), int(after_pass)])
+        return Move(
+            to_win.moves[n, k, lead_column(to_win.spec.largest_lead, lead), int(after_pass)]
+        )
 
     @cache
     def edges(n, k, lead):

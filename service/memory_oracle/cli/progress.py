@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.progress import Progress as Bars
 from rich.progress import TimeElapsedColumn
 
-from memory_solver.models.tables import Progress
+from memory_solver.models.spec import Progress
 
 
 @contextmanager

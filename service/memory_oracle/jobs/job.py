@@ -3,38 +3,55 @@
 import json
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from typing import Any, Literal
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel, PlainSerializer, PlainValidator, TypeAdapter
 
 from memory_oracle.base.logs import log
 from memory_oracle.base.metrics import BATCH_SECONDS, JOBS, SOLVE_SECONDS
 from memory_oracle.storage.store import Store
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
-from memory_solver import Matchup, Results, play_games
-from memory_solver.analysis.par_tables import NAME as PAR
-from memory_solver.analysis.solvers import SOLVERS, solve
-from memory_solver.models.tables import SOLVER_VERSION, Progress, Table, TableSpec, no_progress
+from memory_solver import Matchup, Objective, Results, simulate
+from memory_solver.analysis.par_spec import ParSpec
+from memory_solver.models.registry import MODELS, solve
+from memory_solver.models.spec import SOLVER_VERSION, Progress, Spec
 from memory_solver.simulation.matchup import SIMULATOR_VERSION
 
-LINES = {"table": "table", "reply": "table", "every_rule": "table", PAR: "table", "games": "games"}
-"""The lines that jobs wait in, each with its kind of job. They take turns, so a model that has
-countless tables gets a line of its own."""
-KINDS = frozenset(LINES.values())
+SPECS: tuple[type[Spec[Any]], ...] = (*MODELS, ParSpec)
+QUEUES = {kind.queue: "table" for kind in SPECS} | {"games": "games"}
+"""The queues that jobs wait in, each with its kind of job. They take turns."""
+KINDS = frozenset(QUEUES.values())
 
 for _kind in KINDS:
     JOBS.labels(_kind, "failed")  # An alert sees the first failure only if it rises from 0.
 
 
-JOB_FORMAT = 3
+JOB_FORMAT = 4
 """Raise this when a worker of the last release could not read or do a job."""
 VERSION = f"v{SOLVER_VERSION}.{SIMULATOR_VERSION}"
 """Of everything that decides what a job gives."""
 
 
+_SPEC_READERS = {kind.model: TypeAdapter(kind) for kind in SPECS}
+
+
+def _write_spec(spec: Spec[Any]) -> Any:
+    return {spec.model: asdict(spec)}  # type: ignore[call-overload]
+
+
+def _read_spec(written: Any) -> Any:
+    if isinstance(written, Spec):
+        return written
+    ((model, fields),) = written.items()
+    return _SPEC_READERS[model].validate_python(fields)
+
+
 class TableJob(BaseModel, frozen=True):
+    """Works out a table or a par."""
+
     kind: Literal["table"] = "table"
-    spec: TableSpec
+    spec: Annotated[Spec[Any], PlainValidator(_read_spec), PlainSerializer(_write_spec)]
 
     @property
     def name(self) -> str:
@@ -46,21 +63,22 @@ class TableJob(BaseModel, frozen=True):
         return self.spec.model
 
     @property
-    def line(self) -> str:
-        return self.spec.model if self.spec.model in LINES else self.kind
+    def queue(self) -> str:
+        return self.spec.queue
 
     def compile(self) -> None:
-        if smallest := SOLVERS[self.spec.model].smallest:
+        if smallest := self.spec.smallest():
             solve(smallest)
 
-    def run(self, progress: Progress = no_progress) -> bytes:
+    def run(self, progress: Progress = lambda _: None) -> bytes:
         return encode_table(solve(self.spec, progress))
 
-    def decode(self, payload: bytes) -> Table:
+    def decode(self, payload: bytes) -> Any:
         return decode_table(self.spec, payload)
 
     def timed(self) -> AbstractContextManager[object]:
-        return SOLVE_SECONDS.labels(self.spec.model, self.spec.objective).time()
+        objective = getattr(self.spec, "objective", Objective.SOLO)
+        return SOLVE_SECONDS.labels(self.spec.model, objective).time()
 
 
 class GamesJob(BaseModel, frozen=True):
@@ -77,21 +95,19 @@ class GamesJob(BaseModel, frozen=True):
         return f"games/{JOB_FORMAT}/{VERSION}/{self.simulation}/{self.first}+{self.games}"
 
     @property
-    def line(self) -> str:
+    def queue(self) -> str:
         return self.kind
 
     @property
     def code(self) -> str:
-        if not self.matchup.is_compiled:
-            return "library"
-        return "pair_loop" if self.matchup.set_up is None else PAR
+        return ParSpec.model if self.matchup.is_compiled else "library"
 
     def compile(self) -> None:
         if self.matchup.is_compiled:
-            play_games(self.matchup, 1)
+            simulate(self.matchup, 1)
 
     def run(self) -> bytes:
-        return json.dumps(play_games(self.matchup, self.games, self.first)).encode()
+        return json.dumps(simulate(self.matchup, self.games, self.first)).encode()
 
     def decode(self, payload: bytes) -> Results:
         results = _read_results(payload, strict=True)

@@ -10,7 +10,7 @@ from cachetools import TTLCache
 
 from memory_oracle.base.metrics import QUEUE_LENGTH
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
-from memory_oracle.jobs.job import KINDS, LINES, Job, perform
+from memory_oracle.jobs.job import KINDS, QUEUES, Job, perform
 from memory_oracle.jobs.queue import (
     FAILURE_SECONDS,
     JobFailed,
@@ -58,7 +58,7 @@ class LocalQueue:
         self._most_children = children
         self._times = times
         self._changed = Condition()
-        self._lines = {name: _Line() for name in LINES}
+        self._lines = {name: _Line() for name in QUEUES}
         """The line whose turn it is comes first."""
         self._failures: TTLCache[str, str] = TTLCache(limit, FAILURE_SECONDS)
         self._children: set[Child] = set()
@@ -68,7 +68,7 @@ class LocalQueue:
 
     def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
         with self._changed:
-            line = self._lines[jobs[0].line]
+            line = self._lines[jobs[0].queue]
             for job in jobs:
                 if reason := self._failures.get(job.name):
                     raise JobFailed(reason)
@@ -96,14 +96,14 @@ class LocalQueue:
 
     def _length(self, kind: str) -> int:
         with self._changed:
-            return sum(len(self._lines[name].unfinished) for name in LINES if LINES[name] == kind)
+            return sum(len(self._lines[name].unfinished) for name in QUEUES if QUEUES[name] == kind)
 
     def _work(self, child: Child) -> None:
         with closing(child):
             while job := self._next(child):
                 failure = self._try(job, child)
                 with self._changed:
-                    del self._lines[job.line].unfinished[job.name]
+                    del self._lines[job.queue].unfinished[job.name]
                     if failure:
                         self._failures[job.name] = failure
 
@@ -117,7 +117,7 @@ class LocalQueue:
             self._changed.wait_for(lambda: self._closed or busy_lines(), IDLE_SECONDS)
             if busy_lines() and not self._closed:
                 job = busy_lines()[0].take()
-                self._lines[job.line] = self._lines.pop(job.line)
+                self._lines[job.queue] = self._lines.pop(job.queue)
                 return job
             self._children.remove(child)
             return None

@@ -7,16 +7,17 @@ from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.storage.store import Store
 from memory_solver import Objective
-from memory_solver.models.fours.layout import MAX_KEYS, fours_spec
-from memory_solver.models.pairs.specs import MAX_PAIRS, SMALL, pair_spec
+from memory_solver.models.fours.layout import MAX_KEYS
+from memory_solver.models.fours.model import FoursSpec
+from memory_solver.models.pairs.model import MAX_PAIRS, SMALL, pair_spec
 
 PRECOMPUTED_CAPACITIES = (None, *range(3, 10))
 PRECOMPUTED_TABLES = [
     *(pair_spec(SMALL, m) for m in PRECOMPUTED_CAPACITIES),
-    *filter(None, (fours_spec(MAX_KEYS, m, Objective.MARGIN) for m in PRECOMPUTED_CAPACITIES)),
+    *(FoursSpec(Objective.MARGIN, m or MAX_KEYS) for m in PRECOMPUTED_CAPACITIES),
     # What level 10 plays by.
     pair_spec(SMALL, None, Objective.WIN),
-    *filter(None, [fours_spec(MAX_KEYS, None, Objective.WIN)]),
+    FoursSpec(Objective.WIN),
     *(pair_spec(MAX_PAIRS, m) for m in PRECOMPUTED_CAPACITIES),
 ]
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from redis.exceptions import ResponseError
 
-from memory_oracle.jobs.job import LINES
+from memory_oracle.jobs.job import QUEUES
 from memory_oracle.jobs.queue import FAILURE_SECONDS
 from memory_oracle.jobs.redis_queue import (
     QUEUED,
@@ -63,13 +63,13 @@ class RedisConsumer:
     def __init__(self, link: RedisLink, lease_seconds: float) -> None:
         self._link = link
         self._lease_ms = max(1, int(lease_seconds * 1000))
-        self._turns = deque(LINES)
+        self._turns = deque(QUEUES)
         self._name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
 
     def claim(self) -> Claim | None:
         """A new or abandoned job of the line whose turn it is. Waits a moment if there is none."""
         with self._groups() as redis:
-            for _ in LINES:
+            for _ in QUEUES:
                 line, keys = self._turns[0], script_keys(self._turns[0])
                 self._turns.rotate(-1)
                 if claim := self._abandoned(redis, line) or self._new(redis, line):
@@ -99,13 +99,13 @@ class RedisConsumer:
         """The unfinished jobs of each kind."""
         lengths = Counter[str]()
         with self._groups() as redis:
-            for line, kind in LINES.items():
+            for line, kind in QUEUES.items():
                 lengths[kind] += redis.xlen(stream_key(line)) + redis.zcard(line_key(line))
         return lengths
 
     def forget_dead_workers(self) -> None:
         with self._groups() as redis:
-            for stream in filter(redis.exists, map(stream_key, LINES)):
+            for stream in filter(redis.exists, map(stream_key, QUEUES)):
                 for consumer in redis.xinfo_consumers(stream, GROUP):
                     if not consumer["pending"] and consumer["idle"] > 4 * self._lease_ms:
                         redis.xgroup_delconsumer(stream, GROUP, consumer["name"])
@@ -119,7 +119,7 @@ class RedisConsumer:
             except ResponseError as error:
                 if not any(word in str(error) for word in ("NOGROUP", "UNBLOCKED")):
                     raise
-                for line in LINES:
+                for line in QUEUES:
                     _create_group(redis, stream_key(line))
 
     def _abandoned(self, redis: Any, line: str) -> Claim | None:

@@ -67,7 +67,7 @@ class RedisQueue:
         self._limit = limit
 
     def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
-        keys = [*script_keys(jobs[0].line), *(failure_key(job.name) for job in jobs)]
+        keys = [*script_keys(jobs[0].queue), *(failure_key(job.name) for job in jobs)]
         entries = [
             part
             for job, distance in zip(jobs, distances_from_front(jobs, urgent=urgent), strict=True)

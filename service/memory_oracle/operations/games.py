@@ -8,9 +8,6 @@ from memory_oracle.schemas.advice import AdviseRequest, ReviewRequest
 from memory_oracle.schemas.games import ValidateAnswer, ValidateRequest, verdict_answer
 from memory_oracle.schemas.play import PlayRequest
 from memory_oracle.schemas.snapshots import known_cards
-from memory_solver.analysis.advise import advise_in_style
-from memory_solver.analysis.play import play_within
-from memory_solver.analysis.review import review_in_style
 from memory_solver.game.events import is_flip
 
 
@@ -19,19 +16,28 @@ def validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
 
 
 def advise(request: AdviseRequest, context: Context) -> Any:
-    game, style = request.for_solver(), request.style()
-    advice = advise_in_style(game, style, request.seed, context.tables, context.budget)
+    advice = solver.advise(
+        request.for_solver(),
+        **request.style(),
+        seed=request.seed,
+        tables=context.tables,
+        budget=context.budget,
+    )
     return advice._asdict() | {"memory": known_cards(advice.memory)}
 
 
 def play(request: PlayRequest, context: Context) -> Any:
     game, bots = request.for_solver(), [bot.for_solver() for bot in request.bots]
-    verdict, flips = play_within(game, bots, (), request.seed, context.tables, context.budget)
+    verdict, flips = solver.play(
+        game, bots, seed=request.seed, tables=context.tables, budget=context.budget
+    )
     return {**verdict_answer(verdict), "played": [flip._asdict() for flip in flips]}
 
 
 def review(request: ReviewRequest, context: Context) -> Any:
-    found = review_in_style(request.for_solver(), request.style(), context.tables, context.budget)
+    found = solver.review(
+        request.for_solver(), **request.style(), tables=context.tables, budget=context.budget
+    )
     places = (at for at, action in enumerate(request.flips + request.turn) if is_flip(action))
     return {
         "objective": found.objective,

@@ -7,7 +7,7 @@ from typing import Any, Generic, Literal, TypeVar
 from memory_oracle.schemas.base import Request
 from memory_oracle.simulations.runs import Simulations
 from memory_solver.budget import Budget
-from memory_solver.models.tables import Tables
+from memory_solver.models.spec import Tables
 
 Q = TypeVar("Q", bound=Request)
 A = TypeVar("A")

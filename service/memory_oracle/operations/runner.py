@@ -24,7 +24,7 @@ from memory_oracle.schemas.parsing import parse
 from memory_oracle.simulations.runs import Simulations
 from memory_oracle.tables.cache import NotLoaded, TableCache
 from memory_solver.budget import Budget
-from memory_solver.models.tables import Table, TableSpec
+from memory_solver.models.spec import Spec
 
 T = TypeVar("T")
 
@@ -144,13 +144,13 @@ class _Work(Generic[T]):
         self.call = call
         self.lane = Lane.for_steps(steps_to_decode)
         self.abandoned = False
-        self.arrived: dict[TableSpec, Table] = {}
+        self.arrived: dict[Spec[Any], Any] = {}
         """Held here, since a small cache may drop a table before the next try reaches it."""
         self._request: Any = None
         self._look_at = self._time_up_at = math.inf
 
     def run(self, cache: TableCache, simulations: Simulations) -> T:
-        def tables(spec: TableSpec) -> Table:
+        def tables(spec: Spec[Any]) -> Any:
             return self.arrived.get(spec) or cache.get(spec)
 
         context = Context(tables, simulations, Budget(MAX_STEPS, self._watch), MAX_TABLE_ROWS)

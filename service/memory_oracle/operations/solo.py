@@ -5,7 +5,6 @@ from typing import Any
 import memory_solver as solver
 from memory_oracle.operations.operation import Context
 from memory_oracle.schemas.solo import ParRequest, RateRequest
-from memory_solver.analysis.rate import rate_within
 
 
 def par(request: ParRequest, context: Context) -> Any:
@@ -23,6 +22,6 @@ def par(request: ParRequest, context: Context) -> Any:
 
 
 def rate(request: RateRequest, context: Context) -> Any:
-    games = [(game.for_solver(), game.seat) for game in request.games]
-    rating = rate_within(games, context.budget)
+    games, seats = [g.for_solver() for g in request.games], [g.seat for g in request.games]
+    rating = solver.rate(games, seats, budget=context.budget)
     return rating._asdict() | {"games": [game._asdict() for game in rating.games]}

@@ -13,7 +13,7 @@ from memory_oracle.base.logs import announce, log
 from memory_oracle.base.metrics import PROCESS, QUEUE_LENGTH
 from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
-from memory_oracle.jobs.job import LINES, Job, perform, read_job
+from memory_oracle.jobs.job import QUEUES, Job, perform, read_job
 from memory_oracle.jobs.precompute import precompute_tables
 from memory_oracle.jobs.queue import MAX_TRIES, describe, report_failed_try
 from memory_oracle.jobs.redis_consumer import Claim, RedisConsumer
@@ -113,7 +113,7 @@ class Worker:
         cause = "the worker died, or lost Redis" if claim.tries > MAX_TRIES else self._try(claim)
         if cause is None:
             self._consumer.finish(claim)
-        elif failure := report_failed_try(LINES[claim.line], claim.name, claim.tries, cause):
+        elif failure := report_failed_try(QUEUES[claim.line], claim.name, claim.tries, cause):
             self._consumer.finish(claim, failure)
         else:
             self._consumer.release(claim)

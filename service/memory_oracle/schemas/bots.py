@@ -1,11 +1,10 @@
 """How a bot plays."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import memory_solver as solver
 from memory_oracle.schemas.base import Capacity, Level, Request, Whole, any_spelling
 from memory_solver import Objective, OpponentStrategy, Passing
-from memory_solver.players import style as solver_style
 
 
 class Opponent(Request):
@@ -29,12 +28,13 @@ class Style(Request):
     passing: Annotated[Passing, any_spelling(Passing)] = Passing.ONCE
     """`once` never answers a pass with a pass, so a game always ends."""
 
-    def style(self) -> solver_style.Style:
+    def style(self) -> dict[str, Any]:
+        """As the library's keyword arguments."""
         options = {name: value for name, value in vars(self).items() if name in _STYLE_FIELDS}
         options["capacity"] = self.m
         if self.opponent:
             options["opponent"] = solver.Opponent(self.opponent.m, self.opponent.strategy)
-        return solver_style.Style(**options)
+        return options
 
 
 _STYLE_FIELDS = frozenset(Style.model_fields) - {"m"}
@@ -46,4 +46,4 @@ class Bot(Style):
     player: Whole
 
     def for_solver(self) -> solver.Bot:
-        return solver.Bot(self.player, **vars(self.style()))
+        return solver.Bot(self.player, **self.style())

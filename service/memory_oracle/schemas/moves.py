@@ -16,7 +16,7 @@ from memory_oracle.schemas.base import (
 )
 from memory_solver import Objective
 from memory_solver.analysis.best_move import count_rows
-from memory_solver.models.pairs.specs import MAX_PAIRS
+from memory_solver.models.pairs.model import MAX_PAIRS
 
 # The solver checks the range, since the limit depends on the objective.
 Pairs = Annotated[

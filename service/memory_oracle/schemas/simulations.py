@@ -23,9 +23,8 @@ from memory_oracle.schemas.games import SetUp
 from memory_oracle.schemas.moves import Pairs
 from memory_oracle.schemas.solo import Percentile
 from memory_solver.game.rules import MAX_PLAYERS
-from memory_solver.models.pairs.specs import MAX_PAIRS
+from memory_solver.models.pairs.model import MAX_PAIRS
 from memory_solver.simulation.matchup import MAX_GAMES
-from memory_solver.simulation.tally import share_of
 
 
 class Player(Request):
@@ -36,7 +35,6 @@ class Player(Request):
     """Each turn the capacity is drawn within this of M, and is at least 2."""
     decay: Annotated[float, Field(ge=0, le=1), NotABool] = 0.0
     """Each turn every remembered card is forgotten with this chance."""
-    # Left out when unset, since a simulation's id is made from its request.
     level: Annotated[Level, Field(exclude_if=is_none)] = None
 
     @model_validator(mode="after")
@@ -142,9 +140,7 @@ class SimulationResult(Shares):
         counts = (*results.wins, results.draws, results.stalemates)
         shares, intervals = (
             {"wins": wins, "draws": draws, "stalemates": stalemates}
-            for *wins, draws, stalemates in zip(
-                *(share_of(results.games, n) for n in counts), strict=True
-            )
+            for *wins, draws, stalemates in zip(*map(results.share, counts), strict=True)
         )
         attempts = results.attempts
         percentiles = [each._asdict() for each in attempts.percentiles]

@@ -1,11 +1,10 @@
 """The tables in this process. A missing one is loaded once, however many ask for it."""
 
 import asyncio
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from threading import Lock
 from time import monotonic
+from typing import Any
 
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.base.metrics import TABLE_CACHE_BYTES, TABLE_HITS
@@ -13,38 +12,26 @@ from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import BEING_SOLVED, Loader
-from memory_solver.analysis.par_tables import NAME as PAR
-from memory_solver.analysis.solvers import is_slow
-from memory_solver.models.every_rule.layout import NAME as EVERY_RULE
-from memory_solver.models.every_rule.layout import plan_of
-from memory_solver.models.pairs.specs import SMALL
-from memory_solver.models.tables import Objective, Table, TableSpec
+from memory_solver.models.spec import Cost, Spec, Table
 
 BYTES_PER_FRACTION = 500
-POOLS = {
-    "everyday": (2, 256),
-    "large": (1, 32),
-    "win": (1, 32),
-    "exact": (1, 16),
-    "par": (1, 64),
-    "slow": (1, 4096),
-}
+BYTES_PER_ROW_OF_A_PAR = 150
+POOLS = {Cost.SMALL: (2, 256), Cost.LARGE: (1, 32), Cost.SLOW: (1, 4096)}
 """Threads and places. A slow table is only read or ordered here, and reading one takes a few times
 its size, so they take turns."""
-EVERYDAY_SIZE = 300_000
 POLL_SECONDS = 0.05
 LOADING_SECONDS = 25.0
 """How long a request waits for a table that needs no worker: a cheap one, or a stored one."""
 
 
 class NotLoaded(Exception):
-    def __init__(self, spec: TableSpec) -> None:
+    def __init__(self, spec: Spec[Any]) -> None:
         self.spec = spec
 
 
 @dataclass
 class _Load:
-    task: "asyncio.Task[Table | None]" = field(init=False)
+    task: "asyncio.Task[Any]" = field(init=False)
     waiting: int = 0
     delay: str | None = None
     """Why the table is not there yet, once the store has been asked."""
@@ -54,19 +41,17 @@ class TableCache:
     def __init__(self, loader: Loader, max_bytes: int, worker_wait_seconds: float) -> None:
         self._loader = loader
         self._worker_wait_seconds = worker_wait_seconds
-        self._tables: BoundedCache[TableSpec, Table] = BoundedCache(max_bytes, _size)
-        self._loads: dict[TableSpec, _Load] = {}
+        self._tables: BoundedCache[Spec[Any], Any] = BoundedCache(max_bytes, _size)
+        self._loads: dict[Spec[Any], _Load] = {}
         self._hits = TABLE_HITS.labels("memory")
         # Someone who walks through one kind of table must not hold up the other kinds.
         self._pools = {
             kind: ThreadPool(f"{kind} tables", threads=threads, places=places)
             for kind, (threads, places) in POOLS.items()
         }
-        # Each busy thread slows the event loop, so the kinds that take long take turns.
-        self._one_long_solve = Lock()
         TABLE_CACHE_BYTES.set_function(lambda: self._tables.bytes_used)
 
-    def get(self, spec: TableSpec) -> Table:
+    def get(self, spec: Spec[Any]) -> Any:
         """From any thread. It never blocks, but raises NotLoaded."""
         table = self._tables.get(spec)
         if table is None:
@@ -74,7 +59,7 @@ class TableCache:
         self._hits.inc()
         return table
 
-    async def load(self, spec: TableSpec, asked_at: float) -> Table:
+    async def load(self, spec: Spec[Any], asked_at: float) -> Any:
         """Raises `table_pending` once a request from this time has waited long enough."""
         load = self._loads.get(spec) or self._start(spec)
         load.waiting += 1
@@ -82,7 +67,7 @@ class TableCache:
             while not load.task.done():
                 patience = self._worker_wait_seconds if load.delay else LOADING_SECONDS
                 if monotonic() >= asked_at + patience:
-                    cause = f"table {spec.name} is not ready: {load.delay or BEING_SOLVED}"
+                    cause = f"{spec.title} is not ready: {load.delay or BEING_SOLVED}"
                     raise Problem(ErrorCode.TABLE_PENDING, f"{cause}; ask again shortly")
                 await asyncio.wait([load.task], timeout=POLL_SECONDS)
         except asyncio.CancelledError:
@@ -100,19 +85,19 @@ class TableCache:
         for pool in self._pools.values():
             pool.close()
 
-    def _start(self, spec: TableSpec) -> _Load:
+    def _start(self, spec: Spec[Any]) -> _Load:
         load = self._loads[spec] = _Load()
         load.task = asyncio.create_task(self._fetch(spec, load))
         # A failure that nobody waited for is no error of ours, and asyncio would log it as one.
         load.task.add_done_callback(lambda task: task.cancelled() or task.exception())
         return load
 
-    async def _fetch(self, spec: TableSpec, load: _Load) -> Table | None:
+    async def _fetch(self, spec: Spec[Any], load: _Load) -> Any:
         """Looks for the table for as long as someone waits. Its job goes on regardless."""
         try:
             while load.waiting:
                 found = await self._pools[_kind(spec)].run(partial(self._look_for, spec))
-                if isinstance(found, Table):
+                if not isinstance(found, str):
                     return found
                 load.delay = found
                 # The more tables are pending, the less often each is looked for.
@@ -122,28 +107,19 @@ class TableCache:
             if self._loads.get(spec) is load:
                 del self._loads[spec]
 
-    def _look_for(self, spec: TableSpec) -> Table | str:
-        with nullcontext() if _kind(spec) in ("everyday", "par", "slow") else self._one_long_solve:
-            found = self._tables.get(spec) or self._loader.look_for(spec)
-        if isinstance(found, Table):
+    def _look_for(self, spec: Spec[Any]) -> Any:
+        found = self._tables.get(spec) or self._loader.look_for(spec)
+        if not isinstance(found, str):
             self._tables.put(spec, found)
         return found
 
 
-def _kind(spec: TableSpec) -> str:
-    if is_slow(spec):
-        return "slow"
-    if spec.exact:
-        return "exact"
-    if spec.model == PAR:
-        return "par"
-    if spec.model == EVERY_RULE:
-        return "everyday" if plan_of(spec).size <= EVERYDAY_SIZE else "large"
-    if spec.objective is Objective.WIN:
-        return "win"
-    return "everyday" if spec.keys <= SMALL or spec in PRECOMPUTED_TABLES else "large"
+def _kind(spec: Spec[Any]) -> Cost:
+    return Cost.SMALL if spec.cost is Cost.LARGE and spec in PRECOMPUTED_TABLES else spec.cost
 
 
-def _size(table: Table) -> int:
-    fractions = table.values.size * BYTES_PER_FRACTION if table.spec.exact else 0
-    return fractions + sum(array.nbytes for array in table.arrays)
+def _size(result: Any) -> int:
+    if not isinstance(result, Table):
+        return BYTES_PER_ROW_OF_A_PAR * (len(result.percentiles) + len(result.within))
+    fractions = result.values.size * BYTES_PER_FRACTION if result.values.dtype == object else 0
+    return fractions + sum(array.nbytes for array in result.arrays)

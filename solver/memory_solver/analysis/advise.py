@@ -10,9 +10,10 @@ from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.replay import Replay
 from memory_solver.game.snapshot import Seen
 from memory_solver.models.choices import Reason
-from memory_solver.models.model import Opponent
+from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
-from memory_solver.models.tables import Objective, Tables
+from memory_solver.models.setting import Opponent
+from memory_solver.models.spec import Tables
 from memory_solver.players.levels import make_player
 from memory_solver.players.style import Passing, Style
 
@@ -48,6 +49,7 @@ def advise(
     opponent: Opponent | None = None,
     seed: int | None = None,
     tables: Tables = solved,
+    budget: Budget | None = None,
 ) -> Advice:
     """The next flip of the player to move.
 
@@ -63,20 +65,15 @@ def advise(
         this player does, and two or three others as level 9 does.
     seed: makes the draw among equally good cards repeatable. One will do for a whole game.
     tables: where solved tables come from. By default they are solved on first use.
+    budget: limits or watches the work. By default only the search beyond a table is limited.
 
     Raises IllegalFlip or GameFinished if there is nothing to advise on, SetupError if the game
     cannot be played, and InputError, their base class, for a bad argument.
     """
     style = Style(level, capacity, objective, passing, opponent)
-    return advise_in_style(game, style, seed, tables, Budget())
-
-
-def advise_in_style(
-    game: Game, style: Style, seed: int | None, tables: Tables, budget: Budget
-) -> Advice:
-    replay = Replay(game, timed=False)
+    replay = Replay(game)
     style.check_fits(replay.state)
-    player = make_player(style, seed, tables, budget)
+    player = make_player(style, seed, tables, budget or Budget())
     if violation := replay.run():
         raise IllegalFlip(violation)
     state = replay.state

@@ -1,16 +1,18 @@
 """The best move of a position, and a whole table as rows."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
 from memory_solver.analysis.sentences import MOVES
 from memory_solver.errors import InputError, whole
+from memory_solver.models.objective import Objective, best_of, lead_column
+from memory_solver.models.pairs.model import PairsSpec, pair_spec
 from memory_solver.models.pairs.moves import PREFERENCE, Move, Numbers, allowed
-from memory_solver.models.pairs.specs import pair_spec
 from memory_solver.models.pairs.values import move_values
 from memory_solver.models.registry import solved
-from memory_solver.models.tables import Objective, Table, Tables, TableSpec, best_of
+from memory_solver.models.spec import Table, Tables
 
 
 class BestMove(NamedTuple):
@@ -50,7 +52,7 @@ def best_move(
     worth = move_values(table, n, k, lead)
     criteria: list[Callable[[Move], float]] = [worth.__getitem__]
     if spec.objective is Objective.WIN:
-        margin = spec._replace(objective=Objective.MARGIN)
+        margin = replace(spec, objective=Objective.MARGIN)
         criteria.append(lambda move: move_values(tables(margin), n, k)[move])
     others = [
         m for m in PREFERENCE if m in worth and m is not best and allowed(m, k, spec.capacity)
@@ -103,7 +105,7 @@ def count_rows(n: int, capacity: int | None, objective: Objective = Objective.MA
 
 def _spec_at(
     n: int, k: int, capacity: int | None, objective: Objective, *, exact: bool = False
-) -> TableSpec:
+) -> PairsSpec:
     spec = pair_spec(n, capacity, objective, exact=exact)
     most = min(n, spec.capacity)
     if not 0 <= k <= most:
@@ -112,15 +114,15 @@ def _spec_at(
     return spec
 
 
-def _check_lead(spec: TableSpec, lead: int) -> None:
+def _check_lead(spec: PairsSpec, lead: int) -> None:
     if lead and spec.objective is not Objective.WIN:
         message = f"objective {spec.objective} ignores the score; use objective win, or no lead"
         raise InputError("lead", message)
 
 
-def _at_lead(table: Table, lead: int) -> tuple[Numbers, Numbers]:
+def _at_lead(table: Table[PairsSpec], lead: int) -> tuple[Numbers, Numbers]:
     """The moves and the values, by [n, k]."""
     if table.spec.objective is not Objective.WIN:
         return table.moves, table.values
-    column = table.spec.lead_column(lead)
+    column = lead_column(table.spec.largest_lead, lead)
     return table.moves[:, :, column, 0], table.values[:, :, column]

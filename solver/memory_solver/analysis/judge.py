@@ -1,18 +1,18 @@
 """Judges one flip after another, as a review does."""
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from memory_solver.analysis.sentences import KNOWN_DUD, LUCKY_MATCH, REPEATED_MISS, explain_mistake
 from memory_solver.game.events import Flip
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Choice, Reason
-from memory_solver.models.model import OutOfReach
-from memory_solver.models.tables import Objective
-from memory_solver.players.memory import Memories, Memory
+from memory_solver.models.memory import Memories, Memory
+from memory_solver.models.objective import Objective
+from memory_solver.models.spec import OutOfReach
 from memory_solver.players.oracle import Lookup, TablePlayer
 from memory_solver.players.rule_of_thumb import cards_to_take, rule_of_thumb
-from memory_solver.players.views import SlotsByAge
 
 NOISE = 1e-9
 """Well above the error that iteration leaves in a table."""
@@ -68,7 +68,7 @@ class Judge:
                 flip = flip if state.deck.cards[position].dud else _excused(flip, flip.best)
         elif state.deck.cards[position].dud:
             flip = flip._replace(comment=KNOWN_DUD)
-        elif memory.face_up_was_remembered and lookup and isinstance(lookup.view, SlotsByAge):
+        elif memory.face_up_was_remembered and lookup and lookup.view.can_forget:
             flip = self._repeated_alone(flip)
 
         if any(earlier.overlooked_pair for earlier in self.flips[self._first :]):
@@ -129,7 +129,7 @@ class Judge:
         # Whatever is solved to win is solved for the margin too.
         if self._objective is not spec.objective and spec.objective is not Objective.WIN:
             return None
-        evaluator = self._oracle.ranker.evaluator(spec._replace(objective=self._objective))
+        evaluator = self._oracle.ranker.evaluator(replace(spec, objective=self._objective))
         is_ranked = best is lookup.ranking.best and spec.objective is self._objective
         value = lookup.ranking.value if is_ranked else evaluator.value(situation, best[0])
         loss = value - evaluator.value_played(situation, played)

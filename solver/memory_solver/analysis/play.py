@@ -1,6 +1,6 @@
 """Referees a game, and then plays for its bots until a person is on."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from memory_solver.game.replay import Replay
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
 from memory_solver.models.registry import solved
-from memory_solver.models.tables import Tables
+from memory_solver.models.spec import Tables
 from memory_solver.players.levels import make_player
 from memory_solver.players.player import BasePlayer, steps_for_a_flip
 from memory_solver.players.style import Style
@@ -55,7 +55,7 @@ def play(
     *,
     seed: int | None = None,
     tables: Tables = solved,
-    checkpoint: Callable[[], None] = lambda: None,
+    budget: Budget | None = None,
 ) -> Played:
     """Judges the game as `validate` does. If it is legal, the bots then flip as `advise` would.
 
@@ -64,21 +64,10 @@ def play(
     ([0, 2], 4)
 
     One call plays at most 4,000 flips, and fewer on a board of over 250 cards: if a bot is still
-    on, call again. `checkpoint` is called at least once a flip, and may raise to stop the work.
+    on, call again. So too if a `budget` is used up.
     Raises SetupError if the game cannot be played or has no board, and InputError for a bad bot.
     """
-    return play_within(game, bots, turn, seed, tables, Budget(watch=checkpoint))
-
-
-def play_within(
-    game: Game,
-    bots: Sequence[Bot],
-    turn: Sequence[Action | Cell],
-    seed: int | None,
-    tables: Tables,
-    budget: Budget,
-) -> Played:
-    """Once the budget is used up, the answer is what has been played so far."""
+    budget = budget or Budget()
     if game.board is None and game.size is not None:
         cure = "give the deal as board, or ask advise for one flip at a time"
         raise SetupError("size", f"play must know what each card shows; {cure}")

@@ -55,7 +55,9 @@ class Rating(NamedTuple):
     games: Sequence[GameRating]
 
 
-def rate(games: Sequence[Game], player: int | Sequence[int] = 0) -> Rating:
+def rate(
+    games: Sequence[Game], player: int | Sequence[int] = 0, *, budget: Budget | None = None
+) -> Rating:
     """Rates one person from their games, finished or not. `player` is their seat, or one for each.
 
     >>> rate([Game(board=list("abcabc"), players=1, flips=[0, 3, 1, 4])]).blind_matches
@@ -66,11 +68,8 @@ def rate(games: Sequence[Game], player: int | Sequence[int] = 0) -> Rating:
     seats = list(player) if isinstance(player, Sequence) else [player] * len(games)
     if len(seats) != len(games):
         raise InputError("player", f"give one seat, or {len(games)}: one for each game")
-    return rate_within(list(zip(games, seats, strict=True)), Budget())
-
-
-def rate_within(games: Sequence[tuple[Game, int]], budget: Budget) -> Rating:
-    found = [_evidence(game, seat, index, budget) for index, (game, seat) in enumerate(games)]
+    budget = budget or Budget()
+    found = [_evidence(game, seats[index], index, budget) for index, game in enumerate(games)]
     judged = list(zip(found, left_out(found), strict=True))
     each = [
         GameRating(
@@ -90,13 +89,13 @@ def rate_within(games: Sequence[tuple[Game, int]], budget: Budget) -> Rating:
 
 def _evidence(game: Game, seat: int, index: int, budget: Budget) -> Evidence:
     try:
-        replay = Replay(game, timed=False)
-        state, seat = replay.state.copy(), replay.state.rules.seat(seat)
-        violation = replay.run()
+        replay = Replay(game)
+        seat, state = replay.state.rules.seat(seat), replay.checked_start()
+    except IllegalFlip as error:
+        field = f"games[{index}].{error.violation.field}"
+        raise IllegalFlip(error.violation._replace(field=field)) from None
     except InputError as error:
         raise type(error)(f"games[{index}].{error.field}", error.message) from None
-    if violation:
-        raise IllegalFlip(violation._replace(field=f"games[{index}].{violation.field}"))
     budget.spend(500 + 5 * state.deck.cells)
     witness = Witness(state, seat, budget)
     for action in replay.actions:

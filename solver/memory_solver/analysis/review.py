@@ -1,18 +1,18 @@
 """What each flip of a game cost against best play, luck set aside."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from memory_solver.analysis.judge import Judge, ReviewedFlip
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, TooMuchWork
-from memory_solver.game.document import Game, IllegalFlip
+from memory_solver.game.document import Game
 from memory_solver.game.events import is_flip
 from memory_solver.game.replay import Replay
 from memory_solver.game.state import GameState
-from memory_solver.models.model import Opponent
+from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
-from memory_solver.models.tables import Objective, Tables
+from memory_solver.models.setting import Opponent
+from memory_solver.models.spec import Tables
 from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.player import steps_for_a_flip
 from memory_solver.players.style import Passing, Style
@@ -50,7 +50,7 @@ def review(
     passing: Passing = Passing.ONCE,
     opponent: Opponent | None = None,
     tables: Tables = solved,
-    checkpoint: Callable[[], None] = lambda: None,
+    budget: Budget | None = None,
 ) -> Review:
     """Judges every flip by what a memory of `capacity` keys held when it was made.
 
@@ -61,19 +61,13 @@ def review(
     Nobody is charged for remembering more than that, or for following `advise` with the same
     arguments. The only `level` is 10.
 
-    Events get no entry. `checkpoint` is called at least once a flip, and may raise to stop it.
-    The other arguments, and the errors, are those of `advise`, but the game may be finished.
+    Events get no entry. The arguments and errors are those of `advise`, but the game may be
+    finished. If a `budget` is used up, the error says how many flips fit.
     """
-    style = Style(level, capacity, objective, passing, opponent)
-    return review_in_style(game, style, tables, Budget(watch=checkpoint))
-
-
-def review_in_style(game: Game, style: Style, tables: Tables, budget: Budget) -> Review:
-    replay = Replay(game, timed=False)
-    state = replay.state.copy()
+    style, budget = Style(level, capacity, objective, passing, opponent), budget or Budget()
+    replay = Replay(game)
     # First, so that an illegal game never waits for a table.
-    if violation := replay.run():
-        raise IllegalFlip(violation)
+    state = replay.checked_start()
     style.check_fits(state)
     style = style.checked()
     if style.forgets_as_people_do:

@@ -9,9 +9,7 @@ from typing import Self
 from memory_solver.errors import SetupError
 from memory_solver.game.cards import Card, CardReader, Match
 from memory_solver.game.rules import Rules
-
-MakeUp = tuple[tuple[int, int], ...]
-"""For each number of cards that some key has, smallest first: that number, and how many keys."""
+from memory_solver.game.setup import MakeUp, SetUp
 
 
 class Deck(ABC):
@@ -52,6 +50,20 @@ class Deck(ABC):
         plain = {"duds": self.dud_keys or (), "sides": rules.sides is not None or None}
         values = vars(rules) | plain
         return frozenset(each.name for each in fields(rules) if values[each.name] != each.default)
+
+    @cached_property
+    def set_up(self) -> SetUp:
+        """As it was dealt."""
+        rules = self.rules
+        return SetUp(
+            self.dealt,
+            self.duds,
+            self.dud_keys,
+            rules.group_size,
+            turn_all=bool(rules.turn_all) and rules.group_size > 2,
+            sides=rules.sides is not None,
+            extra_turn=bool(rules.extra_turn),
+        )
 
     def side(self, position: int) -> int:
         return 0 if self.rules.sides is None else int(self.rules.sides[position] or 0)

@@ -9,9 +9,10 @@ from typing import Any
 from memory_solver.errors import InputError, SetupError, whole
 from memory_solver.game.cards import Match
 from memory_solver.game.dealt_deck import RANK_HINT
-from memory_solver.game.document import Cell, Game, Violation
+from memory_solver.game.document import Cell, Game, IllegalFlip, Violation
 from memory_solver.game.events import Action, Flip, IllegalAction, Show, Shuffle, ViolationCode
 from memory_solver.game.rules import Rules
+from memory_solver.game.setup import SetUp
 from memory_solver.game.spellings import plain_playing_card
 from memory_solver.game.state import GameState
 from memory_solver.game.written import read_action, read_snapshot
@@ -22,7 +23,9 @@ _RULES = [field.name for field in fields(Rules)]
 class Replay:
     """A state at the game's start, and the actions to push. Every card is read up front."""
 
-    def __init__(self, game: Game, turn: Sequence[Action | Cell] = (), *, timed: bool) -> None:
+    def __init__(
+        self, game: Game, turn: Sequence[Action | Cell] = (), *, timed: bool = False
+    ) -> None:
         board, row_lengths = _flattened(game.board, "board")
         rules = {name: getattr(game, name) for name in _RULES}
         rules["match"] = game.match or Match.IDENTICAL
@@ -44,6 +47,13 @@ class Replay:
         if game.match is None and game.board is None:
             known = (card.face for card in self.state.deck.cards.values())
             _refuse_a_pack_played_as_pictures(self._faces.union(known))
+
+    def checked_start(self) -> GameState:
+        """A state before the first action. Raises IllegalFlip unless all of them are legal."""
+        start = self.state.copy()
+        if violation := self.run():
+            raise IllegalFlip(violation)
+        return start
 
     @property
     def actions(self) -> list[Action]:
@@ -121,6 +131,14 @@ class Replay:
         hint = " (counted from 1? the first is 0)" if given == count else ""
         self._outside[field, index] = f"{name} 0 to {count - 1}, not {given}{hint}"
         return -1
+
+
+def set_up_of(game: Game, *, preview: bool) -> SetUp:
+    """For many games that each deal this one's cards afresh."""
+    if game.start is not None or len(game.flips) or len(game.turn):
+        field = "start" if game.start is not None else "flips" if len(game.flips) else "turn"
+        raise InputError(field, "these games begin at a fresh table; leave this out")
+    return Replay(game).state.deck.set_up._replace(preview=bool(preview or game.preview))
 
 
 def _flattened(cells: Sequence[Any] | None, field: str) -> tuple[Any, list[int] | None]:

@@ -24,17 +24,11 @@ from memory_solver.game.events import (
     ViolationCode,
 )
 from memory_solver.game.hidden_deck import HiddenDeck
+from memory_solver.game.resume import resume, with_taken_cards
 from memory_solver.game.rules import Rules
 from memory_solver.game.shuffle import shuffled
 from memory_solver.game.sightings import FIRST_FLIP, MIDDLE_FLIP, SHOWN, SHUFFLED, Peek, Sighting
-from memory_solver.game.snapshot import (
-    Peeked,
-    Seen,
-    Snapshot,
-    restore,
-    tells_all_that_was_seen,
-    with_taken_cards,
-)
+from memory_solver.game.snapshot import Snapshot, snapshot_of
 
 CLASSIC = Rules()
 
@@ -85,13 +79,12 @@ class GameState:
         self.attempts: list[Attempt] = []
         self.sightings: list[Sighting] = []
         """All that a player can have watched."""
-        self._face_up_seen_before = self._last_miss_seen_before = False
-        self._last_miss_at_ms: float | None = None
+        self.face_up_seen_before = self.last_miss_seen_before = False
+        self.last_miss_at_ms: float | None = None
         self.history_known = True
         """False if cards may have been seen that `seen` and `peeks` do not list."""
         if start is not None:
-            self._go_on_from(restore(start, self.deck))
-            self.history_known = tells_all_that_was_seen(start, self._unlisted())
+            resume(self, start)
 
     @property
     def pairs_left(self) -> int:
@@ -186,53 +179,7 @@ class GameState:
 
     def snapshot(self) -> Snapshot:
         """The game as plain data, to go on from as `start`. It shows no unturned face."""
-        cards = self.deck.cards
-        return Snapshot(
-            player=self.player,
-            scores=self.scores.copy(),
-            taken=sorted(self.deck.taken),
-            face_up=self.face_up[0] if self.face_up else None,
-            seen=[Seen(position, cards[position].face) for position in self.seen],
-            face_up_seen_before=self._face_up_seen_before,
-            last_miss_seen_before=self._last_miss_seen_before,
-            last_miss_at_ms=self._last_miss_at_ms,
-            flips_made=self.flips_made,
-            also_face_up=self.face_up[1:],
-            left=self.left,
-            round=self.round,
-            seen_turns=list(self.seen.values()),
-            peeks=tuple(
-                Peeked(at, cards[at].face, player, turn)
-                for at, turns in self.peeks.items()
-                for player, turn in turns.items()
-            ),
-            never_seen=self._unlisted() if self.history_known else 0,
-        )
-
-    def _unlisted(self) -> int:
-        return len(self.deck.on_table.difference(self.seen, self.peeks))
-
-    def _go_on_from(self, start: Snapshot) -> None:
-        self.player, self.round, self.flips_made = start.player, start.round, start.flips_made
-        self.scores, self.left = list(start.scores), tuple(start.left)
-        self.face_up = () if start.face_up is None else (start.face_up, *start.also_face_up)
-        self.seen = {at: turn for (at, _), turn in zip(start.seen, start.seen_turns, strict=True)}
-        views: list[tuple[int, Sighting]] = [
-            (turn, (at, card.key, SHOWN)) for at, card, turn in self.cards_seen(None)
-        ]
-        for at, _, player, turn in start.peeks:
-            self._note_peek(at, player, turn or 0)
-            views.append((turn or 0, (at, self.deck.cards[at].key, Peek(player))))
-        if start.peeks:
-            views.sort(key=lambda view: (view[1][0] in self.face_up, view[0]))
-        self.sightings = [sighting for _, sighting in views]
-        self._face_up_seen_before = bool(self.face_up) and start.face_up_seen_before
-        self._last_miss_seen_before = start.last_miss_seen_before
-        self._last_miss_at_ms = start.last_miss_at_ms
-        for count in range(2, len(self.face_up) + 1):
-            if self._outcome(self.face_up[:count]) is not None:
-                cause = "these cards would have ended the attempt"
-                raise SetupError("start.also_face_up", f"{cause}; list only those still face up")
+        return snapshot_of(self)
 
     def flip(
         self,
@@ -268,26 +215,26 @@ class GameState:
         if self.peeks:
             self.peeks.pop(position, None)
         self.flips_made += 1
-        self._last_miss_at_ms = None
+        self.last_miss_at_ms = None
         self.face_up = face_up = (*earlier, position)
         if not earlier:
-            self._face_up_seen_before = seen_before
+            self.face_up_seen_before = seen_before
             self.sightings.append((position, key, FIRST_FLIP))
             return None
 
-        self._face_up_seen_before &= seen_before
-        matched = self._outcome(face_up)
+        self.face_up_seen_before &= seen_before
+        matched = self.outcome(face_up)
         if matched is None:
             self.sightings.append((position, key, MIDDLE_FLIP))
             return None
         attempt = Attempt(self.player, face_up, matched)
         self.attempts.append(attempt)
         self.sightings.append((position, key, attempt))
-        self._last_miss_seen_before = self._face_up_seen_before and not matched
+        self.last_miss_seen_before = self.face_up_seen_before and not matched
         if matched:
             self._take()
         else:
-            self._last_miss_at_ms = at_ms
+            self.last_miss_at_ms = at_ms
             self._end_turn()
         return attempt
 
@@ -296,7 +243,7 @@ class GameState:
         cards = self.deck.cards
         return not cards[face_up[0]].dud and len({cards[at].key for at in face_up}) == 1
 
-    def _outcome(self, face_up: tuple[int, ...]) -> bool | None:
+    def outcome(self, face_up: tuple[int, ...]) -> bool | None:
         """For two cards or more: True is a match, False a miss, and None that it goes on."""
         cards, rules = self.deck.cards, self.rules
         # Most attempts miss, and their last card shows it.
@@ -308,12 +255,12 @@ class GameState:
     def _take(self) -> None:
         self.deck.take(self.face_up)
         self.scores[self.player] += 1
-        self.face_up, self._face_up_seen_before = (), False
+        self.face_up, self.face_up_seen_before = (), False
         if not self.rules.extra_turn:
             self._end_turn()
 
     def _end_turn(self) -> None:
-        self.face_up, self._face_up_seen_before = (), False
+        self.face_up, self.face_up_seen_before = (), False
         while True:
             self.player += 1
             if self.player == self.rules.players:
@@ -349,7 +296,7 @@ class GameState:
                 self.sightings.append((at, self.deck.cards[at].key, SHOWN))
             else:
                 if at not in self.face_up:
-                    self._note_peek(at, int(player), turn)
+                    self.note_peek(at, int(player), turn)
                 self.sightings.append((at, self.deck.cards[at].key, Peek(int(player))))
 
     def _cards_to_show(self, position: int | None, face: Face | None) -> list[int]:
@@ -363,7 +310,7 @@ class GameState:
         self.deck.learn(position, self._checked_card(position, face))
         return [position]
 
-    def _note_peek(self, position: int, player: int, turn: int) -> None:
+    def note_peek(self, position: int, player: int, turn: int) -> None:
         self.peeks.setdefault(position, {})[player] = turn
         self.anyone_peeked = True
 
@@ -373,7 +320,7 @@ class GameState:
         # The taken cards stay in a snapshot, since the new board need not name them.
         taken = sorted(deck.taken & deck.cards.keys())
         self.seen, self.peeks = {at: self.seen.get(at, self.turn) for at in taken}, {}
-        self.face_up, self._face_up_seen_before, self._last_miss_seen_before = (), False, False
+        self.face_up, self.face_up_seen_before, self.last_miss_seen_before = (), False, False
         self.sightings.append((len(self.sightings), "", SHUFFLED))
 
     def _check_player(self, player: int | None) -> None:
@@ -419,10 +366,10 @@ class GameState:
 
     def _check_timing(self, at_ms: float) -> None:
         least = self.rules.reveal_ms
-        if least is None or self._last_miss_at_ms is None:
+        if least is None or self.last_miss_at_ms is None:
             return
         # Rounded, since 8192.3 - 3192.3 is not 5000 in floats.
-        shown = round(at_ms - self._last_miss_at_ms, 3)
+        shown = round(at_ms - self.last_miss_at_ms, 3)
         if shown < least:
             # Nobody flips again within 60 ms, and ten digits are the seconds since 1970.
             in_seconds = 1e9 <= at_ms < 1e10 or (0 < shown <= 60 and at_ms < 1e9)

@@ -1,1 +1,1 @@
-"""Solved models. `model.py` says what one offers, and each has a folder."""
+"""Solved models. `spec.py` says what one offers, and each has a folder."""

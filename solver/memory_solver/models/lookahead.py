@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from memory_solver.models.choices import Choice, Reason, Situation, choices
 from memory_solver.models.knowledge import Knowledge
-from memory_solver.models.model import Evaluator
-from memory_solver.models.tables import Objective, stalemate_value
+from memory_solver.models.objective import Objective, stalemate_value
+from memory_solver.models.spec import Evaluator
 
 
 class Lookahead(Evaluator[Situation]):

@@ -1,14 +1,14 @@
 """Finds the best choices in a situation, by whichever model its table belongs to."""
 
 from collections.abc import Callable, Hashable
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
 from memory_solver.budget import Budget
 from memory_solver.models.choices import Choice, Reason
-from memory_solver.models.model import Evaluator
-from memory_solver.models.registry import MODELS
-from memory_solver.models.tables import Objective, Tables, TableSpec, best_of
+from memory_solver.models.objective import Objective, best_of
+from memory_solver.models.spec import Evaluator, Tables, TableSpec
 
 MAX_CACHED = 4096
 STEPS_FOR_A_RANKING = 150
@@ -34,7 +34,7 @@ class Ranker:
 
     def evaluator(self, spec: TableSpec) -> Evaluator[Any]:
         if spec not in self._evaluators:
-            self._evaluators[spec] = MODELS[spec.model].evaluator(self._tables(spec), self._budget)
+            self._evaluators[spec] = spec.evaluator(self._tables(spec), self._budget)
         return self._evaluators[spec]
 
     def rank(self, spec: TableSpec, situation: Hashable) -> Ranking:
@@ -56,7 +56,7 @@ class Ranker:
         criteria: list[Callable[[Choice], float]] = [values.__getitem__]
         if spec.objective is Objective.WIN:
             # A decided game is still played well.
-            margin = spec._replace(objective=Objective.MARGIN)
+            margin = replace(spec, objective=Objective.MARGIN)
             criteria.append(cache(lambda each: self.evaluator(margin).value(situation, each)))
 
         def best_among(choices: list[Choice]) -> list[Choice]:

@@ -5,18 +5,14 @@ from hashlib import blake2b
 
 from memory_solver.budget import Budget
 from memory_solver.game.state import GameState
+from memory_solver.models.memory import Slots
 from memory_solver.models.registry import solved
-from memory_solver.models.tables import Tables
-from memory_solver.players.memory import Slots
+from memory_solver.models.spec import Tables
+from memory_solver.players.forgetting import Forgetting, own_turns
 from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.player import BasePlayer, Decision, default_objective
 from memory_solver.players.rule_of_thumb import take_or_explore
-from memory_solver.players.style import NEVER_FORGETS, Style
-
-
-def chance_to_keep(level: float) -> float:
-    """The chance that a remembered card outlasts the start of one of the player's turns."""
-    return min(level, NEVER_FORGETS) / NEVER_FORGETS
+from memory_solver.players.style import Style
 
 
 def player_at_level(
@@ -29,7 +25,7 @@ def player_at_level(
 def make_player(style: Style, seed: int | None, tables: Tables, budget: Budget) -> BasePlayer:
     style = style.checked()
     if style.level is not None and style.forgets_as_people_do:
-        return ForgetfulPlayer(style.level, seed)
+        return ForgetfulPlayer(Forgetting.at_level(style.level), seed)
     return TablePlayer(style, seed, tables, budget)
 
 
@@ -41,9 +37,9 @@ class ForgetfulPlayer(BasePlayer):
     forgets exactly as the history does, and a forgotten card stays forgotten.
     """
 
-    def __init__(self, level: float, seed: int | None = None) -> None:
+    def __init__(self, forgetting: Forgetting, seed: int | None = None) -> None:
         super().__init__(seed)
-        self._keep = chance_to_keep(level)
+        self._forgetting = forgetting
 
     def decide(self, state: GameState) -> Decision:
         slots = self._remembered(state)
@@ -51,13 +47,11 @@ class ForgetfulPlayer(BasePlayer):
         return Decision(reason, sorted(positions), default_objective(state), slots)
 
     def _remembered(self, state: GameState) -> Slots:
-        now, players, slots = state.turn, state.rules.players, Slots()
-        for position, card, turn in state.cards_seen(state.player):
-            own_turns_since = -((turn - now) // players)
-            chance = self._keep**own_turns_since
-            if chance == 1 or chance > _luck(
-                self.seed or 0, state.player, position, card.key, turn
-            ):
+        player, players, slots = state.player, state.rules.players, Slots()
+        now = own_turns(state.turn, player, players)
+        for position, card, turn in state.cards_seen(player):
+            chance = self._forgetting.chance_to_keep(now - own_turns(turn, player, players))
+            if chance == 1 or chance > _luck(self.seed or 0, player, position, card.key, turn):
                 known = slots[card.key] = slots.pop(card.key, set())
                 known.add(position)
         return slots

@@ -5,16 +5,15 @@ from typing import NamedTuple
 from memory_solver.budget import Budget
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Choice, Reason
-from memory_solver.models.model import Opponent, OutOfReach
+from memory_solver.models.memory import Memories, Memory
+from memory_solver.models.objective import Objective
 from memory_solver.models.ranking import Ranker, Ranking
-from memory_solver.models.registry import is_slow, solved, table_for
-from memory_solver.models.tables import Objective, Tables, TableSpec
-from memory_solver.players.memory import Memories, Memory
+from memory_solver.models.registry import solved, table_for
+from memory_solver.models.setting import Opponent, Setting
+from memory_solver.models.spec import Cost, Moment, OutOfReach, Tables, TableSpec, View
 from memory_solver.players.player import BasePlayer, Decision, default_objective
 from memory_solver.players.rule_of_thumb import rule_of_thumb
-from memory_solver.players.setting import setting_of
 from memory_solver.players.style import TOP_LEVEL, Passing, Style
-from memory_solver.players.views import View, view_of
 
 LEVEL_9 = Opponent()
 """Whom the oracle takes the others for, with three or four players."""
@@ -89,12 +88,16 @@ class TablePlayer(BasePlayer):
             opponents.append(LEVEL_9)
         for opponent in opponents:
             for objective in self.objectives(state):
-                setting = setting_of(state, objective, self.memory.capacity, opponent)
+                setting = Setting.of(state, objective, self.memory.capacity, opponent)
                 spec, solved = setting and table_for(setting), in_the_open and opponent == described
-                # A table of twins is then only a guide, and not worth waiting for.
-                if setting and spec and (solved or opponent == described or not is_slow(spec)):
+                # A table for other opponents is only a guide, and not worth waiting for.
+                if (
+                    setting
+                    and spec
+                    and (solved or opponent == described or spec.cost is not Cost.SLOW)
+                ):
                     theirs = self._their_memory if opponent else None
-                    view = view_of(state, setting, spec, self.memory, theirs)
+                    view = spec.view(Moment(state, setting, self.memory, theirs))
                     try:
                         ranking = self.ranker.rank(spec, view.situation)
                         return Lookup(spec, view, ranking, opponent, solved)

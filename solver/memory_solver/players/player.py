@@ -7,8 +7,8 @@ from typing import NamedTuple
 from memory_solver.errors import GameFinished
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
-from memory_solver.models.tables import Objective
-from memory_solver.players.memory import Slots
+from memory_solver.models.memory import Slots
+from memory_solver.models.objective import Objective
 
 _UNSEEDED = SystemRandom()
 
@@ -52,12 +52,6 @@ class BasePlayer(ABC):
 
 def default_objective(state: GameState) -> Objective:
     return Objective.SOLO if len(state.left) + 1 == state.rules.players else Objective.MARGIN
-
-
-def new_cards(state: GameState, slots: Slots) -> list[int]:
-    """The legal flips that are not remembered."""
-    known = set().union(*slots.values())
-    return [position for position in state.legal_flips() if position not in known]
 
 
 def steps_for_a_flip(state: GameState) -> int:

@@ -2,8 +2,7 @@
 
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
-from memory_solver.players.memory import Memory, Slots
-from memory_solver.players.player import new_cards
+from memory_solver.models.memory import Memory, Slots, new_cards
 
 Flips = tuple[Reason, list[int]]
 """Equally good positions, those of the oldest key first."""

@@ -5,10 +5,10 @@ from enum import StrEnum
 
 from memory_solver.errors import InputError, choice, number
 from memory_solver.game.state import GameState
-from memory_solver.models.model import Opponent, OpponentStrategy
-from memory_solver.models.tables import Objective, read_capacity
+from memory_solver.models.memory import read_capacity
+from memory_solver.models.objective import Objective
+from memory_solver.models.setting import Opponent, OpponentStrategy
 
-NEVER_FORGETS = 9
 TOP_LEVEL = 10
 LEVEL_BESIDE_M = "level and M both set the strength; give one of them"
 

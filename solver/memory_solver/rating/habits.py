@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_solver.players.style import NEVER_FORGETS
+from memory_solver.players.forgetting import NEVER_FORGETS
 
 Columns = NDArray[np.floating]
 CHANCE = np.float32

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_solver.players.style import NEVER_FORGETS
+from memory_solver.players.forgetting import NEVER_FORGETS
 from memory_solver.rating.habits import HABITS, LEVELS, Columns
 
 MODEL_ERROR = 0.15

@@ -3,13 +3,13 @@
 import numpy as np
 
 from memory_solver.game.state import GameState
-from memory_solver.players.levels import chance_to_keep
+from memory_solver.players.forgetting import Forgetting
 from memory_solver.rating.habits import CHANCE, LEVEL
 from memory_solver.rating.sets import Sets
 
 MAX_CARDS_OF_A_KEY = 4
 
-_KEEP = np.array([chance_to_keep(level) for level in LEVEL], CHANCE)
+_FORGETTING = Forgetting.at_level(LEVEL)
 
 
 class Recall:
@@ -25,7 +25,7 @@ class Recall:
         self._keys: list[str | int] = []
 
     def fade(self, turns: int) -> None:
-        forgotten = 1 - _KEEP**turns
+        forgotten = 1 - _FORGETTING.chance_to_keep(turns)
         for bit in range(self.sets.width):
             by_bit = self.chances.reshape(-1, 2, 2**bit, LEVEL.size)
             lost = by_bit[:, 1] * forgotten

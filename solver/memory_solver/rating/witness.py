@@ -9,6 +9,7 @@ from memory_solver.budget import Budget
 from memory_solver.game.events import Action, Attempt, Flip, Skip, is_flip
 from memory_solver.game.sightings import SHUFFLED, Peek
 from memory_solver.game.state import GameState
+from memory_solver.players.forgetting import own_turns
 from memory_solver.rating.choice import Choice
 from memory_solver.rating.evidence import Evidence
 from memory_solver.rating.luck import BlindFlip
@@ -118,7 +119,7 @@ class Witness:
 
     def _reach(self, recall: Recall, turn: int | None) -> None:
         """Fades the memory once for each of the player's turns that has started by then."""
-        own_turn = ((turn or 0) - self._player) // self._state.rules.players
+        own_turn = own_turns(turn or 0, self._player, self._state.rules.players)
         if self._own_turn is not None and own_turn > self._own_turn:
             self._budget.spend(15 + recall.chances.size // 300)
             recall.fade(own_turn - self._own_turn)

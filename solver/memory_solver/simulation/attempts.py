@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
-from memory_solver.simulation.tally import mean_of
+from memory_solver.simulation.estimates import mean_of
 
 PERCENTS = (1, 5, *range(10, 100, 10), 95, 99)
 PERCENT_FOR_STARS = {3: 30, 2: 70, 1: 95}

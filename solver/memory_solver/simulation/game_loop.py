@@ -1,24 +1,26 @@
-"""The compiled loop for any rules, in which everyone takes a known group or turns new cards.
+"""The compiled game loop. It restates the rules for speed, so the tests referee its games.
 
 Players draw new cards at random, so the cards need no shuffling: those of one key lie together.
-It restates the rules and the memory for speed. The tests replay its games past the referee.
 """
 
 from typing import Any
 
 import numpy as np
 
-from memory_solver.simulation.chance import below, happens, start_stream
+from memory_solver.models.pairs.moves import Move
 from memory_solver.simulation.matchup import MAX_CARDS
-from memory_solver.simulation.results import CUT_OFF, FINISHED
+from memory_solver.simulation.results import CUT_OFF, FINISHED, STALEMATE
 
-ANY_SIDE = -1
+PASS, ONE_NEW, TWO_NEW = map(int, Move)
+RING = MAX_CARDS
+"""Closes the ring of remembered keys: older than the oldest, and newer than the newest."""
+U = np.uint64
+"""numba checks a signed index for being negative, which costs a third of the time."""
 
 # Records rather than arrays, since numba passes them as bare pointers.
 GAME = np.dtype(
     [
         ("random", np.uint64),
-        ("clock", np.int64),
         ("cards", np.int64),
         ("groups", np.int64),
         ("group_size", np.int64),
@@ -29,181 +31,305 @@ GAME = np.dtype(
         ("key", np.uint16, MAX_CARDS),
         ("side", np.uint8, MAX_CARDS),
         ("dud", np.uint8, MAX_CARDS),
+        # How many cards of its key a match takes from its side. A dud's is more than there are.
+        ("needed", np.int16, MAX_CARDS),
         ("first_of_key", np.uint16, MAX_CARDS + 1),
         ("shown", np.uint16, MAX_CARDS),
-        ("face_up", np.int64, 4),
+        ("face_up", np.uint16, 4),
     ],
     align=True,
 )
 MIND = np.dtype(
     [
         # Each side's cards: the new ones up to `new`, the remembered up to `lying`, then the taken.
+        # So a draw, or a move from one part to the next, takes constant time.
         ("order", np.uint16, (2, MAX_CARDS)),
         ("place", np.uint16, MAX_CARDS),
-        ("new", np.int64, 2),
-        ("lying", np.int64, 2),
-        ("known", np.int16, (2, MAX_CARDS)),
-        ("last_seen", np.int64, MAX_CARDS),
+        ("new", np.uint16, 2),
+        ("lying", np.uint16, 2),
+        ("known", np.int16, (MAX_CARDS, 2)),
+        ("older", np.uint16, MAX_CARDS + 1),
+        ("newer", np.uint16, MAX_CARDS + 1),
         ("keys", np.int64),
         ("whole_keys", np.int64),
+        ("last_seen", np.uint16),
+        ("room", np.int64),
+        ("can_fill", np.bool_),
+        # The numbers of its Forgetting.
         ("capacity", np.int64),
+        ("sigma", np.int64),
         ("decay", np.float64),
     ],
     align=True,
 )
 Game = Any
 Mind = Any
+Card = Any
 
 
-def _knows_a_group(game: Game, mind: Mind, card: int) -> Any:
+def _random_bits(game: Game) -> Any:
+    """SplitMix64."""
+    game.random += U(0x9E3779B97F4A7C15)
+    x = game.random
+    x = (x ^ (x >> U(30))) * U(0xBF58476D1CE4E5B9)
+    x = (x ^ (x >> U(27))) * U(0x94D049BB133111EB)
+    return x ^ (x >> U(31))
+
+
+def _below(game: Game, count: Any) -> Any:
+    return np.int64(((_random_bits(game) >> U(32)) * U(count)) >> U(32))
+
+
+def _knows_a_group(game: Game, mind: Mind, card: Card) -> Any:
     """Whether enough cards of this card's key are remembered for a match."""
-    first, second = mind.known[0, game.key[card]], mind.known[1, game.key[card]]
-    whole = min(first, second) > 0 if game.sides else first >= game.group_size
-    return whole & (not game.dud[card])
+    key, side = game.key[card], game.side[card]
+    own, other = mind.known[key, side], mind.known[key, U(side ^ 1)]
+    return (own >= game.needed[card]) & (other >= game.sides)
 
 
-def _remembers(game: Game, mind: Mind, card: int) -> Any:
-    return mind.new[game.side[card]] <= mind.place[card] < mind.lying[game.side[card]]
+def _remembers(game: Game, mind: Mind, card: Card) -> Any:
+    """For a card on the table."""
+    return mind.place[card] >= mind.new[game.side[card]]
 
 
-def _move(game: Game, mind: Mind, card: int, place: int, change: int) -> None:
-    """Puts the card at this place, as one more (1) or one fewer (-1) in memory."""
-    side, key = game.side[card], game.key[card]
+def _holds(game: Game, mind: Mind, card: Card) -> Any:
+    """For any card, taken or not."""
+    return _remembers(game, mind, card) & (mind.place[card] < mind.lying[game.side[card]])
+
+
+def _move(game: Game, mind: Mind, card: Card, place: Any) -> None:
+    side = game.side[card]
     other, vacated = mind.order[side, place], mind.place[card]
     mind.order[side, vacated], mind.place[other] = other, vacated
     mind.order[side, place], mind.place[card] = card, place
-    mind.whole_keys -= _knows_a_group(game, mind, card)
-    mind.known[side, key] += change
-    mind.whole_keys += _knows_a_group(game, mind, card)
-    mind.keys += change * (mind.known[0, key] + mind.known[1, key] == (change > 0))
 
 
-def _forget(game: Game, mind: Mind, card: int) -> None:
-    _move(game, mind, card, mind.new[game.side[card]], -1)
+def _count(game: Game, mind: Mind, card: Card, change: int) -> Any:
+    """Counts one more card of its key in memory, or one fewer. Returns how many there are."""
+    key, side = game.key[card], game.side[card]
+    own, other = mind.known[key, side], mind.known[key, U(side ^ 1)]
+    mind.known[key, side] = own + change
+    decides = (own + (change > 0) == game.needed[card]) & (other >= game.sides)
+    mind.whole_keys += change * decides
+    return own + change + other
+
+
+def _drop_key(mind: Mind, key: Any) -> None:
+    mind.keys -= 1
+    if mind.can_fill:
+        older, newer = mind.older[key], mind.newer[key]
+        mind.newer[older], mind.older[newer] = newer, older
+
+
+def _forget(game: Game, mind: Mind, card: Card) -> None:
+    _move(game, mind, card, mind.new[game.side[card]])
     mind.new[game.side[card]] += 1
+    if not _count(game, mind, card, -1):
+        _drop_key(mind, game.key[card])
 
 
 def _forget_oldest_key(game: Game, mind: Mind) -> None:
-    oldest = np.int64(game.key[_pick(game, mind, ANY_SIDE, False)])
-    for side in range(2):
-        for place in range(mind.new[side], mind.lying[side]):
-            key = np.int64(game.key[mind.order[side, place]])
-            oldest = key if mind.last_seen[key] < mind.last_seen[oldest] else oldest
-    for card in range(game.first_of_key[oldest], game.first_of_key[oldest + 1]):
-        if _remembers(game, mind, card):
-            _forget(game, mind, card)
+    key = mind.newer[RING]
+    _drop_key(mind, key)
+    first, stop = game.first_of_key[key], game.first_of_key[U(key + 1)]
+    mind.whole_keys -= _knows_a_group(game, mind, first)
+    mind.known[key, 0] = mind.known[key, 1] = 0
+    for index in range(first, stop):
+        card, side = U(index), game.side[U(index)]
+        # Every card is moved, if only to its own place: a branch here would be hard to predict.
+        held = _holds(game, mind, card)
+        _move(game, mind, card, mind.new[side] if held else mind.place[card])
+        mind.new[side] += held
 
 
-def _show(game: Game, minds: Any, card: int) -> None:
-    game.clock += 1
-    for mind in minds:
-        mind.last_seen[game.key[card]] = game.clock
+def _see(game: Game, mind: Mind, card: Card) -> None:
+    key, side = game.key[card], game.side[card]
+    if mind.known[key, 0] + mind.known[key, 1]:
+        _drop_key(mind, key)
+    if not _remembers(game, mind, card):
+        mind.new[side] -= 1
+        _move(game, mind, card, mind.new[side])
+        _count(game, mind, card, 1)
+    mind.keys += 1
+    mind.last_seen = card
+    if mind.can_fill:
+        newest = mind.older[RING]
+        mind.older[key], mind.newer[key] = newest, RING
+        mind.newer[newest] = mind.older[RING] = key
+        # The face-up card is in plain sight even with no room at all.
+        if mind.keys > max(mind.room, 1):
+            _forget_oldest_key(game, mind)
+
+
+def _take(game: Game, mind: Mind) -> None:
+    """The last card has not been shown to the mind, which would only lose it again."""
+    for index in range(game.group_size):
+        card = game.face_up[U(index)]
+        side = game.side[card]
         if not _remembers(game, mind, card):
-            mind.new[game.side[card]] -= 1
-            _move(game, mind, card, mind.new[game.side[card]], 1)
-            if mind.keys > mind.capacity:
-                _forget_oldest_key(game, mind)
-
-
-def _take(game: Game, minds: Any) -> None:
-    for mind in minds:
-        for index in range(game.group_size):
-            card = game.face_up[index]
-            mind.lying[game.side[card]] -= 1
-            _move(game, mind, card, mind.lying[game.side[card]], -1)
+            mind.new[side] -= 1
+            _move(game, mind, card, mind.new[side])
+        elif not _count(game, mind, card, -1):
+            _drop_key(mind, game.key[card])
+        mind.lying[side] -= 1
+        _move(game, mind, card, mind.lying[side])
 
 
 def _start_turn(game: Game, mind: Mind) -> None:
+    if not mind.room and mind.keys:
+        _forget_oldest_key(game, mind)
+    if mind.sigma:
+        mind.room = max(2, mind.capacity + _below(game, 2 * mind.sigma + 1) - mind.sigma)
+        while mind.keys > mind.room:
+            _forget_oldest_key(game, mind)
     if mind.decay:
-        for side in range(2):
-            for place in range(mind.new[side], mind.lying[side]):
-                if happens(game, mind.decay):
-                    _forget(game, mind, mind.order[side, place])
+        for side in range(1 + game.sides):
+            for place in range(mind.new[U(side)], mind.lying[U(side)]):
+                if (_random_bits(game) >> U(11)) * 2.0**-53 < mind.decay:
+                    _forget(game, mind, mind.order[U(side), U(place)])
 
 
-def _pick(game: Game, mind: Mind, side: int, new: bool) -> Any:
-    """A new card or a remembered one, each with the same chance."""
-    first = (mind.new[0] if new else mind.lying[0] - mind.new[0]) * (side != 1)
-    second = (mind.new[1] if new else mind.lying[1] - mind.new[1]) * (side != 0)
-    at = below(game, first + second)
-    side = int(at >= first)
-    return np.int64(mind.order[side, at - side * first + (0 if new else mind.new[side])])
+def _pick(game: Game, mind: Mind, side: Any, new: bool) -> Card:
+    """A new card of this side or a remembered one, each with the same chance."""
+    start, stop = (0, mind.new[side]) if new else (mind.new[side], mind.lying[side])
+    return mind.order[side, U(start + _below(game, stop - start))]
 
 
-def _first_card(game: Game, mind: Mind) -> Any:
+def _first_card(game: Game, mind: Mind, new: bool) -> Card:
+    side = 0
+    if game.sides:
+        first = mind.new[0] if new else mind.lying[0] - mind.new[0]
+        second = mind.new[1] if new else mind.lying[1] - mind.new[1]
+        side = _below(game, first + second) >= first
+    return _pick(game, mind, U(side), new)
+
+
+def _card_of_a_known_group(game: Game, mind: Mind) -> Card:
+    # Mostly there is just one, which the last card completed, and then no draw is needed.
+    card = mind.last_seen
+    known = mind.known[game.key[card], 0] + mind.known[game.key[card], 1]
+    if mind.whole_keys > 1 or known > game.group_size or not _holds(game, mind, card):
+        card = _first_card(game, mind, False)
+    while not _knows_a_group(game, mind, card):
+        card = _first_card(game, mind, False)
+    return card
+
+
+def _partner(game: Game, mind: Mind, first: Card, up: int) -> Card:
+    """Any remembered card that goes on with the group."""
+    start, stop = game.first_of_key[game.key[first]], game.first_of_key[U(game.key[first] + 1)]
+    if stop - start == 2:
+        return np.uint16(start + stop - 1 - first)
     while True:
-        card = _pick(game, mind, ANY_SIDE, not mind.whole_keys)
-        if not mind.whole_keys or _knows_a_group(game, mind, card):
-            return card
-
-
-def _next_card(game: Game, mind: Mind, up: int, alike: bool) -> Any:
-    first = game.face_up[0]
-    side = 1 - game.side[first] if game.sides else 0
-    to_take = alike and _knows_a_group(game, mind, first)
-    if not to_take and mind.new[side]:
-        return _pick(game, mind, side, True)
-    start, stop = game.first_of_key[game.key[first]], game.first_of_key[game.key[first] + 1]
-    while True:
-        card = start + below(game, stop - start) if to_take else _pick(game, mind, side, False)
-        fits = _remembers(game, mind, card) and game.side[card] == side and not game.dud[card]
+        card = np.uint16(start + _below(game, stop - start))
+        fits = _holds(game, mind, card) & (game.side[card] == game.side[first] ^ game.sides)
         for index in range(up):
-            fits &= card != game.face_up[index]
+            fits &= card != game.face_up[U(index)]
         if fits:
             return card
 
 
-def _deal(game: Game, minds: Any) -> None:
-    for mind in minds:
-        mind.new[0] = mind.new[1] = mind.keys = mind.whole_keys = 0
-        for card in range(game.cards):
-            side = game.side[card]
-            mind.order[side, mind.new[side]], mind.place[card] = card, mind.new[side]
-            mind.new[side] += 1
-            mind.known[0, card] = mind.known[1, card] = 0
-        mind.lying[0], mind.lying[1] = mind.new[0], mind.new[1]
-    if game.preview:
-        for card in range(game.cards):
-            position = below(game, card + 1)
-            game.shown[card] = game.shown[position]
-            game.shown[position] = card
-        for position in range(game.cards):
-            _show(game, minds, game.shown[position])
+def _safe_card(game: Game, mind: Mind, side: Any, up: int) -> Card:
+    """Any remembered card but a dud. The face-up ones are first moved out of the way."""
+    start = np.int64(mind.new[side])
+    for index in range(up * (not game.sides)):
+        _move(game, mind, game.face_up[U(index)], U(start))
+        start += 1
+    while True:
+        card = mind.order[side, U(start + _below(game, mind.lying[side] - start))]
+        if not game.dud[card]:
+            return card
 
 
-def _play(game: Game, minds: Any, cap: int, scores: Any, log: Any) -> int:
-    """Returns the attempts made. The log gets each card that is turned."""
-    _deal(game, minds)
-    player = attempts = flips = taken = 0
-    _start_turn(game, minds[0])
-    while taken < game.groups and attempts < cap:
-        mind, up, alike = minds[player], 0, True
-        while up < 2 or (up < game.group_size and (alike or game.turn_all)):
-            card = _next_card(game, mind, up, alike) if up else _first_card(game, mind)
-            game.face_up[up] = card
-            alike &= game.key[card] == game.key[game.face_up[0]] and not game.dud[card]
-            _show(game, minds, card)
+def _deal(game: Game, mind: Mind) -> None:
+    mind.new[0] = mind.new[1] = mind.keys = mind.whole_keys = mind.last_seen = 0
+    mind.older[RING] = mind.newer[RING] = RING
+    mind.room = mind.capacity
+    for index in range(game.cards):
+        card, side = U(index), game.side[U(index)]
+        mind.order[side, mind.new[side]], mind.place[card] = card, mind.new[side]
+        mind.new[side] += 1
+        mind.known[card, 0] = mind.known[card, 1] = 0
+    mind.lying[0], mind.lying[1] = mind.new[0], mind.new[1]
+    for position in range(game.cards * game.preview):
+        _see(game, mind, game.shown[position])
+
+
+def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any) -> None:
+    """Players who always remember the same cards share one mind. The log gets each card turned.
+
+    `moves` is by [player, groups, keys, lead, after a pass]. Past an axis's end, the last holds.
+    """
+    for card in range(game.cards * game.preview):
+        position = _below(game, card + 1)
+        game.shown[card] = game.shown[position]
+        game.shown[position] = card
+    for index in range(len(minds)):
+        _deal(game, minds[U(index)])
+    players, most_groups, most_keys, leads, _ = moves.shape
+    groups, mind, ending = game.groups, minds[0], FINISHED
+    player = attempts = flips = lead = after_pass = 0
+    _start_turn(game, mind)
+    while groups:
+        if attempts == cap:
+            ending = CUT_OFF
+            break
+        move, passes = TWO_NEW, False
+        if mind.whole_keys:
+            first = _card_of_a_known_group(game, mind)
+        else:
+            n, k = min(groups, most_groups - 1), min(mind.keys, most_keys - 1)
+            column = min(max(lead + leads // 2, 0), leads - 1)
+            move = moves[U(player), U(n), U(k), U(column), U(after_pass)]
+            passes = (move == PASS) & (mind.keys >= 2)
+            first = _first_card(game, mind, not passes)
+
+        card, up, alike = first, 0, True
+        while True:
+            game.face_up[U(up)], up = card, up + 1
+            alike &= (game.key[card] == game.key[first]) & (game.dud[card] == 0)
             if len(log):
-                log[flips] = card
-            up, flips = up + 1, flips + 1
+                log[flips], flips = card, flips + 1
+            if alike & (up == game.group_size):
+                break
+            for index in range(len(minds)):
+                _see(game, minds[U(index)], card)
+            if (up == game.group_size) | ((up > 1) & (not (alike | game.turn_all))):
+                break
+            side = U(game.side[first] ^ game.sides)
+            plays_safe = passes | ((move == ONE_NEW) & (mind.keys >= 2))
+            if alike & _knows_a_group(game, mind, first):
+                card = _partner(game, mind, first, up)
+            elif plays_safe | (mind.new[side] == 0):
+                card = _safe_card(game, mind, side, up)
+            else:
+                card = _pick(game, mind, side, True)
+
         attempts += 1
         if alike:
-            _take(game, minds)
-            scores[player] += 1
-            taken += 1
+            for index in range(len(minds)):
+                _take(game, minds[U(index)])
+            row[U(2 + player)] += 1
+            groups, lead = groups - 1, lead + 1
+        elif passes & (after_pass == 1):
+            ending = STALEMATE
+            break
+        after_pass = int(passes)
         if not (alike and game.extra_turn):
-            player = player + 1 if player + 1 < len(minds) else 0
-            _start_turn(game, minds[player])
-    return attempts
+            player, lead = player + 1 if player + 1 < players else 0, -lead
+            mind = minds[U(min(player, len(minds) - 1))]
+            _start_turn(game, mind)
+    row[0], row[1] = attempts, ending
 
 
-def play(games: Any, minds: Any, cap: int, seed: Any, first: int, rows: Any, log: Any) -> None:
+def play(
+    games: Any, minds: Any, moves: Any, cap: int, seed: Any, first: int, rows: Any, log: Any
+) -> None:
     """Plays a game for each of the rows, which `Results.of` describes."""
     game = games[0]
     for index in range(len(rows)):
-        start_stream(game, seed, first + index)
-        row, taken = rows[index], 0
-        row[0] = _play(game, minds, cap, row[2:], log)
-        for player in range(len(minds)):
-            taken += row[2 + player]
-        row[1] = FINISHED if taken == game.groups else CUT_OFF
+        # Each game has its own random stream, so it does not matter who plays it, or when.
+        game.random = seed
+        game.random = _random_bits(game) + U(first + index)
+        game.random = _random_bits(game)
+        _play(game, minds, moves, cap, rows[index], log)

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_solver.errors import InputError
 from memory_solver.simulation.attempts import Attempts
-from memory_solver.simulation.tally import Estimate, Tally, mean_of
+from memory_solver.simulation.estimates import Estimate, mean_of, share_of
 
 FINISHED, STALEMATE, CUT_OFF = range(3)
 
@@ -88,12 +87,16 @@ class Results(NamedTuple):
         return Attempts.of(self.games_by_attempts, self.games, self.cut_off)
 
     @property
-    def tally(self) -> Tally:
-        if len(self.wins) != 2:
-            raise InputError("players", "a Tally is of two players; use play_games for others")
-        margin = self.score_sums[0] - self.score_sums[1]
-        endings = *self.wins, self.draws, self.stalemates, self.cut_off
-        return Tally(self.games, margin, self.margin_squares, *endings)
+    def first_wins(self) -> int:
+        return self.wins[0]
+
+    @property
+    def second_wins(self) -> int:
+        return sum(self.wins[1:2])
+
+    def share(self, count: int) -> Estimate:
+        """A count of these games, such as `draws`, as a share of them."""
+        return share_of(self.games, count)
 
 
 def _added(some: tuple[int, ...], more: tuple[int, ...]) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""The simulator's front door, which loads numba only when a compiled loop is to play."""
+"""The simulator's front door, which loads numba only when the compiled loop is to play."""
 
 from typing import Protocol
 
@@ -8,7 +8,6 @@ from memory_solver.errors import InputError, whole
 from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.matchup import Matchup
 from memory_solver.simulation.results import Results, Rows
-from memory_solver.simulation.tally import Tally
 
 LAST_GAME = 2**63 - 1
 GAMES_AT_A_TIME = 10_000
@@ -20,12 +19,7 @@ class Loop(Protocol):
         """Plays a game for each row, from game number `first` on."""
 
 
-def simulate(matchup: Matchup, games: int, first: int = 0) -> Tally:
-    """The tally of `play_games`, for two players."""
-    return play_games(matchup, games, first).tally
-
-
-def play_games(matchup: Matchup, games: int, first: int = 0) -> Results:
+def simulate(matchup: Matchup, games: int, first: int = 0) -> Results:
     """Plays the games from number `first` on, on one core. Any split gives the same total."""
     games, first = whole(games, "games"), whole(first, "first", least=0)
     matchup.check_games(games)
@@ -39,9 +33,9 @@ def play_games(matchup: Matchup, games: int, first: int = 0) -> Results:
 def loop_for(matchup: Matchup, most_attempts: int) -> Loop:
     if not matchup.is_compiled:
         return LibraryLoop(matchup, most_attempts)
-    from memory_solver.simulation.compiled_loops import GameLoop, PairLoop
+    from memory_solver.simulation.compiled_loop import CompiledLoop
 
-    return (PairLoop if matchup.set_up is None else GameLoop)(matchup, most_attempts)
+    return CompiledLoop(matchup, most_attempts)
 
 
 def results_of(loop: Loop, matchup: Matchup, numbers: range) -> Results:

@@ -15,9 +15,9 @@ from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.storage.envelope import CorruptEntry, seal, unseal
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
-from memory_solver.models.pairs.specs import pair_spec
+from memory_solver.models.pairs.model import pair_spec
 from memory_solver.models.registry import solve
-from memory_solver.models.tables import SOLVER_VERSION
+from memory_solver.models.spec import SOLVER_VERSION
 
 SPEC = pair_spec(8, 3)
 

@@ -5,9 +5,10 @@ from dataclasses import fields, replace
 import pytest
 
 from memory_solver import Bot, Game, InputError, Rules, Show, advise, best_move, par, play
-from memory_solver.analysis.par_tables import par_spec
+from memory_solver.analysis.par_spec import ParSpec
+from memory_solver.game.replay import set_up_of
+from memory_solver.game.setup import SetUp
 from memory_solver.players.style import Style
-from memory_solver.simulation.setup import SetUp
 from tests.support.mixes import Mix
 from tests.support.reference import EVERY_RULE, PACK
 
@@ -84,7 +85,9 @@ def test_faces_their_order_and_the_players_do_not_matter():
         (Game(board=list("abcdefgh") * 2, players=5, turn_all=True), Style(9.5)),
         (Game(board=[None, *PACK[:16]], match="rank_color"), Style(9.0)),
     ]
-    assert len({par_spec(SetUp.of(game, preview=False), style) for game, style in questions}) == 1
+    assert (
+        len({ParSpec.of(set_up_of(game, preview=False), style) for game, style in questions}) == 1
+    )
     assert par(Game(size=16), 8) == par(Game(size=16), level=10) == par(Game(size=16))
 
 
@@ -124,9 +127,6 @@ def test_refusals(game, options, field):
 def test_a_set_up_has_every_rule_that_changes_a_game():
     in_other_forms = {"match", "packs", "jokers", "reveal_ms", "players"}
     assert {field.name for field in fields(Rules)} - set(SetUp._fields) == in_other_forms
-    for seed in range(50):
-        set_up = SetUp.of(Mix(seed).game, preview=seed % 2)
-        assert SetUp.named(set_up.name) == set_up
 
 
 @pytest.mark.parametrize("preview", [False, True])

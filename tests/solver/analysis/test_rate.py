@@ -6,7 +6,6 @@ from dataclasses import replace
 import pytest
 
 from memory_solver import Flip, Game, IllegalFlip, InputError, Show, Skip, rate, validate
-from memory_solver.analysis.rate import rate_within
 from memory_solver.budget import Budget
 from memory_solver.errors import TooMuchWork
 from tests.support.mixes import Mix
@@ -126,4 +125,4 @@ def test_a_refusal_names_the_game():
     with pytest.raises(InputError, match=r"games\[1\].player: there is no player 1"):
         rate([good, good], [0, 1])
     with pytest.raises(TooMuchWork, match="send the first 2"):
-        rate_within([(good, 0)] * 9, Budget(2000))
+        rate([good] * 9, budget=Budget(2000))

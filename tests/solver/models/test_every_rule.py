@@ -19,10 +19,12 @@ from memory_solver import (
     validate,
 )
 from memory_solver.game.replay import Replay
+from memory_solver.game.setup import SetUp
 from memory_solver.models import registry
-from memory_solver.models.every_rule.layout import count_positions, every_position, plan_for
+from memory_solver.models.every_rule.layout import count_positions, every_position
+from memory_solver.models.registry import MODELS
+from memory_solver.models.setting import Setting
 from memory_solver.players import oracle
-from memory_solver.players.setting import setting_of
 from tests.support.mixes import Mix
 from tests.support.play import game_at
 from tests.support.reference import EVERY_RULE
@@ -142,8 +144,8 @@ def test_an_older_model_of_the_same_game_agrees(monkeypatch, objective, players,
         for names in (older, ["every_rule"]):
 
             def table_for(setting, names=names):
-                setting = setting._replace(dealt=((max(lefts), 7),))  # noqa: B023
-                return next(filter(None, (registry.MODELS[n].table_for(setting) for n in names)))
+                setting = setting._replace(set_up=SetUp(((max(lefts), 7),)))  # noqa: B023
+                return next(filter(None, (m.covering(setting) for m in MODELS if m.model in names)))
 
             monkeypatch.setattr(oracle, "table_for", table_for)
             values.append(advise(game, None, objective, opponent=opponent).value)
@@ -182,10 +184,10 @@ def test_games_against_level_9_give_the_stated_margin(players, rules):
     assert abs(error) < 3 * statistics.stdev(margins) / len(margins) ** 0.5
 
 
-def test_level_10_in_company_plays_that_reply_but_promises_nothing():
+def test_in_company_that_reply_is_the_default():
     game = Game(board=list(range(12)) * 2, players=3, flips=range(5))
     reply = advise(game, opponent=LEVEL_9, seed=1)
-    assert advise(game, level=10, seed=1) == reply._replace(basis="heuristic", value=None)
+    assert advise(game, level=10, seed=1) == advise(game, seed=1) == reply
 
 
 @pytest.mark.parametrize(
@@ -236,7 +238,7 @@ def test_a_memory_that_can_never_fill_is_perfect_recall():
     ],
 )
 def test_the_stated_sizes_ask_for_a_table(game, objective):
-    with pytest.raises(LookupError, match="every_rule"):
+    with pytest.raises(LookupError, match="EveryRuleSpec"):
         advise(game, None, objective, tables=no_table)
 
 
@@ -247,7 +249,7 @@ def test_past_the_budget_advice_is_heuristic_at_once_until_the_board_has_shrunk(
         state = GameState(board, Rules(extra_turn=False))
         for position in range(taken):
             state.push(position)
-        tables.add(registry.table_for(setting_of(state, Objective.MARGIN, None, None)))
+        tables.add(registry.table_for(Setting.of(state, Objective.MARGIN, None, None)))
     assert None in tables
     assert 1 <= len(tables - {None}) <= 4
 
@@ -255,8 +257,8 @@ def test_past_the_budget_advice_is_heuristic_at_once_until_the_board_has_shrunk(
 def test_the_positions_are_counted_before_they_are_listed():
     for seed in range(100):
         state = Replay(replace(Mix(seed).game, players=2), timed=False).state
-        plan = plan_for(setting_of(state, Objective.MARGIN, None, None))
-        assert every_position(plan)[1].shape[1] == count_positions(plan)
+        board = state.deck.set_up
+        assert every_position(board)[1].shape[1] == count_positions(board)
 
 
 def test_a_new_rule_is_not_solved_until_a_model_claims_it():
@@ -267,5 +269,5 @@ def test_a_new_rule_is_not_solved_until_a_model_claims_it():
     for moving_cards in (False, True):
         state = GameState(list("abab"), NewRules(moving_cards=moving_cards))
         state.push(Show(0))
-        spec = registry.table_for(setting_of(state, Objective.MARGIN, None, None))
+        spec = registry.table_for(Setting.of(state, Objective.MARGIN, None, None))
         assert (spec is None) == moving_cards

@@ -5,8 +5,10 @@ import random
 import pytest
 
 from memory_solver import Basis, Game, Objective, Reason, advise, best_move
-from memory_solver.models.fours.layout import fours_spec, lead_axis, row
+from memory_solver.models.fours.layout import row
+from memory_solver.models.fours.model import FoursSpec
 from memory_solver.models.knowledge import slot_of
+from memory_solver.models.objective import lead_column
 from memory_solver.models.registry import solved
 from tests.support.play import game_at
 from tests.support.reference import COMPUTED, DATA
@@ -16,9 +18,9 @@ SLOTS = [(1, 4), (2, 4), (1, 2)]
 
 
 def table_value(slots, fours, twos, capacity, objective="margin", lead=0):
-    spec = fours_spec(13, capacity, Objective(objective))
+    spec = FoursSpec(Objective(objective), 13 if capacity is None else capacity)
     at = row(spec.capacity, fours, twos, bytes(slot_of(*slot) for slot in slots))
-    return solved(spec).values[at, lead_axis(spec).lead_column(lead)]
+    return solved(spec).values[at, lead_column(spec.largest_lead, lead)]
 
 
 @pytest.mark.parametrize("case", COMPUTED["four_of_a_kind"], ids=str)

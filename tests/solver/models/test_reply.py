@@ -20,7 +20,7 @@ from memory_solver import (
     review,
     validate,
 )
-from memory_solver.players.memory import Memory
+from memory_solver.models.memory import Memory
 from memory_solver.players.rule_of_thumb import take_or_explore
 from tests.support.reference import DATA, PACK
 from tests.support.reply_search import ReplySearch

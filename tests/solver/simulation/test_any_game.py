@@ -11,12 +11,11 @@ from memory_solver import (
     Player,
     Results,
     advise,
-    play_games,
     player_at_level,
     simulate,
     validate,
 )
-from memory_solver.simulation.compiled_loops import GameLoop
+from memory_solver.simulation.compiled_loop import CompiledLoop
 from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.run import results_of
 from tests.support.mixes import Mix
@@ -33,19 +32,19 @@ def test_the_loops_games_pass_the_referee_under_any_mix_of_rules():
         seats = mix.rng.choice([1, 3, 4, 16])
         players = levels(*mix.rng.choices([0, 2.5, 6, 9], k=seats))
         matchup = Matchup.on(mix.game, players, seed, preview=seed % 3 == 0)
-        game, results = GameLoop(matchup, matchup.most_attempts).record(seed)
+        game, results = CompiledLoop(matchup, matchup.most_attempts).record(seed)
         verdict = validate(game)
         assert (verdict.legal, verdict.finished) == (True, not results.cut_off), seed
         assert tuple(verdict.state.scores) == results.score_sums
         assert len(verdict.attempts) == results.attempts.mean
         assert results.draws == (len(verdict.winners) > 1) or results.cut_off
-        assert results == play_games(matchup, 1, seed)
+        assert results == simulate(matchup, 1, seed)
 
 
 def test_level_9_makes_only_flips_that_the_librarys_level_9_might():
     for seed in range(200):
         matchup = Matchup.on(Mix(seed).game, levels(9, 9, 9), preview=seed % 5 == 0)
-        game, player = GameLoop(matchup, 1000).record(seed)[0], player_at_level(9)
+        game, player = CompiledLoop(matchup, 1000).record(seed)[0], player_at_level(9)
         state = GameState(game.board, matchup.board.rules(matchup.board.laid_out(), 3))
         for action in game.flips:
             assert not isinstance(action, int) or action in player.decide(state).candidates, seed
@@ -56,7 +55,7 @@ def test_level_9_makes_only_flips_that_the_librarys_level_9_might():
 def test_forgetful_levels_fare_as_the_librarys_do(name):
     game = Game(**DECKS[name], extra_turn=len(name) % 2)
     matchup = Matchup.on(game, levels(8, 7, 6.5), preview=len(name) < 6)
-    fast = play_games(matchup, 20_000)
+    fast = simulate(matchup, 20_000)
     slow = results_of(LibraryLoop(matchup, matchup.most_attempts), matchup, range(150))
     for ours, theirs in ((fast.margin, slow.margin), (fast.attempts, slow.attempts)):
         assert ours.mean == pytest.approx(theirs.mean, abs=1.7 * theirs.ci95)
@@ -64,7 +63,7 @@ def test_forgetful_levels_fare_as_the_librarys_do(name):
 
 def test_level_10_gains_on_level_9_what_its_table_says():
     game = Game(size=12, players=3)
-    margin = play_games(Matchup.on(game, levels(10, 9, 9)), 1000).margin
+    margin = simulate(Matchup.on(game, levels(10, 9, 9)), 1000).margin
     assert margin.mean == pytest.approx(
         advise(game, opponent=Opponent()).value, abs=1.5 * margin.ci95
     )
@@ -72,7 +71,7 @@ def test_level_10_gains_on_level_9_what_its_table_says():
 
 def test_twins_end_on_two_passes_with_the_solved_margin():
     game = Game(size=11, duds=["bomb"])
-    results = play_games(Matchup.on(game, [Player(), Player()]), 1000)
+    results = simulate(Matchup.on(game, [Player(), Player()]), 1000)
     assert results.stalemates > 0
     assert results.margin.mean == pytest.approx(advise(game).value, abs=1.5 * results.margin.ci95)
 
@@ -80,9 +79,9 @@ def test_twins_end_on_two_passes_with_the_solved_margin():
 @pytest.mark.parametrize("players", [levels(3), levels(1, 5, 9), [Player(capacity=2), *levels(4)]])
 def test_any_split_gives_the_same_results_and_another_seed_does_not(players):
     matchup = Matchup.on(Game(size=9, group_size=3), players, seed=-5)
-    parts = [play_games(matchup, games, first) for first, games in ((41, 19), (0, 1), (1, 40))]
-    whole = play_games(matchup, 60)
-    assert Results.total(parts) == whole != play_games(replace(matchup, seed=6), 60)
+    parts = [simulate(matchup, games, first) for first, games in ((41, 19), (0, 1), (1, 40))]
+    whole = simulate(matchup, 60)
+    assert Results.total(parts) == whole != simulate(replace(matchup, seed=6), 60)
     first, *others = whole.scores
     assert whole.margin.mean == pytest.approx(first - sum(others) / max(len(others), 1))
 
@@ -107,5 +106,5 @@ def test_two_on_plain_pairs_play_the_same_games_however_the_deck_is_written():
 )
 def test_limits(game, players, games, field):
     with pytest.raises(InputError) as refusal:
-        play_games(Matchup.on(game, players), games)
+        simulate(Matchup.on(game, players), games)
     assert refusal.value.field == field

@@ -8,14 +8,14 @@ from memory_solver import (
     Matchup,
     Objective,
     Player,
+    Results,
     Strategy,
-    Tally,
     advise,
     best_move,
     simulate,
     validate,
 )
-from memory_solver.simulation.compiled_loops import PairLoop
+from memory_solver.simulation.compiled_loop import CompiledLoop
 from memory_solver.simulation.run import results_of
 from tests.support import duel
 from tests.support.reference import COMPUTED
@@ -74,22 +74,24 @@ def test_win_against_margin_agrees_with_the_exact_result(starter):
 def test_any_split_of_the_games_gives_the_same_total_and_another_seed_does_not():
     matchup = Matchup(9, (ODD_PLAYERS[2], ODD_PLAYERS[3]), seed=-5)
     parts = [simulate(matchup, games, first) for first, games in ((701, 299), (0, 1), (1, 700))]
-    assert Tally.total(parts) == simulate(matchup, 1000) != simulate(replace(matchup, seed=6), 1000)
+    assert (
+        Results.total(parts) == simulate(matchup, 1000) != simulate(replace(matchup, seed=6), 1000)
+    )
 
 
 @pytest.mark.parametrize("players", list(itertools.product(ODD_PLAYERS, repeat=2)), ids=str)
 def test_recorded_games_pass_the_referee_with_the_same_scores(players):
-    simulator = PairLoop(Matchup(9, players), 2000)
+    simulator = CompiledLoop(Matchup(9, players), 2000)
     for number in range(15):
         game, results = simulator.record(number)
-        verdict, tally = validate(game), results.tally
+        verdict, tally = validate(game), results
         assert (tuple(verdict.state.scores), len(verdict.attempts)) == (
             results.score_sums,
             results.attempts.mean,
         )
         first, second = verdict.state.scores
         assert verdict.legal
-        assert (first - second, verdict.finished) == (tally.margin_sum, not tally.stalemates)
+        assert (first - second, verdict.finished) == (tally.margin.mean, not tally.stalemates)
         assert tally == simulate(Matchup(9, players), 1, number)
         assert not tally.cut_off
 
@@ -97,7 +99,9 @@ def test_recorded_games_pass_the_referee_with_the_same_scores(players):
 @pytest.mark.parametrize("capacities", [(0, 3), (1, 2), (4, 4), (3, None)])
 def test_each_player_acts_on_a_memory_of_their_own(capacities):
     """Every flip is one that the advisor, with its plain Python memory, would make."""
-    simulator = PairLoop(Matchup(8, tuple(Player(Strategy.MARGIN, m) for m in capacities)), 2000)
+    simulator = CompiledLoop(
+        Matchup(8, tuple(Player(Strategy.MARGIN, m) for m in capacities)), 2000
+    )
     for number in range(10):
         game = simulator.record(number)[0]
         for index, position in enumerate(game.flips):
@@ -110,7 +114,7 @@ def test_each_player_acts_on_a_memory_of_their_own(capacities):
 def test_decay_forgets_each_card_with_its_chance(decay):
     """After the opening miss and the opponent's, one pair may be known. Is it taken?"""
     players = Player(Strategy.TWO_NEW, None, decay=decay), Player(Strategy.TWO_NEW, 0)
-    simulator, chances, taken = PairLoop(Matchup(30, players), 3), 0, 0
+    simulator, chances, taken = CompiledLoop(Matchup(30, players), 3), 0, 0
     for number in range(10_000):
         game = simulator.record(number)[0]
         cards = [game.board[position] for position in game.flips[:4]]
@@ -137,16 +141,16 @@ def test_a_fluctuating_capacity_is_never_below_two():
 
 def test_a_game_cut_off_at_the_cap_is_counted_at_its_standing_score():
     matchup = Matchup(10, (Player(capacity=0), Player(capacity=0)))
-    tally = results_of(PairLoop(matchup, most_attempts=80), matchup, range(1000)).tally
+    tally = results_of(CompiledLoop(matchup, most_attempts=80), matchup, range(1000))
     assert 0 < tally.cut_off < tally.games == tally.first_wins + tally.second_wins + tally.draws
 
 
 def test_intervals():
-    tally = Tally(games=100, margin_sum=0, margin_squares=99)
+    tally = Results(100, (50, 50), (0, 0), 0, 0, margin_squares=99, games_by_attempts={})
     assert tally.margin == pytest.approx((0, 0.196), abs=1e-3)
     assert tally.share(50) == pytest.approx((0.5, 0.0962), abs=1e-4)
     assert tally.share(0) == pytest.approx((0, 0.0370), abs=1e-4)
-    assert Tally(games=1, margin_sum=3, margin_squares=9).margin == (3, None)
+    assert tally._replace(games=1, score_sums=(3, 0), margin_squares=9).margin == (3, None)
 
 
 @pytest.mark.parametrize(

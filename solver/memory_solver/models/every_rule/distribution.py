@@ -1,7 +1,7 @@
 """The chance of each number of attempts, for a player alone who plays best."""
 
 from collections import defaultdict
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,11 @@ from memory_solver.models.every_rule.transitions import (
     every_flip,
     is_sure_to_match,
 )
-from memory_solver.models.tables import TIE, Progress, TableSpec
+from memory_solver.models.objective import TIE
+from memory_solver.models.spec import Progress
+
+if TYPE_CHECKING:
+    from memory_solver.models.every_rule.model import EveryRuleSpec
 
 _ALONE = Mover(range(PLAYER, PLAYER + 1))
 
@@ -25,7 +29,7 @@ Chances = NDArray[np.float64]
 """By [position, attempts made]."""
 
 
-def chances_by_attempts(spec: TableSpec, progress: Progress) -> NDArray[np.float64]:
+def chances_by_attempts(spec: "EveryRuleSpec", progress: Progress) -> NDArray[np.float64]:
     """Solves the table, and then follows the chances down from the fresh board."""
     sweep = Sweep(spec)
     sweep.run(progress)
@@ -66,7 +70,7 @@ def chances_by_attempts(spec: TableSpec, progress: Progress) -> NDArray[np.float
 
 def _best_draw(sweep: Sweep, layer: int, attempt: Attempt, wanted: Any) -> Draw:
     """In each wanted position, the cards among which advice would draw."""
-    rules = sweep.plan.rules
+    rules = sweep.spec.board
 
     def preference(flip: Card) -> int:
         return 0 if is_sure_to_match(rules, attempt, flip) else 1 if flip.new else 2

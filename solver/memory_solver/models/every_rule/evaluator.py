@@ -1,10 +1,10 @@
 """Values a flip: looks to the attempt's end, and then reads the table."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from memory_solver.models.choices import Choice, Reason
-from memory_solver.models.every_rule.layout import as_int64, code_of, plan_of
+from memory_solver.models.every_rule.layout import as_int64, code_of
 from memory_solver.models.every_rule.scoring import PLAYER, after_attempt
 from memory_solver.models.every_rule.transitions import (
     START,
@@ -18,8 +18,11 @@ from memory_solver.models.every_rule.transitions import (
     is_sure_to_match,
     turn,
 )
-from memory_solver.models.model import Evaluator
-from memory_solver.models.tables import Table, stalemate_value
+from memory_solver.models.objective import lead_column, stalemate_value
+from memory_solver.models.spec import Evaluator, Table
+
+if TYPE_CHECKING:
+    from memory_solver.models.every_rule.model import EveryRuleSpec
 
 MAX_CACHED = 100_000
 _PREFERENCE = list(Reason)
@@ -50,15 +53,14 @@ class Position(NamedTuple):
 class EveryRuleEvaluator(Evaluator[Position]):
     """A choice's card is a `Card`. A known card may be a choice for several reasons."""
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table["EveryRuleSpec"]) -> None:
         self._table = table
-        self._plan = plan_of(table.spec)
-        self._largest_lead = self._plan.largest_lead
+        self._spec = table.spec
         self._values: dict[tuple[Position, Reason | Ending], float] = {}
 
     def flips(self, position: Position) -> dict[Card, Draw]:
         """In one order, so that sums are rounded alike in every process."""
-        flips = every_flip(self._plan.rules, position.attempt, dict(sorted(position.keys)))
+        flips = every_flip(self._spec.board, position.attempt, dict(sorted(position.keys)))
         draws = {flip: [each for each in draw if each[1] > 0] for flip, draw in flips.items()}
         return {flip: draw for flip, draw in draws.items() if draw}
 
@@ -86,7 +88,7 @@ class EveryRuleEvaluator(Evaluator[Position]):
 
     def _after(self, position: Position, card: Card, intent: Reason) -> float:
         """The best that can follow this card: by taking its group, by a pass, or by no pass."""
-        rules, attempt = self._plan.rules, position.attempt
+        rules, attempt = self._spec.board, position.attempt
         if intent is Reason.TAKE_PAIR and not is_sure_to_match(rules, attempt, card):
             return -math.inf
         if intent is Reason.PASS and (card.new or attempt.showed_a_card):
@@ -115,15 +117,15 @@ class EveryRuleEvaluator(Evaluator[Position]):
         return self._best(Position(keys, START, after_pass=True), Reason.PASS) > -math.inf
 
     def _ended(self, position: Position, ending: Ending) -> float:
-        plan, reach = self._plan, self._largest_lead
-        if ending is Ending.PASS and position.after_pass and plan.is_between_twins:
-            return float(stalemate_value(plan.objective, position.lead))
+        spec = self._spec
+        if ending is Ending.PASS and position.after_pass and spec.is_between_equals:
+            return float(stalemate_value(spec.objective, position.lead))
         if ending is Ending.PASS and position.attempt.duds_up and not self._can_pass(position.keys):
             ending = Ending.MISS  # Someone has passed with a dud, and nobody can pass back.
         code = as_int64(sum(code_of(key) * count for key, count in position.keys))
         row = int(self._table.positions.searchsorted(code))
-        values = after_attempt(plan, ending, range(PLAYER + 1), self._table.values[row : row + 1])
-        return float(values[0, 0, max(-reach, min(position.lead, reach)) + reach])
+        values = after_attempt(spec, ending, range(PLAYER + 1), self._table.values[row : row + 1])
+        return float(values[0, 0, lead_column(spec.largest_lead, position.lead)])
 
 
 _REASONS_FOR_A_KNOWN_CARD = Reason.TAKE_PAIR, Reason.SAFE_CARD, Reason.PASS

@@ -1,13 +1,15 @@
 """What the end of an attempt is worth, given the values of the position that it leads to."""
 
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from memory_solver.models.every_rule.layout import Plan
 from memory_solver.models.every_rule.transitions import Ending
-from memory_solver.models.tables import Objective
+from memory_solver.models.objective import Objective
+
+if TYPE_CHECKING:
+    from memory_solver.models.every_rule.model import EveryRuleSpec
 
 Values = Any
 """By [position, seat, lead]. Alone they are minus the attempts left, so that more is better."""
@@ -22,22 +24,22 @@ def result_if_stopped(largest_lead: int) -> Values:
     return np.sign(np.arange(-largest_lead, largest_lead + 1)).astype(np.float64)
 
 
-def after_attempt(plan: Plan, ending: Ending, seats: range, then: Values) -> Values:
-    """For an attempt by each of these seats. A twin's values are their own, and so are mirrored."""
-    if plan.objective is Objective.SOLO:
+def after_attempt(spec: "EveryRuleSpec", ending: Ending, seats: range, then: Values) -> Values:
+    """For an attempt by each of these seats. Between equals, values are the mover's own."""
+    if spec.objective is Objective.SOLO:
         return then - 1
-    keeps_turn = ending is Ending.MATCH and plan.extra_turn
-    if plan.opponents:
-        values = then[:, [(seat + (not keeps_turn)) % (plan.opponents + 1) for seat in seats]]
+    keeps_turn = ending is Ending.MATCH and spec.board.extra_turn
+    if spec.opponents:
+        values = then[:, [(seat + (not keeps_turn)) % (spec.opponents + 1) for seat in seats]]
     else:
         values = then if keeps_turn else -then[..., ::-1]
         if ending is Ending.PASS:
-            # The twin may pass back, which ends the game.
+            # The opponent may pass back, which ends the game.
             return np.minimum(values, result_if_stopped(values.shape[-1] // 2))
     if ending is not Ending.MATCH:
         return values
-    if plan.objective is Objective.MARGIN:
-        return values + (1 if PLAYER in seats else -1 / plan.opponents)
+    if spec.objective is Objective.MARGIN:
+        return values + (1 if PLAYER in seats else -1 / spec.opponents)
     if PLAYER in seats:
         return np.concatenate([values[..., 1:], values[..., -1:]], axis=-1)
     return np.concatenate([values[..., :1], values[..., :-1]], axis=-1)

@@ -5,12 +5,12 @@ number of new cards plus groups, depends only on those below it.
 """
 
 from collections import defaultdict
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memory_solver.models.every_rule.layout import as_int64, code_of, every_position, plan_of
+from memory_solver.models.every_rule.layout import as_int64, code_of, every_position
 from memory_solver.models.every_rule.scoring import PLAYER, Values, after_attempt, result_if_stopped
 from memory_solver.models.every_rule.transitions import (
     START,
@@ -23,7 +23,10 @@ from memory_solver.models.every_rule.transitions import (
     flip_of_level_9,
     turn,
 )
-from memory_solver.models.tables import Progress, Table, TableSpec
+from memory_solver.models.spec import Progress, Table
+
+if TYPE_CHECKING:
+    from memory_solver.models.every_rule.model import EveryRuleSpec
 
 NEVER = -1e9
 """Worse than any value, and finite, so that it can be weighed."""
@@ -42,15 +45,10 @@ class Part(NamedTuple):
     counts: dict[Key, NDArray[np.int16]]
 
 
-def solve_every_rule(spec: TableSpec, progress: Progress) -> Table:
-    return Sweep(spec).run(progress)
-
-
 class Sweep:
-    def __init__(self, spec: TableSpec) -> None:
-        self._spec = spec
-        self.plan = plan = plan_of(spec)
-        self._keys, counts = every_position(plan)
+    def __init__(self, spec: "EveryRuleSpec") -> None:
+        self.spec = spec
+        self._keys, counts = every_position(spec.board)
         codes = _sum_over_keys(counts, [as_int64(code_of(key)) for key in self._keys])
         order = np.argsort(codes)
         self.codes, self._counts = codes[order], counts[:, order]
@@ -58,36 +56,38 @@ class Sweep:
             raise RuntimeError(f"two positions of {spec.name} have one code")
         # A dud is one card, and so less than a group.
         groups = _sum_over_keys(
-            self._counts, [k.cards // plan.rules.group_size for k in self._keys]
+            self._counts, [k.cards // spec.board.group_size for k in self._keys]
         )
         new_cards = _sum_over_keys(self._counts, [sum(key.new) for key in self._keys])
         self.layer_of = np.where(groups > 0, groups + new_cards, 0)
-        self._values = np.tile(result_if_stopped(plan.largest_lead), (*plan.shape[:2], 1))
+        self._values = np.tile(
+            result_if_stopped(spec.largest_lead), (codes.size, spec.opponents + 1, 1)
+        )
         self._known: defaultdict[int, dict[Any, Any]] = defaultdict(dict)
         """By layer, what has been worked out for attempts that have begun."""
 
-    def run(self, progress: Progress) -> Table:
-        plan, player = self.plan, range(PLAYER, PLAYER + 1)
+    def run(self, progress: Progress) -> Table["EveryRuleSpec"]:
+        spec, player = self.spec, range(PLAYER, PLAYER + 1)
         # A pass leads to the same position, so its value needs the others first.
-        movers = [Mover(range(1, plan.opponents + 1)), Mover(player), Mover(player, True)]
+        movers = [Mover(range(1, spec.opponents + 1)), Mover(player), Mover(player, True)]
         done = 0
         for layer in np.unique(self.layer_of)[1:].tolist():
             rows = self.part(layer, None).rows
-            for mover in movers if plan.opponents else movers[1:]:
+            for mover in movers if spec.opponents else movers[1:]:
                 seats = slice(mover.seats.start, mover.seats.stop)
                 self._values[rows, seats] = self._best(layer, START, mover)
             # An attempt shows at most one group's worth of new cards.
-            self.forget(layer - plan.rules.group_size + 1)
+            self.forget(layer - spec.board.group_size + 1)
             done += rows.size
             progress(done / self.codes.size)
-        return Table(self._spec, self._values, positions=self.codes)
+        return Table(self.spec, self._values, positions=self.codes)
 
     def forget(self, layer: int) -> None:
         self._known.pop(layer, None)
 
     def turn(self, attempt: Attempt, card: Card, codes: Any) -> tuple[Attempt | Ending, Any]:
         """What follows this card, and the codes of the positions then."""
-        then, before, after = turn(self.plan.rules, attempt, card)
+        then, before, after = turn(self.spec.board, attempt, card)
         return then, codes + as_int64(code_of(after) - code_of(before))
 
     def part(self, layer: int, key: Key | None) -> Part:
@@ -106,7 +106,7 @@ class Sweep:
     def _best(self, layer: int, attempt: Attempt, mover: Mover) -> Values:
         """For each position of the layer in which this attempt can be under way."""
         mover = Mover(mover.seats) if attempt.showed_a_card else mover
-        known, rules = self._known[layer], self.plan.rules
+        known, rules = self._known[layer], self.spec.board
         if (attempt, mover) not in known:
             counts = self.part(layer, attempt.key).counts
             if PLAYER not in mover.seats:
@@ -147,7 +147,7 @@ class Sweep:
         if then is Ending.PASS and not mover.may_pass:
             return NEVER
         values = self._values[self.codes.searchsorted(codes)]
-        return after_attempt(self.plan, then, mover.seats, values)
+        return after_attempt(self.spec, then, mover.seats, values)
 
 
 def _sum_over_keys(counts: NDArray[np.int16], each: list[int]) -> NDArray[np.int64]:

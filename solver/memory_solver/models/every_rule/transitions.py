@@ -9,14 +9,10 @@ from enum import Enum, auto
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from memory_solver.game.setup import SetUp
+
 BySide = tuple[int, int]
 """Without sides, every card is on side 0."""
-
-
-class Ruleset(NamedTuple):
-    group_size: int
-    turn_all: bool
-    sides: bool
 
 
 class Key(NamedTuple):
@@ -77,7 +73,7 @@ Draw = list[tuple[Card, Any]]
 
 
 @lru_cache(maxsize=2**16)
-def turn(rules: Ruleset, attempt: Attempt, card: Card) -> Step:
+def turn(rules: SetUp, attempt: Attempt, card: Card) -> Step:
     before = after = card.key
     is_dud = bool(before and before.dud)
     if before and card.new:
@@ -98,7 +94,7 @@ def turn(rules: Ruleset, attempt: Attempt, card: Card) -> Step:
     return Step(then, before, after) if card.new else Step(then)
 
 
-def face_down(rules: Ruleset, attempt: Attempt, counts: Counts) -> Iterator[tuple[Card, Any]]:
+def face_down(rules: SetUp, attempt: Attempt, counts: Counts) -> Iterator[tuple[Card, Any]]:
     """The cards that may be turned next, and how many there are of each, which may be 0."""
     held = attempt.key
     for side in _sides(rules, attempt):
@@ -117,7 +113,7 @@ def face_down(rules: Ruleset, attempt: Attempt, counts: Counts) -> Iterator[tupl
                 yield Card(side, False, held, like_the_first=True), held.known[side] - up
 
 
-def every_flip(rules: Ruleset, attempt: Attempt, counts: Counts) -> dict[Card, Draw]:
+def every_flip(rules: SetUp, attempt: Attempt, counts: Counts) -> dict[Card, Draw]:
     """A player picks a known card, or only the side of a new one."""
     flips: dict[Card, Draw] = {}
     for card, cards in face_down(rules, attempt, counts):
@@ -125,7 +121,7 @@ def every_flip(rules: Ruleset, attempt: Attempt, counts: Counts) -> dict[Card, D
     return flips
 
 
-def flip_of_level_9(rules: Ruleset, attempt: Attempt, counts: Counts) -> Draw:
+def flip_of_level_9(rules: SetUp, attempt: Attempt, counts: Counts) -> Draw:
     """Any card of a known group, or else any new card, or else any card."""
     cards = list(face_down(rules, attempt, counts))
     to_take = [(card, count) for card, count in cards if is_sure_to_match(rules, attempt, card)]
@@ -135,14 +131,14 @@ def flip_of_level_9(rules: Ruleset, attempt: Attempt, counts: Counts) -> Draw:
     return [*to_take, *new, *((card, count * stuck) for card, count in cards if card.key is None)]
 
 
-def is_sure_to_match(rules: Ruleset, attempt: Attempt, card: Card) -> bool:
+def is_sure_to_match(rules: SetUp, attempt: Attempt, card: Card) -> bool:
     """Whether this card and all the others that its match needs are known."""
     if card.new or card.key is None or (attempt.face_up and not card.like_the_first):
         return False
     return min(card.key.known) > 0 if rules.sides else card.key.known[0] >= rules.group_size
 
 
-def _sides(rules: Ruleset, attempt: Attempt) -> tuple[int, ...]:
+def _sides(rules: SetUp, attempt: Attempt) -> tuple[int, ...]:
     if not rules.sides:
         return (0,)
     return (1 - attempt.first_side,) if attempt.face_up else (0, 1)

@@ -1,4 +1,4 @@
-"""Which tables exist, and the row of each position in them.
+"""The row of each position in a table.
 
 Rows have no gaps. Positions with the same (fours, twos, number of slots) form a block.
 While a key can still be pushed out, a position's place in its block is its slots read as a number
@@ -9,31 +9,12 @@ from functools import cache
 from itertools import product
 
 from memory_solver.models.knowledge import slot_of
-from memory_solver.models.tables import Objective, TableSpec
 
-NAME = "fours"
 MAX_KEYS = 13
-MAX_CAPACITY = {Objective.MARGIN: 12, Objective.SOLO: 12, Objective.WIN: 7}
 
 ONE_OF_FOUR, TWO_OF_FOUR, ONE_OF_TWO = range(3)
 _DIGIT_OF_SLOT = {slot_of(1, 4): ONE_OF_FOUR, slot_of(2, 4): TWO_OF_FOUR, slot_of(1, 2): ONE_OF_TWO}
 _AS_TEXT = bytes.maketrans(bytes(_DIGIT_OF_SLOT), b"%d%d%d" % tuple(_DIGIT_OF_SLOT.values()))
-
-
-def fours_spec(keys: int, capacity: int | None, objective: Objective) -> TableSpec | None:
-    """The table for this many keys on the table, or None if that is past the limits."""
-    if keys > MAX_KEYS:
-        return None
-    if capacity is None or capacity >= keys:
-        return TableSpec(NAME, objective, MAX_KEYS, MAX_KEYS)
-    if capacity > MAX_CAPACITY[objective]:
-        return None
-    return TableSpec(NAME, objective, MAX_KEYS, capacity)
-
-
-def lead_axis(spec: TableSpec) -> TableSpec:
-    """A spec with this table's `leads`. They reach twice as far, since a key holds two pairs."""
-    return spec._replace(keys=2 * spec.keys)
 
 
 def row_count(capacity: int) -> int:

@@ -1,42 +1,65 @@
 """Four of a kind as a model."""
 
+from dataclasses import dataclass
+
 from memory_solver.budget import Budget
-from memory_solver.models.fours.layout import NAME, fours_spec, lead_axis, row, row_count
+from memory_solver.models.fours.layout import MAX_KEYS, row, row_count
 from memory_solver.models.knowledge import Knowledge
 from memory_solver.models.lookahead import Lookahead
-from memory_solver.models.model import RULES_OF_PAIRS, Model, Setting
-from memory_solver.models.tables import Objective, Progress, Table, TableSpec
+from memory_solver.models.objective import Objective, lead_column
+from memory_solver.models.setting import Setting
+from memory_solver.models.slots_view import SlotsByAge
+from memory_solver.models.spec import Moment, Progress, Table, TableSpec
+
+MAX_CAPACITY = {Objective.MARGIN: 12, Objective.SOLO: 12, Objective.WIN: 7}
 
 
-class FoursModel(Model):
-    name = NAME
-    rules = RULES_OF_PAIRS
-    smallest = fours_spec(1, 0, Objective.MARGIN)
+@dataclass(frozen=True)
+class FoursSpec(TableSpec):
+    capacity: int = MAX_KEYS
+    """The default is perfect recall."""
 
-    def table_for(self, setting: Setting) -> TableSpec | None:
-        if setting.is_classic and setting.largest_key == 4:
-            return fours_spec(setting.twos + setting.fours, setting.capacity, setting.objective)
-        return None
+    model = "fours"
 
-    def solve(self, spec: TableSpec, progress: Progress) -> Table:
+    @classmethod
+    def smallest(cls) -> "FoursSpec":
+        return cls(Objective.MARGIN, 0)
+
+    @classmethod
+    def covering(cls, setting: Setting) -> "FoursSpec | None":
+        objective, capacity = setting.objective, setting.capacity
+        keys = setting.twos + setting.fours
+        if not (setting.is_classic and setting.largest_key == 4 and keys <= MAX_KEYS):
+            return None
+        if capacity is None or capacity >= keys:
+            return cls(objective)
+        return cls(objective, capacity) if capacity <= MAX_CAPACITY[objective] else None
+
+    @property
+    def label(self) -> str:
+        memory = "perfect" if self.capacity == MAX_KEYS else self.capacity
+        return f"fours-{self.objective}/n{MAX_KEYS}-M{memory}"
+
+    @property
+    def largest_lead(self) -> int:
+        return 2 * MAX_KEYS + 1 if self.objective is Objective.WIN else 0
+
+    def solve(self, progress: Progress) -> Table["FoursSpec"]:
         # Imported late, so that a process that only reads tables never loads numba.
         from memory_solver.models.fours.solver import solve_fours
 
-        return solve_fours(spec, progress)
+        return Table(self, solve_fours(self.objective, self.capacity, self.largest_lead, progress))
 
-    def well_formed(self, table: Table) -> bool:
-        spec = table.spec
-        return table.values.shape == (row_count(spec.capacity), len(lead_axis(spec).leads))
+    def fits(self, table: Table["FoursSpec"]) -> bool:
+        return table.values.shape == (row_count(self.capacity), 2 * self.largest_lead + 1)
 
-    def evaluator(self, table: Table, budget: Budget) -> Lookahead:
-        capacity, column = table.spec.capacity, lead_axis(table.spec).lead_column
+    def view(self, moment: Moment) -> SlotsByAge:
+        can_fill = self.capacity < MAX_KEYS
+        return SlotsByAge(moment, (moment.setting.twos + moment.setting.fours) * can_fill)
 
+    def evaluator(self, table: Table["FoursSpec"], budget: Budget) -> Lookahead:
         def stored(knowledge: Knowledge, lead: int) -> float:
-            at = row(capacity, knowledge.fours, knowledge.twos, knowledge.slots)
-            return float(table.values.item(at, column(lead)))
+            at = row(self.capacity, knowledge.fours, knowledge.twos, knowledge.slots)
+            return float(table.values.item(at, lead_column(self.largest_lead, lead)))
 
-        return Lookahead(table.spec.objective, stored)
-
-    def ordered_slots(self, setting: Setting) -> int:
-        keys = setting.twos + setting.fours
-        return keys if setting.capacity is not None and keys > setting.capacity else 0
+        return Lookahead(self.objective, stored)

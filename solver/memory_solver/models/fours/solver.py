@@ -11,17 +11,19 @@ from numpy.typing import NDArray
 from memory_solver.compiled import compiled_with_its_module
 from memory_solver.models.fours import graph
 from memory_solver.models.fours.graph import ROWS_PER_POSITION, Rows, most_edges
-from memory_solver.models.fours.layout import MAX_KEYS, ONE_OF_TWO, blocks, lead_axis, row_count
-from memory_solver.models.iteration import EDGE, NODE, iterate
-from memory_solver.models.tables import Objective, Progress, Table, TableSpec
+from memory_solver.models.fours.layout import MAX_KEYS, ONE_OF_TWO, blocks, row_count
+from memory_solver.models.iteration import EDGE, NODE, Values, iterate
+from memory_solver.models.objective import Objective
+from memory_solver.models.spec import Progress
 
 Ints = NDArray[np.int64]
 
 build = compiled_with_its_module(graph.build)
 
 
-def solve_fours(spec: TableSpec, progress: Progress) -> Table:
-    capacity, alone = spec.capacity, spec.objective is Objective.SOLO
+def solve_fours(objective: Objective, capacity: int, reach: int, progress: Progress) -> Values:
+    """By row, and by lead from -reach to reach."""
+    alone = objective is Objective.SOLO
     positions, layers = _layers(capacity)
     count = len(positions)
     rows = Rows(capacity, np.zeros((MAX_KEYS + 1,) * 3, np.int64), np.zeros(count, np.int64), alone)
@@ -31,7 +33,7 @@ def solve_fours(spec: TableSpec, progress: Progress) -> Table:
     has_room = positions[:, 2] < max(capacity, 1)
     spare = ROWS_PER_POSITION * max(int(has_room[layer].sum()) for _, layer in layers)
     # The result if the game stopped now: right for the empty table and for decided leads.
-    values = np.tile(np.sign(lead_axis(spec).leads).astype(np.float64), (count + spare, 1))
+    values = np.tile(np.sign(np.arange(-reach, reach + 1.0)), (count + spare, 1))
     largest = max(layer.size for _, layer in layers)
     nodes = np.empty(largest + spare, NODE)
     edges = np.empty(largest * most_edges(capacity), EDGE)
@@ -45,7 +47,7 @@ def solve_fours(spec: TableSpec, progress: Progress) -> Table:
         )
         done += layer.size
         progress(done / count)
-    return Table(spec, -values[:count] if alone else values[:count])
+    return -values[:count] if alone else values[:count]
 
 
 def _layers(capacity: int) -> tuple[Ints, list[tuple[int, Ints]]]:

@@ -1,49 +1,103 @@
-"""The pair deck as a model."""
+"""Plain pairs as a model."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
 from memory_solver.budget import Budget
+from memory_solver.errors import InputError, choice
 from memory_solver.models.knowledge import Knowledge
 from memory_solver.models.lookahead import Lookahead
-from memory_solver.models.model import RULES_OF_PAIRS, Model, Setting
+from memory_solver.models.memory import read_capacity
+from memory_solver.models.objective import Objective
 from memory_solver.models.pairs.solver import solve_pairs
-from memory_solver.models.pairs.specs import NAME, most_pairs, pair_spec
 from memory_solver.models.pairs.values import position_value
 from memory_solver.models.pairs.win import solve_pairs_to_win
-from memory_solver.models.tables import Objective, Progress, Table, TableSpec
+from memory_solver.models.setting import Setting
+from memory_solver.models.slots_view import SlotsByAge
+from memory_solver.models.spec import Cost, Moment, Progress, Table, TableSpec
+
+MAX_PAIRS = 1000
+MAX_PAIRS_EXACT = 200
+MAX_PAIRS_TO_WIN = 100
+
+SMALL = 64
+"""A table holds every smaller board, so two sizes serve all: this one, and the limit."""
 
 
-class PairsModel(Model):
-    name = NAME
-    rules = RULES_OF_PAIRS
+@dataclass(frozen=True)
+class PairsSpec(TableSpec):
+    keys: int
+    capacity: int
+    """A capacity of `keys` is perfect recall."""
+    exact: bool = False
+    """In fractions."""
 
-    def table_for(self, setting: Setting) -> TableSpec | None:
-        if (
-            setting.is_classic
-            and setting.largest_key == 2
-            and setting.twos <= most_pairs(setting.objective)
-        ):
+    model = "pairs"
+
+    @classmethod
+    def covering(cls, setting: Setting) -> "PairsSpec | None":
+        fits = setting.largest_key == 2 and setting.twos <= most_pairs(setting.objective)
+        if fits and setting.is_classic:
             return pair_spec(setting.twos, setting.capacity, setting.objective)
         return None
 
-    def solve(self, spec: TableSpec, progress: Progress) -> Table:
-        return solve_pairs_to_win(spec) if spec.objective is Objective.WIN else solve_pairs(spec)
+    @property
+    def label(self) -> str:
+        memory = "perfect" if self.capacity == self.keys else self.capacity
+        return f"pairs-{self.objective}{'-exact' * self.exact}/n{self.keys}-M{memory}"
 
-    def well_formed(self, table: Table) -> bool:
-        spec, values, moves = table.spec, table.values, table.moves
-        shape: tuple[int, ...] = (spec.keys + 1, spec.capacity + 1)
+    @property
+    def largest_lead(self) -> int:
+        """A lead of one more than all the pairs has won for certain."""
+        return self.keys + 1 if self.objective is Objective.WIN else 0
+
+    @property
+    def cost(self) -> Cost:
+        usual = self.objective is not Objective.WIN or self.capacity == self.keys
+        return Cost.SMALL if usual and self.keys == SMALL and not self.exact else Cost.LARGE
+
+    def solve(self, progress: Progress) -> Table["PairsSpec"]:
+        return solve_pairs_to_win(self) if self.objective is Objective.WIN else solve_pairs(self)
+
+    def fits(self, table: Table["PairsSpec"]) -> bool:
+        shape: tuple[int, ...] = (self.keys + 1, self.capacity + 1)
         shapes = (shape, shape)
-        if spec.objective is Objective.WIN:
-            shapes = (*shape, len(spec.leads)), (*shape, len(spec.leads), 2)
-        return (values.shape, moves.shape) == shapes and moves.dtype == np.int8
+        if self.objective is Objective.WIN:
+            shape = (*shape, 2 * self.largest_lead + 1)
+            shapes = shape, (*shape, 2)
+        return (table.values.shape, table.moves.shape) == shapes and table.moves.dtype == np.int8
 
-    def evaluator(self, table: Table, budget: Budget) -> Lookahead:
+    def view(self, moment: Moment) -> SlotsByAge:
+        # Age matters only to a pair left lying, and one attempt pushes out at most two slots.
+        return SlotsByAge(moment, ordered=2)
+
+    def evaluator(self, table: Table["PairsSpec"], budget: Budget) -> Lookahead:
         def stored(knowledge: Knowledge, lead: int) -> float:
             k = len(knowledge.slots)
             return float(position_value(table, knowledge.twos + k, k, lead))
 
-        return Lookahead(table.spec.objective, stored)
+        return Lookahead(self.objective, stored)
 
-    def ordered_slots(self, setting: Setting) -> int:
-        # Age matters only to a pair left lying, and one attempt pushes out at most two slots.
-        return 2
+
+def most_pairs(objective: Objective) -> int:
+    return MAX_PAIRS_TO_WIN if objective is Objective.WIN else MAX_PAIRS
+
+
+def pair_spec(
+    n: int, capacity: int | None, objective: Objective = Objective.MARGIN, *, exact: bool = False
+) -> PairsSpec:
+    """The table that holds boards of n pairs. A capacity of None is perfect recall."""
+    objective = choice(Objective, objective, "objective")
+    if exact and objective is Objective.WIN:
+        raise InputError("exact", "there are no fractions for objective win; leave exact out")
+    limit = MAX_PAIRS_EXACT if exact else most_pairs(objective)
+    if not 1 <= n <= limit:
+        scope = "exact fractions" if exact else f"objective {objective}"
+        raise InputError("n", f"{n} pairs is out of range for {scope}; give 1 to {limit}")
+    capacity = read_capacity(capacity)
+    keys = SMALL if n <= SMALL else limit
+    # A memory that holds every pair never overflows. Below 2 it also bars the 1-move.
+    if capacity is None or capacity >= max(n, 2):
+        capacity = keys
+    return PairsSpec(objective, keys, capacity, exact)

@@ -1,19 +1,26 @@
 """Solves the pair deck for the chance of winning: a position is (n, k, lead)."""
 
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
 import numpy as np
 
+from memory_solver.models.objective import Objective
 from memory_solver.models.pairs.moves import Move, Numbers, allowed
 from memory_solver.models.pairs.solver import diagonals, solve_pairs
 from memory_solver.models.pairs.values import best_moves, move_values, play_values
-from memory_solver.models.tables import Objective, Table, TableSpec
+from memory_solver.models.spec import Table
+
+if TYPE_CHECKING:
+    from memory_solver.models.pairs.model import PairsSpec
 
 NEVER = -2.0
 """Worse than any result, and finite, so that it can be multiplied by a chance of 0."""
 
 
-def solve_pairs_to_win(spec: TableSpec) -> Table:
-    margin = solve_pairs(spec._replace(objective=Objective.MARGIN))
-    lead = np.array(spec.leads)
+def solve_pairs_to_win(spec: "PairsSpec") -> Table["PairsSpec"]:
+    margin = solve_pairs(replace(spec, objective=Objective.MARGIN))
+    lead = np.arange(-spec.largest_lead, spec.largest_lead + 1)
     end = np.sign(lead)
     shape = (spec.keys + 1, spec.capacity + 1, lead.size)
     table = Table(spec, np.zeros(shape), np.zeros((*shape, 2), dtype=np.int8))

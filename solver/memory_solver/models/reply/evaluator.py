@@ -1,10 +1,12 @@
 """Values a flip against described opponents: follows the graph until it reaches the table."""
 
+from typing import TYPE_CHECKING
+
 from memory_solver.budget import Budget
 from memory_solver.models.choices import Choice, Reason, Situation, choices
 from memory_solver.models.knowledge import BOTH
-from memory_solver.models.model import Evaluator, OutOfReach
-from memory_solver.models.reply.layout import contest_of, layers
+from memory_solver.models.objective import Objective
+from memory_solver.models.reply.layout import layers
 from memory_solver.models.reply.transitions import (
     CHOICE,
     FACE_UP,
@@ -22,7 +24,10 @@ from memory_solver.models.reply.transitions import (
     take,
     turned_again,
 )
-from memory_solver.models.tables import Objective, Table
+from memory_solver.models.spec import Evaluator, OutOfReach, Table
+
+if TYPE_CHECKING:
+    from memory_solver.models.reply.model import ReplySpec
 
 MAX_CACHED_NODES = 100_000
 STEPS_FOR_A_POSITION = 90
@@ -30,9 +35,9 @@ STEPS_FOR_A_POSITION = 90
 
 
 class ReplyEvaluator(Evaluator[Situation]):
-    def __init__(self, table: Table, budget: Budget) -> None:
+    def __init__(self, table: Table["ReplySpec"], budget: Budget) -> None:
         self._budget = budget
-        self._contest = contest_of(table.spec)
+        self._contest = table.spec.contest
         self._to_win = table.spec.objective is Objective.WIN
         self._layers = layers(table)
         self._situation: Situation | None = None

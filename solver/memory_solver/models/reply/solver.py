@@ -1,12 +1,15 @@
 """Finds the nodes from the full table down, and then values them from the empty table up."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
 
 from memory_solver.compiled import compiled_with_its_module
 from memory_solver.models.iteration import EDGE, NODE, SAME, Values, iterate
+from memory_solver.models.objective import Objective
 from memory_solver.models.reply import transitions
-from memory_solver.models.reply.layout import contest_of, row_length
+from memory_solver.models.reply.layout import row_length
 from memory_solver.models.reply.transitions import (
     NOBODY,
     PLAYER,
@@ -17,15 +20,18 @@ from memory_solver.models.reply.transitions import (
     node_of,
     starts_an_attempt,
 )
-from memory_solver.models.tables import Objective, Progress, Table, TableSpec
+from memory_solver.models.spec import Progress, Table
+
+if TYPE_CHECKING:
+    from memory_solver.models.reply.model import ReplySpec
 
 Ints = NDArray[np.int64]
 
 explore = compiled_with_its_module(transitions.explore)
 
 
-def solve_reply(spec: TableSpec, progress: Progress) -> Table:
-    contest = contest_of(spec)
+def solve_reply(spec: "ReplySpec", progress: Progress) -> Table["ReplySpec"]:
+    contest = spec.contest
     layers = _layers(contest, spec.keys, progress)
     sizes = [len(nodes) * row_length(spec, n) for n, nodes in enumerate(layers)]
     values = np.zeros(sum(sizes))
@@ -62,8 +68,10 @@ def _decisions(contest: Contest, n: int) -> list[int]:
     ]
 
 
-def _solve_layer(spec: TableSpec, n: int, starts: Ints, below: Ints, rows_below: Values) -> Values:
-    contest = contest_of(spec)
+def _solve_layer(
+    spec: "ReplySpec", n: int, starts: Ints, below: Ints, rows_below: Values
+) -> Values:
+    contest = spec.contest
     nodes, ends, chances, targets, takers = explore(contest, n, starts)
     if spec.objective is Objective.WIN:
         # A lead of more than the pairs left is decided. A taken pair moves the lead by one.

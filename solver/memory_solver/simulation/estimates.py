@@ -1,7 +1,6 @@
-"""Counts of games, and what they say. Whole numbers add up the same in any order."""
+"""What counts of games say, and how surely."""
 
 import math
-from collections.abc import Iterable
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -12,30 +11,6 @@ class Estimate(NamedTuple):
     mean: float
     ci95: float | None
     """Half the width of the 95% confidence interval. One game gives a margin none."""
-
-
-class Tally(NamedTuple):
-    games: int = 0
-    margin_sum: int = 0
-    margin_squares: int = 0
-    first_wins: int = 0
-    second_wins: int = 0
-    draws: int = 0
-    stalemates: int = 0
-    cut_off: int = 0
-    """Like a stalemate, such a game also counts at its standing score."""
-
-    @classmethod
-    def total(cls, parts: Iterable["Tally"]) -> "Tally":
-        return cls(*map(sum, zip(*parts, strict=True)))
-
-    @property
-    def margin(self) -> Estimate:
-        """The first player's pairs minus the second's."""
-        return mean_of(self.games, self.margin_sum, self.margin_squares)
-
-    def share(self, count: int) -> Estimate:
-        return share_of(self.games, count)
 
 
 def mean_of(games: int, total: int, squares: int) -> Estimate:

@@ -2,13 +2,28 @@
 
 import math
 
+from memory_solver.errors import InputError, whole
 from memory_solver.game.events import Attempt
 from memory_solver.game.sightings import FIRST_FLIP, MIDDLE_FLIP, SHUFFLED, Peek, Sighting
 from memory_solver.game.state import GameState
-from memory_solver.models.tables import read_capacity
 
 Slots = dict[str, set[int]]
 """The remembered positions of each key, oldest key first."""
+
+
+def read_capacity(capacity: float | None, name: str = "M") -> int | None:
+    """A caller's M. None, like infinity, is perfect recall."""
+    if capacity is None or capacity == math.inf:
+        return None
+    if (keys := whole(capacity, name)) < 0:
+        raise InputError(name, f"{keys} is negative; give 0 or more, or none for perfect recall")
+    return keys
+
+
+def new_cards(state: GameState, slots: Slots) -> list[int]:
+    """The legal flips that are not remembered."""
+    known = set().union(*slots.values())
+    return [position for position in state.legal_flips() if position not in known]
 
 
 class Memory:

@@ -1,0 +1,201 @@
+"""Goes on from a snapshot, and refuses one that no game could have led to."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from memory_solver.errors import SetupError, number, whole
+from memory_solver.game.cards import Face
+from memory_solver.game.deck import Deck
+from memory_solver.game.sightings import SHOWN, Peek, Sighting
+from memory_solver.game.snapshot import Peeked, Snapshot, unlisted
+
+if TYPE_CHECKING:
+    from memory_solver.game.state import GameState
+
+
+def with_taken_cards(board: Sequence[Face | None], start: Snapshot) -> list[Face | None]:
+    """After a shuffle a taken card's place may be empty. The snapshot has seen what lay there."""
+    taken = set(start.taken)
+    faces = {position: card for position, card in start.seen if position in taken}
+    return [faces.get(at) if face in (None, "") else face for at, face in enumerate(board)]
+
+
+def resume(state: "GameState", start: Snapshot) -> None:
+    """Lays the snapshot out on a fresh state."""
+    deck = state.deck
+    state.player = whole(start.player, "start.player")
+    state.round = whole(start.round, "start.round")
+    _check_seat(state.player, deck, "start.player")
+    if start.last_miss_at_ms is not None:
+        state.last_miss_at_ms = number(start.last_miss_at_ms, "start.last_miss_at_ms")
+    _take(start, deck)
+    state.scores = _scores(start, deck)
+    state.seen = dict(zip(_learn_seen(start, deck), _turns(start, state.turn), strict=True))
+    state.face_up = tuple(_face_up(start, deck))
+    for position in state.face_up:
+        # The face-up cards are the latest flips, wherever the list has them.
+        state.seen.pop(position, None)
+        state.seen[position] = state.turn
+    state.face_up_seen_before = bool(state.face_up) and start.face_up_seen_before
+    state.last_miss_seen_before = start.last_miss_seen_before
+    state.flips_made = whole(start.flips_made, "start.flips_made")
+    state.left = tuple(_left(start, deck.rules.players))
+    _show_again(state, start)
+    state.history_known = _lists_all_that_was_seen(start, unlisted(state))
+    for count in range(2, len(state.face_up) + 1):
+        if state.outcome(state.face_up[:count]) is not None:
+            cause = "these cards would have ended the attempt"
+            raise SetupError("start.also_face_up", f"{cause}; list only those still face up")
+
+
+def _show_again(state: "GameState", start: Snapshot) -> None:
+    """Players catch up from the sightings, so every card that was seen gets one, oldest first."""
+    views: list[tuple[int, Sighting]] = [
+        (turn, (at, card.key, SHOWN)) for at, card, turn in state.cards_seen(None)
+    ]
+    for index, given in enumerate(start.peeks):
+        at, player, turn = _peek(given, state.deck, state.turn, f"start.peeks[{index}]")
+        state.note_peek(at, player, turn)
+        views.append((turn, (at, state.deck.cards[at].key, Peek(player))))
+    if start.peeks:
+        views.sort(key=lambda view: (view[1][0] in state.face_up, view[0]))
+    state.sightings = [sighting for _, sighting in views]
+
+
+def _lists_all_that_was_seen(start: Snapshot, unlisted: int) -> bool:
+    if start.never_seen is not None:
+        return start.never_seen == unlisted
+    # One that release 1 gave out has a turn for every card seen, and has seen the taken ones.
+    seen = {position for position, _ in start.seen}
+    return len(start.seen_turns) == len(seen) and seen > set(start.taken)
+
+
+def _check_seat(player: int, deck: Deck, field: str) -> None:
+    if not 0 <= player < deck.rules.players:
+        raise SetupError(field, f"there is no such player; give 0 to {deck.rules.players - 1}")
+
+
+def _position(given: int, deck: Deck, field: str) -> int:
+    position = whole(given, field)
+    if not deck.was_dealt(position):
+        cure = f"give a card's position, 0 to {deck.cells - 1}"
+        if field.startswith("start.taken") and 0 <= position < deck.cells:
+            cure = "if one was taken from there, give its face in board or in start.seen"
+        raise SetupError(field, f"no card was dealt at {position}; {cure}")
+    return position
+
+
+def _take(start: Snapshot, deck: Deck) -> None:
+    taken: set[int] = set()
+    for index, given in enumerate(start.taken):
+        field = f"start.taken[{index}]"
+        if (position := _position(given, deck, field)) in taken:
+            raise SetupError(field, f"position {position} is listed twice; list it once")
+        taken.add(position)
+    if not _whole_groups(taken, deck):
+        groups = (
+            "pairs; list both cards" if deck.rules.group_size == 2 else "groups; list all cards"
+        )
+        raise SetupError("start.taken", f"these cards do not form {groups} of each")
+    deck.take(taken)
+
+
+def _whole_groups(positions: Iterable[int], deck: Deck) -> bool:
+    size, sides = deck.rules.group_size, deck.rules.sides
+    counts, on_side_one = Counter[str | None](), Counter[str | None]()
+    for position in positions:
+        card = deck.cards.get(position)
+        if card and card.dud:
+            return False
+        key = card.key if card else None
+        counts[key] += 1
+        on_side_one[key] += bool(sides is not None and sides[position])
+    return counts.total() <= size * deck.groups_dealt and all(
+        count % size == 0 and (sides is None or count == 2 * on_side_one[key])
+        for key, count in counts.items()
+    )
+
+
+def _scores(start: Snapshot, deck: Deck) -> list[int]:
+    players, pairs = deck.rules.players, deck.groups_dealt - deck.groups_left
+    scores = [whole(score, "start.scores") for score in start.scores]
+    if pairs and players > 1 and not scores:
+        raise SetupError(
+            "start.scores", "start.taken needs it; say how many matches each player has made"
+        )
+    scores = scores or [pairs] * players
+    if len(scores) != players or min(scores) < 0:
+        raise SetupError("start.scores", f"give {players} scores of 0 or more, one for each player")
+    if sum(scores) != pairs:
+        taken = f"start.taken holds {pairs} {deck.rules.group_name}(s)"
+        raise SetupError(
+            "start.scores", f"they add up to {sum(scores)}, but {taken}; make them agree"
+        )
+    return scores
+
+
+def _learn_seen(start: Snapshot, deck: Deck) -> Iterable[int]:
+    seen: dict[int, None] = {}
+    for index, (given, written) in enumerate(start.seen):
+        field = f"start.seen[{index}]"
+        if (position := _position(given, deck, field)) in seen:
+            raise SetupError(field, f"position {position} is listed twice; keep its latest flip")
+        _learn(position, written, deck, field)
+        seen[position] = None
+    return seen
+
+
+def _learn(position: int, written: Face, deck: Deck, field: str) -> None:
+    card = deck.reader.read(written, f"{field}.card")
+    if position in deck.cards and not card.could_be(deck.cards[position]):
+        raise SetupError(field, f"the board has another card at {position}; make them agree")
+    if cause := deck.why_impossible(position, card):
+        raise SetupError(field, f"{cause}; correct the card, or the deck's size")
+    deck.learn(position, card)
+
+
+def _peek(peek: Peeked, deck: Deck, now: int, field: str) -> tuple[int, int, int]:
+    position, player = _position(peek.position, deck, field), whole(peek.player, f"{field}.player")
+    _check_seat(player, deck, f"{field}.player")
+    if position in deck.taken:
+        raise SetupError(field, f"the card at {position} is taken; list it in start.seen")
+    _learn(position, peek.card, deck, field)
+    turn = now if peek.turn is None else min(whole(peek.turn, f"{field}.turn"), now)
+    return position, player, turn
+
+
+def _turns(start: Snapshot, now: int) -> list[int]:
+    count = len(start.seen)
+    if len(start.seen_turns) == count:
+        return [min(whole(turn, "start.seen_turns"), now) for turn in start.seen_turns]
+    # The list was written or edited by hand. Two cards a turn is a fair guess at their age.
+    return [now - 1 - newer // 2 for newer in reversed(range(count))]
+
+
+def _face_up(start: Snapshot, deck: Deck) -> list[int]:
+    if len(start.also_face_up) > (0 if start.face_up is None else deck.rules.group_size - 2):
+        cause = "an attempt cannot have these cards face up"
+        raise SetupError("start.also_face_up", f"{cause}; give the first as face_up, or group_size")
+    face_up: list[int] = []
+    for given in () if start.face_up is None else (start.face_up, *start.also_face_up):
+        field = "start.also_face_up" if face_up else "start.face_up"
+        position = _position(given, deck, field)
+        if position in deck.taken:
+            raise SetupError(
+                field, f"the card at {position} is taken; give one that is on the table"
+            )
+        if position in face_up:
+            raise SetupError(field, f"position {position} is listed twice; list it once")
+        if position not in deck.cards:
+            raise SetupError(field, f"the face at {position} is unknown; add it to start.seen")
+        face_up.append(position)
+    return face_up
+
+
+def _left(start: Snapshot, players: int) -> list[int]:
+    left = sorted({whole(player, "start.left") for player in start.left})
+    if start.player in left or not all(0 <= player < players for player in left):
+        cure = f"give players from 0 to {players - 1}, but not start.player, who is on"
+        raise SetupError("start.left", f"one of these cannot have left; {cure}")
+    return left
