@@ -25,8 +25,8 @@ compiled: .venv/.dev
 test: programs compiled  ## Run the tests. Flags for pytest go in ARGS.
 	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy --ignore tests/slow $(ARGS)
 
-test-long: compiled  ## Run the larger samples that do not fit into CI's time.
-	$(BIN)/pytest -n 2 --dist worksteal -m long tests/solver $(ARGS)
+test-long:  ## Run the tests with the larger samples that do not fit into CI's time.
+	LONG_TESTS=1 $(MAKE) test
 
 test-lowest: programs  ## Run the tests on the lowest versions that pyproject.toml allows.
 	$(PYTHON) -m venv --clear .tools/lowest

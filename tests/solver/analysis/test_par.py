@@ -11,6 +11,7 @@ from memory_solver.game.setup import SetUp
 from memory_solver.players.style import Style
 from tests.support.mixes import Mix
 from tests.support.reference import EVERY_RULE, PACK
+from tests.support.samples import sample
 
 
 @pytest.mark.parametrize(
@@ -40,7 +41,7 @@ def test_reference_levels(case):
 
 
 def test_the_exact_mean_is_the_value_of_advice_under_any_rules():
-    for seed in range(24):
+    for seed in range(sample(24, 40)):
         game = replace(Mix(seed).game, players=1)
         assert par(game).mean == pytest.approx(advise(game).value, abs=1e-9), seed
 

@@ -6,6 +6,7 @@ import pytest
 from memory_solver import Bot, Flip, Game, InputError, advise, play, validate
 from tests.support.mixes import Mix
 from tests.support.reference import PACK
+from tests.support.samples import sample
 
 ABAB = list("abab")
 KINDS = [{"level": 2}, {"level": 6.5}, {"level": 10}, {"capacity": 2}, {"objective": "win"}]
@@ -17,7 +18,7 @@ def bots_for(mix):
 
 
 def test_play_is_advise_flip_by_flip():
-    for seed in range(90):
+    for seed in range(sample(90, 300)):
         mix = Mix(seed, with_board=True).open()
         game, bots = mix.game, bots_for(mix)
         if seed % 2:

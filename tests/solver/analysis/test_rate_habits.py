@@ -5,6 +5,7 @@ import pytest
 from tests.support import habits
 from tests.support.habits import HABITS, reading
 from tests.support.people import DECKS
+from tests.support.samples import LONG
 
 NAMED = [
     habits.TurnsAnyPartner,
@@ -26,7 +27,7 @@ def test_twelve_games_give_the_level(habit, deck, level):
     assert abs(off) < 0.7
 
 
-@pytest.mark.long
+@pytest.mark.skipif(not LONG, reason="make test-long runs it")
 @pytest.mark.parametrize("level", [3, 5, 7])
 @pytest.mark.parametrize("deck", ["pairs", "triples", "fours", "duds", "playing cards"])
 @pytest.mark.parametrize("habit", NAMED, ids=name)

@@ -18,6 +18,7 @@ from memory_solver import (
 )
 from tests.support.mixes import Mix
 from tests.support.reference import PACK
+from tests.support.samples import sample
 
 STYLES = [
     {},
@@ -40,7 +41,7 @@ def charges(flips):
 @pytest.mark.parametrize("style", STYLES, ids=str)
 def test_under_any_rules_beside_any_play_and_any_event(style):
     judged = 0
-    for seed in range(40):
+    for seed in range(sample(40, 60)):
         mix, advised = Mix(seed), []
         if "opponent" in style and mix.referee.players == 1:
             continue
@@ -56,7 +57,7 @@ def test_under_any_rules_beside_any_play_and_any_event(style):
         followed = [flip for flip, follows in zip(flips, advised, strict=True) if follows]
         assert charges(followed) == [], seed
         judged += sum(flip.cost == 0 for flip in followed)
-    assert judged > 20
+    assert judged > sample(20, 30)
 
 
 @pytest.mark.parametrize("style", STYLES, ids=str)

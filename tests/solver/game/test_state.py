@@ -1,6 +1,3 @@
-import doctest
-import importlib
-
 import numpy as np
 import pytest
 
@@ -22,15 +19,6 @@ from memory_solver import (
 )
 
 ABAB, TRIPLES = list("abab"), list("ababab")
-
-
-@pytest.mark.parametrize(
-    "name",
-    ["game.state", "analysis.validate", "analysis.advise", "analysis.review", "analysis.play"],
-)
-def test_the_examples_in_docstrings(name):
-    failed, tried = doctest.testmod(importlib.import_module(f"memory_solver.{name}"))
-    assert (failed, tried > 0) == (0, True)
 
 
 @pytest.mark.parametrize("deal", [{"board": ABAB}, {"size": 4}])

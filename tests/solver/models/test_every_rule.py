@@ -29,6 +29,7 @@ from tests.support.mixes import Mix
 from tests.support.play import game_at
 from tests.support.reference import EVERY_RULE
 from tests.support.rule_search import Card, RuleSearch
+from tests.support.samples import sample
 
 LEVEL_9 = Opponent()
 
@@ -95,10 +96,10 @@ def searched_flips(mix, search):
     return {lying[at]: value for at, value in flips.items()}, sign
 
 
-@pytest.mark.parametrize("first_seed", range(0, 80, 40))
+@pytest.mark.parametrize("first_seed", [0, 60])
 def test_a_search_over_real_cards_agrees_at_every_position_under_any_mix_of_rules(first_seed):
     compared = 0
-    for seed in range(first_seed, first_seed + 40):
+    for seed in range(first_seed, first_seed + sample(40, 60)):
         mix, searches = Mix(seed), {}
         to_win, replies = mix.rng.random() < 0.4, mix.rng.random() < 0.4
         while len(mix.faces) <= 10 and len(mix.game.flips) < 16 and not mix.referee.finished:
@@ -124,7 +125,7 @@ def test_a_search_over_real_cards_agrees_at_every_position_under_any_mix_of_rule
                 cost = review(one_flip, None, objective, opponent=opponent).flips[-1].cost
                 assert cost == pytest.approx(best - values[action["position"]], abs=1e-8), seed
             compared += 1
-    assert compared > 200
+    assert compared > sample(200, 300)
 
 
 @pytest.mark.parametrize(
@@ -170,7 +171,7 @@ def test_games_against_level_9_give_the_stated_margin(players, rules):
     # With two players level 10 expects its twin, unless it is told.
     bots = [Bot(0, 10) if players > 2 else Bot(0, 10, objective="margin", opponent=LEVEL_9)]
     bots += [Bot(seat, 9) for seat in range(1, players)]
-    for seed in range(250):
+    for seed in range(sample(250, 400)):
         board = [key for _ in range(size) for key in keys]
         board = (
             rng.sample(keys, 6) + rng.sample(keys, 6)
@@ -198,13 +199,13 @@ def test_in_company_that_reply_is_the_default():
 )
 def test_a_known_dud_is_never_turned(player):
     checked = 0
-    for seed in range(40):
+    for seed in range(sample(40, 80)):
         mix = Mix(seed)
         if not mix.game.duds or (mix.game.players == 1 and "opponent" in player):
             continue
         while len(mix.game.flips) < 14 and not mix.referee.finished:
             advice = advise(mix.game, **player, seed=seed)
-            duds = {at for at, face in advice.memory if face in mix.game.duds}
+            duds = {at for at in mix.referee.shown if mix.faces[at] in mix.game.duds}
             assert not duds & {advice.position, *advice.candidates}, seed
             checked += bool(duds)
             mix.play(mix.any_action())

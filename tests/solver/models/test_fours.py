@@ -12,6 +12,7 @@ from memory_solver.models.objective import lead_column
 from memory_solver.models.registry import solved
 from tests.support.play import game_at
 from tests.support.reference import COMPUTED, DATA
+from tests.support.samples import sample
 from tests.support.search import Search, lay_out
 
 SLOTS = [(1, 4), (2, 4), (1, 2)]
@@ -50,7 +51,7 @@ def test_a_known_pair_is_held_back_where_that_wins_more():
 @pytest.mark.parametrize("capacity", [0, 1, 2, 4, None])
 def test_the_compiled_rules_agree_with_the_pair_solver_and_with_the_advisor(capacity, objective):
     rng = random.Random(1)
-    for _ in range(50):
+    for _ in range(sample(50, 100)):
         lead = rng.randint(-3, 3) * (objective == "win")
         size = rng.randint(0, 12 if capacity is None else capacity)
         n = rng.randint(size + 1, 13)

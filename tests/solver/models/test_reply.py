@@ -24,6 +24,7 @@ from memory_solver.models.memory import Memory
 from memory_solver.players.rule_of_thumb import take_or_explore
 from tests.support.reference import DATA, PACK
 from tests.support.reply_search import ReplySearch
+from tests.support.samples import sample
 
 CASES = json.loads((DATA / "replies_and_par.json").read_text())["best_reply"]
 FIVE = Opponent(5)
@@ -84,7 +85,7 @@ def described_turn(state, memory, rng):
 @pytest.mark.parametrize("stray_flips", [0, 9])
 def test_games_through_play_give_the_stated_margin(stray_flips):
     rng, errors = random.Random(1), []
-    for seed in range(500):
+    for seed in range(sample(500, 1200)):
         board = rng.sample(list(range(12)) * 2, 24)
         state, flips, memory = GameState(board), [], Memory(5)
         for _ in range(stray_flips and rng.randint(1, stray_flips)):

@@ -21,6 +21,7 @@ from memory_solver import (
 )
 from tests.support.mixes import Mix
 from tests.support.reference import PACK
+from tests.support.samples import sample
 
 BOARD = list("abcdefgh") * 2
 
@@ -28,7 +29,7 @@ BOARD = list("abcdefgh") * 2
 @pytest.mark.parametrize("snapshots", [False, True])
 @pytest.mark.parametrize("capacity", [0, 1, 2, 3, None])
 def test_advice_is_legal_to_the_last_card_under_any_rules(capacity, snapshots):
-    for seed in range(30 * snapshots, 30 * snapshots + 30):
+    for seed in sample(range(30 * snapshots, 30 * snapshots + 30), range(60)):
         mix = Mix(seed).open()
         for _ in range(3000):
             if mix.referee.finished:

@@ -20,6 +20,7 @@ from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.run import results_of
 from tests.support.mixes import Mix
 from tests.support.people import DECKS
+from tests.support.samples import sample
 
 
 def levels(*numbers):
@@ -55,8 +56,10 @@ def test_level_9_makes_only_flips_that_the_librarys_level_9_might():
 def test_forgetful_levels_fare_as_the_librarys_do(name):
     game = Game(**DECKS[name], extra_turn=len(name) % 2)
     matchup = Matchup.on(game, levels(8, 7, 6.5), preview=len(name) < 6)
-    fast = simulate(matchup, 20_000)
-    slow = results_of(LibraryLoop(matchup, matchup.most_attempts), matchup, range(150))
+    fast = simulate(matchup, 100_000)
+    slow = results_of(
+        LibraryLoop(matchup, matchup.most_attempts), matchup, range(sample(1000, 10_000))
+    )
     for ours, theirs in ((fast.margin, slow.margin), (fast.attempts, slow.attempts)):
         assert ours.mean == pytest.approx(theirs.mean, abs=1.7 * theirs.ci95)
 

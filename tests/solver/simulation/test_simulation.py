@@ -19,6 +19,7 @@ from memory_solver.simulation.compiled_loop import CompiledLoop
 from memory_solver.simulation.run import results_of
 from tests.support import duel
 from tests.support.reference import COMPUTED
+from tests.support.samples import sample
 
 GAMES = 40_000
 ODD_PLAYERS = [
@@ -64,7 +65,7 @@ def test_margin_against_zwick(n, value):
 
 @pytest.mark.parametrize("starter", [duel.WIN, duel.MARGIN])
 def test_win_against_margin_agrees_with_the_exact_result(starter):
-    games, seats = 150_000, -1 if starter == duel.MARGIN else 1
+    games, seats = 400_000, -1 if starter == duel.MARGIN else 1
     players = (Player(Strategy.WIN, 7), Player(Strategy.MARGIN, 7))[::seats]
     tally = simulate(Matchup(26, players), games)
     edge = seats * (tally.first_wins - tally.second_wins) / games
@@ -115,7 +116,7 @@ def test_decay_forgets_each_card_with_its_chance(decay):
     """After the opening miss and the opponent's, one pair may be known. Is it taken?"""
     players = Player(Strategy.TWO_NEW, None, decay=decay), Player(Strategy.TWO_NEW, 0)
     simulator, chances, taken = CompiledLoop(Matchup(30, players), 3), 0, 0
-    for number in range(10_000):
+    for number in range(sample(10_000, 20_000)):
         game = simulator.record(number)[0]
         cards = [game.board[position] for position in game.flips[:4]]
         if (
