@@ -11,7 +11,7 @@ from tests.support.reference import standard_deck
 
 
 def pairs(_):
-    """The pair deck's solver, on one core."""
+    """The solver for plain pairs, on one core."""
     large = pair_spec(1000, None)
     exact = pair_spec(200, None, exact=True)
     with on_core(CORES[0]):

@@ -92,7 +92,7 @@ class OracleServiceServicer:
     """
 
     def GetMove(self, request, context):
-        """The best move in a position of the pair deck.
+        """The best move in a position on a board of plain pairs.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,7 @@ class OracleServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> OracleServiceAsyncStub: ...
     GetMove: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.GetMoveRequest, _oracle_pb2.GetMoveResponse]
-    """The best move in a position of the pair deck."""
+    """The best move in a position on a board of plain pairs."""
     GetTable: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.GetTableRequest, _oracle_pb2.GetTableResponse]
     """The best move and value of every position up to n pairs."""
     Validate: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.ValidateRequest, _oracle_pb2.ValidateResponse]
@@ -62,7 +62,7 @@ class OracleServiceAsyncStub(OracleServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     GetMove: _aio.UnaryUnaryMultiCallable[_oracle_pb2.GetMoveRequest, _oracle_pb2.GetMoveResponse]  # type: ignore[assignment]
-    """The best move in a position of the pair deck."""
+    """The best move in a position on a board of plain pairs."""
     GetTable: _aio.UnaryUnaryMultiCallable[_oracle_pb2.GetTableRequest, _oracle_pb2.GetTableResponse]  # type: ignore[assignment]
     """The best move and value of every position up to n pairs."""
     Validate: _aio.UnaryUnaryMultiCallable[_oracle_pb2.ValidateRequest, _oracle_pb2.ValidateResponse]  # type: ignore[assignment]
@@ -91,7 +91,7 @@ class OracleServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _oracle_pb2.GetMoveRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_oracle_pb2.GetMoveResponse, _abc.Awaitable[_oracle_pb2.GetMoveResponse]]:
-        """The best move in a position of the pair deck."""
+        """The best move in a position on a board of plain pairs."""
 
     @_abc_1.abstractmethod
     def GetTable(

@@ -140,7 +140,7 @@ class Matchup:
         by_table = player.strategy in (Strategy.MARGIN, Strategy.WIN) and not player.decay
         as_a_level = player.strategy is Strategy.TWO_NEW and player.capacity is None
         if player.sigma or not (by_table or as_a_level):
-            cause = "such a player is only for two on the plain pair deck"
+            cause = "such a player is only for two on plain pairs"
             raise InputError(field, f"{cause}; give a level, or an M")
         return player
 

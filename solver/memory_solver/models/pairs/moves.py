@@ -1,4 +1,4 @@
-"""The three moves of the pair deck, and what chance can make of each.
+"""The three moves on plain pairs, and what chance can make of each.
 
 The functions take n and k as integers or as arrays, so a sweep over a whole table and the look-up
 of one position share this one statement of the rules.

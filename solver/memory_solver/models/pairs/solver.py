@@ -1,4 +1,4 @@
-"""Solves the pair deck for margin, or for a player alone."""
+"""Solves plain pairs for margin, or for a player alone."""
 
 from collections.abc import Iterator
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""Solves the pair deck for the chance of winning: a position is (n, k, lead)."""
+"""Solves plain pairs for the chance of winning: a position is (n, k, lead)."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
