@@ -17,8 +17,9 @@ x-oracle: &oracle
 services:
   redis:
     image: redis:8
-    # Tables expire and so may be evicted. The job streams do not.
-    command: [redis-server, --maxmemory, 512mb, --maxmemory-policy, volatile-lru]
+    # Only tables and batches may be evicted. A write is on disk before it is answered.
+    command: [redis-server, --maxmemory, 512mb, --maxmemory-policy, volatile-lru,
+              --appendonly, "yes", --appendfsync, always]
     volumes: [redis:/data]
     restart: unless-stopped
 

@@ -1,4 +1,13 @@
-# One Redis with no disk: tables are solved again after a restart. Drop this file to use your own.
+# One Redis, whose volume keeps simulations through a restart. Drop this file to use your own.
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: memory-oracle-redis
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests: {storage: 4Gi}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -15,12 +24,18 @@ spec:
       securityContext:
         runAsNonRoot: true
         runAsUser: 999
+        fsGroup: 999
         seccompProfile: {type: RuntimeDefault}
+      volumes:
+        - name: data
+          persistentVolumeClaim: {claimName: memory-oracle-redis}
       containers:
         - name: redis
           image: redis:8
           args: [--save, "", --maxmemory, 512mb, --maxmemory-policy, volatile-lru,
-                 --requirepass, $(REDISCLI_AUTH)]
+                 --appendonly, "yes", --appendfsync, always, --requirepass, $(REDISCLI_AUTH)]
+          volumeMounts:
+            - {name: data, mountPath: /data}
           env:
             # The probe's redis-cli reads it under this name too.
             - name: REDISCLI_AUTH

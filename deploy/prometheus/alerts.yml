@@ -65,7 +65,7 @@ groups:
       - alert: OracleRedisEvicting
         expr: max(delta(memory_oracle_redis_evicted_keys[15m])) > 0
         labels: {severity: ticket}
-        annotations: {summary: Redis is evicting keys and may drop simulations early. Give it more memory.}
+        annotations: {summary: Redis is evicting tables that must then be solved again. Give it more memory.}
 
       - alert: OracleRedisWiped
         expr: sum(increase(memory_oracle_redis_wipes_total[15m])) > 0

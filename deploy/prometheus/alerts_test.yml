@@ -130,7 +130,7 @@ tests:
         eval_time: 39m
         exp_alerts:
           - exp_labels: {severity: ticket}
-            exp_annotations: {summary: Redis is evicting keys and may drop simulations early. Give it more memory.}
+            exp_annotations: {summary: Redis is evicting tables that must then be solved again. Give it more memory.}
 
   - interval: 1m
     input_series:

@@ -7,13 +7,14 @@ from pathlib import Path
 from memory_oracle.jobs import child
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.storage.disk import DiskStore
+from memory_oracle.storage.locks import solving
 
 solve = TableJob.run
 
 
 def solved_once(folder, spec, solve):
     store, name = DiskStore(folder), TableJob(spec=spec).name
-    with store.locked(name):
+    with solving(folder, name):
         payload = store.read(name, bytes)
         if payload is None:
             store.write(name, payload := solve())

@@ -11,6 +11,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from memory_oracle.base.errors import StartupError
 
 PREFIX = "MEMORY_ORACLE_"
+CACHE_DIR_BYTES = 2**30
 
 
 def _split(value: Any) -> Any:
@@ -54,7 +55,9 @@ class Settings(BaseSettings):
     connection_age_seconds: int = Field(default=600, ge=1, le=86400)
     redis_url: SecretStr | None = None
     redis_timeout_seconds: Seconds = 0.25
+    redis_table_bytes: int = Field(default=256 * 2**20, ge=2**20)
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("memory-oracle"))
+    cache_dir_bytes: int = Field(default=CACHE_DIR_BYTES, ge=2**20)
     cache_bytes: int = Field(default=128 * 2**20, ge=2**20)
     precompute: bool = True
     table_wait_seconds: Seconds = 2.0

@@ -45,7 +45,7 @@ def local_context(cores: int | None = None, *, quiet: bool = False) -> Iterator[
     """What the service has without Redis, but with no limits on rows, queue length or waiting."""
     settings = load_settings(log_level="warning")
     configure_logging(settings, for_people=True)
-    store = DiskStore(settings.cache_dir)
+    store = DiskStore(settings.cache_dir, settings.cache_dir_bytes, has_clients=False)
     times = TimeLimits.of(settings)
     with closing(LocalQueue(store, sys.maxsize, cores or usable_cores(), times)) as queue:
         try:

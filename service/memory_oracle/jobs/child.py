@@ -16,7 +16,7 @@ from typing import NamedTuple
 from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.job import Job, read_job
 from memory_oracle.jobs.queue import describe
-from memory_oracle.storage.disk import DiskStore
+from memory_oracle.storage.locks import once_for_all
 
 # -P: the folder that the user happens to be in must not shadow a module.
 COMMAND = [sys.executable, "-P", "-m", __name__]
@@ -145,7 +145,7 @@ def serve_jobs() -> None:
             job = read_job(line)
             if job.code not in compiled:
                 # The compiler keeps its result on disk, so one process need do it for all.
-                DiskStore(Path(sys.argv[1])).once_for_all(f"compile/{job.code}", job.compile)
+                once_for_all(Path(sys.argv[1]), f"compile-{job.code}", job.compile)
                 compiled.add(job.code)
             send(b"ok", job.run())
         except Exception as error:

@@ -19,6 +19,7 @@ from memory_oracle.jobs.queue import (
     report_failed_try,
 )
 from memory_oracle.storage.disk import DiskStore
+from memory_oracle.storage.locks import solving
 
 IDLE_SECONDS = 5.0
 """A child with nothing to do for this long exits, and gives its memory back."""
@@ -128,8 +129,9 @@ class LocalQueue:
         while not failure:
             tries += 1
             try:
-                # A batch is not worth a lock file: playing one twice costs little.
-                with self._store.locked(job.name) if job.kind == "table" else nullcontext():
+                # A batch is not worth a lock: playing one twice costs little.
+                lock = solving(self._store.folder, job.name)
+                with lock if job.kind == "table" else nullcontext():
                     perform(job, self._store, partial(child.run, job))
                 break
             except (ChildError, OSError) as error:

@@ -45,8 +45,8 @@ def _open_backend(settings: Settings, stack: ExitStack) -> tuple[Store, Queue]:
     if settings.redis_url is not None:
         url = settings.redis_url.get_secret_value()
         link = stack.enter_context(open_redis(url, settings.redis_timeout_seconds))
-        return RedisStore(link), RedisQueue(link, settings.queue_length)
-    store = DiskStore(settings.cache_dir)
+        return RedisStore(link, settings.redis_table_bytes), RedisQueue(link, settings.queue_length)
+    store = DiskStore(settings.cache_dir, settings.cache_dir_bytes)
     children = min(usable_cores(), MAX_CHILDREN)
     queue = LocalQueue(store, settings.queue_length, children, TimeLimits.of(settings))
     stack.callback(queue.close)

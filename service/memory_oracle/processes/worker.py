@@ -35,7 +35,7 @@ def work(settings: Settings) -> None:
     PROCESS.labels("worker").set(1)
     timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
     url = settings.redis_url.get_secret_value()
-    child = Child(TimeLimits.of(settings), settings.cache_dir)
+    child = Child(TimeLimits.of(settings), settings.cache_dir.expanduser())
     with open_redis(url, timeout) as link, closing(child):
         worker = Worker(link, child, settings)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
@@ -66,7 +66,7 @@ class Worker:
     def __init__(self, link: RedisLink, child: Child, settings: Settings) -> None:
         self._child = child
         self._link = link
-        self._store = RedisStore(link)
+        self._store = RedisStore(link, settings.redis_table_bytes)
         self._queue = RedisQueue(link, settings.queue_length)
         self._consumer = RedisConsumer(link, settings.job_lease_seconds)
         self._precompute = settings.precompute
@@ -96,6 +96,7 @@ class Worker:
 
     def _take_jobs(self) -> None:
         housekeeping_at = 0.0
+        protect_old_records_once = cache(self._store.protect_old_records)
         while not self._stopping.is_set():
             try:
                 if claim := self._consumer.claim():
@@ -103,6 +104,8 @@ class Worker:
                 if time.monotonic() >= housekeeping_at:
                     housekeeping_at = time.monotonic() + HOUSEKEEPING_SECONDS
                     self._consumer.forget_dead_workers()
+                    self._store.drop_expired_records()
+                    protect_old_records_once()
                     if self._precompute:
                         precompute_tables(self._store, self._queue)
             except StoreUnavailable:

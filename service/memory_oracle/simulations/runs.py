@@ -12,7 +12,7 @@ from memory_oracle.jobs.queue import JobFailed, Queue
 from memory_oracle.schemas.simulations import Simulation, SimulationRequest, SimulationResult
 from memory_oracle.simulations.record import decode_record, encode_record
 from memory_oracle.storage.envelope import OtherFormat
-from memory_oracle.storage.store import KEEP_SECONDS, Store
+from memory_oracle.storage.store import KEEP_SECONDS, RECORDS, Store
 from memory_solver import Results
 
 MAX_BATCHES = 256
@@ -31,10 +31,10 @@ class Simulations:
         id, known = self._find(f"{VERSION} {request.model_dump_json()}")
         if known and known.status == "done":
             return known
-        simulation = self._advance(id, request)
-        if simulation.status in ("queued", "running") and (not known or known.status == "failed"):
-            self._write(simulation)
-        return simulation
+        if not known or known.status == "failed":
+            # First, so that no games are played for a simulation that cannot be kept.
+            self._write(Simulation(id=id, status="queued", progress=0, request=request))
+        return self._advance(id, request)
 
     def get(self, id: str) -> Simulation:
         try:
@@ -43,7 +43,7 @@ class Simulations:
             message = "a newer release wrote this simulation; ask that release, or create it again"
             raise Problem(ErrorCode.NEWER_FORMAT, message, "id") from None
         if known is None:
-            kept = f"they are kept {KEEP_SECONDS // 86400} days{self._store.caveat}"
+            kept = f"they are kept {KEEP_SECONDS // 86400} days"
             message = f"there is no such simulation ({kept}); create it again"
             raise Problem(ErrorCode.NOT_FOUND, message, "id")
         return known if known.status in ("done", "failed") else self._advance(id, known.request)
@@ -89,14 +89,10 @@ class Simulations:
         return simulation
 
     def _read(self, id: str) -> Simulation | None:
-        return self._store.read_record(_record_name(id), decode_record)
+        return self._store.read_record(RECORDS + id, decode_record)
 
     def _write(self, simulation: Simulation) -> None:
-        self._store.write(_record_name(simulation.id), encode_record(simulation))
-
-
-def _record_name(id: str) -> str:
-    return f"simulation/{id}"
+        self._store.write(RECORDS + simulation.id, encode_record(simulation))
 
 
 def _batches(id: str, request: SimulationRequest) -> list[GamesJob]:

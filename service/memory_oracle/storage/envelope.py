@@ -8,6 +8,8 @@ import re
 
 MAGIC = b"memory-oracle/1\n"
 _BODY = len(MAGIC) + hashlib.sha256().digest_size
+HEADER_BYTES = 512
+"""Enough for any name that fits a file's."""
 
 
 class CorruptEntry(ValueError):
@@ -23,6 +25,12 @@ def seal(name: str, payload: bytes) -> bytes:
     digest = hashlib.sha256(header)
     digest.update(payload)
     return b"".join((MAGIC, digest.digest(), header, payload))
+
+
+def name_in(header: bytes) -> str | None:
+    """The name that the start of an entry gives, unchecked."""
+    name = header[_BODY:].partition(b"\n")[0]
+    return name.decode(errors="replace") if header.startswith(MAGIC) else None
 
 
 def unseal(name: str, entry: bytes) -> bytes:

@@ -41,12 +41,22 @@ def one_key_per_node(client: Any, stem: str) -> list[str]:
 
 
 def evicted_keys(client: Any) -> int:
+    return sum(node.get("evicted_keys", 0) for node in _info_of_each_node(client, "stats"))
+
+
+def may_evict_any_key(client: Any) -> bool:
+    return any(
+        node.get("maxmemory") and node.get("maxmemory_policy", "").startswith("allkeys")
+        for node in _info_of_each_node(client, "memory")
+    )
+
+
+def _info_of_each_node(client: Any, section: str) -> list[dict[str, Any]]:
     with suppress(ResponseError):
         if not isinstance(client, RedisCluster):
-            return int(client.info("stats").get("evicted_keys", 0))
-        nodes = map(client.get_redis_connection, client.get_primaries())
-        return sum(map(evicted_keys, nodes))
-    return 0
+            return [client.info(section)]
+        return [client.get_redis_connection(node).info(section) for node in client.get_primaries()]
+    return []
 
 
 def wrong_scheme(client: Any) -> str | None:

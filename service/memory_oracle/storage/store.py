@@ -11,6 +11,14 @@ from memory_oracle.storage.envelope import CorruptEntry, OtherFormat, seal, unse
 T = TypeVar("T")
 
 KEEP_SECONDS = 30 * 24 * 3600
+OVERHEAD_BYTES = 500
+"""About what an entry in memory takes beyond its own bytes."""
+RECORDS = "simulation/"
+
+
+def is_record(name: str) -> bool:
+    """A record is kept for KEEP_SECONDS, or refused. Anything else can be worked out again."""
+    return name.startswith(RECORDS)
 
 
 class StoreUnavailable(Exception):
@@ -18,11 +26,9 @@ class StoreUnavailable(Exception):
 
 
 class Store(ABC):
-    """Named payloads, each kept for KEEP_SECONDS after it was written."""
+    """Named payloads, of which all but the records give way when room is short."""
 
     tier: str
-    caveat = ""
-    """How an entry can be lost early, as the end of a sentence."""
 
     def read(self, name: str, decode: Callable[[bytes], T]) -> T | None:
         return self.read_many({name: decode})[0]
@@ -63,7 +69,7 @@ class Store(ABC):
 
     @abstractmethod
     def has(self, name: str) -> bool:
-        """Whether something is stored under this name, without fetching or checking it."""
+        """Whether something is stored under this name, unchecked. Asking counts as a use."""
 
     @abstractmethod
     def delete(self, names: Sequence[str]) -> None: ...

@@ -7,6 +7,7 @@ from typing import Any
 
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.storage.disk import DiskStore
+from memory_oracle.storage.locks import solving
 from memory_solver.models.registry import solve
 from memory_solver.models.spec import Cost, Progress, Spec, Tables
 
@@ -19,7 +20,7 @@ def direct_tables(
         if spec.cost is not Cost.SLOW:
             return solve(spec)
         job = TableJob(spec=spec)
-        with store.locked(job.name):
+        with solving(store.folder, job.name):
             if stored := store.read(job.name, job.decode):
                 return stored
             with showing(f"Working out {spec.title}, once") as progress:
