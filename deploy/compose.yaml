@@ -18,8 +18,14 @@ services:
   redis:
     image: redis:8
     # Only tables and batches may be evicted. A write is on disk before it is answered.
-    command: [redis-server, --maxmemory, 512mb, --maxmemory-policy, volatile-lru,
-              --appendonly, "yes", --appendfsync, always]
+    # With an append-only file Redis passes over a snapshot, so the first one starts from it.
+    command:
+      - sh
+      - -c
+      - >-
+        if [ -f dump.rdb ] && [ ! -d appendonlydir ]; then cp -p dump.rdb appendonly.aof; fi;
+        exec docker-entrypoint.sh redis-server --maxmemory 512mb --maxmemory-policy volatile-lru
+        --save "" --appendonly yes --appendfsync always
     volumes: [redis:/data]
     restart: unless-stopped
 

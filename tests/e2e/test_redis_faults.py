@@ -107,11 +107,11 @@ def test_a_restart_is_a_wipe_and_eviction_is_not(launch):
     redis = launch.redis("--maxmemory", "4mb", "--maxmemory-policy", "volatile-lru")
     server = launch.front_end(redis_url=redis.url)
     id = server.rest.ask_patiently("create_simulation", {"n": 8, "players": [{}, {}]})["id"]
-    while redis.client.keys(f"*simulation/{id}"):
+    while not redis.client.info("stats")["evicted_keys"]:
         redis.client.set(uuid.uuid4().hex, bytes(100_000), ex=3600)
     redis.client.config_set("maxmemory", 0)
     eventually(lambda: server.metric("redis_evicted_keys") and server.metric("redis_up"))
-    assert "unless Redis evicts" in server.rest.refusal("get_simulation", {"id": id}).detail
+    assert server.rest.ask("get_simulation", {"id": id})["status"] == "queued"
     assert server.metric("redis_wipes_total") == 0
 
     redis.kill()

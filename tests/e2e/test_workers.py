@@ -8,6 +8,7 @@ from memory_oracle.jobs.queue import MAX_TRIES
 from memory_oracle.jobs.redis_consumer import GROUP
 from memory_oracle.jobs.redis_queue import QUEUED, stream_key
 from memory_oracle.storage.redis_link import MARKER
+from memory_oracle.storage.redis_store import LAST_USES, SIZES
 from memory_solver import Objective
 from memory_solver.models.fours.model import FoursSpec
 from tests.support.clients import Refusal
@@ -41,7 +42,7 @@ def test_another_worker_finishes_a_killed_workers_job_and_nothing_is_left_over(l
     eventually(lambda: len(redis.client.xinfo_consumers(STREAM, GROUP)) <= 1)
     eventually(lambda: not redis.client.exists(QUEUED))
     assert redis.client.xlen(STREAM) == redis.client.xpending(STREAM, GROUP)["pending"] == 0
-    for key in set(redis.client.scan_iter()) - {MARKER.encode()}:
+    for key in set(redis.client.scan_iter()) - {key.encode() for key in (MARKER, LAST_USES, SIZES)}:
         assert redis.client.type(key) == b"stream" or redis.client.pttl(key) != -1, key
 
 

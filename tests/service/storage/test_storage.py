@@ -1,6 +1,5 @@
 import io
 import os
-import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +13,8 @@ from structlog.testing import capture_logs
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.storage.envelope import CorruptEntry, seal, unseal
+from memory_oracle.storage.locks import once_for_all
+from memory_oracle.storage.store import StoreUnavailable
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
 from memory_solver.models.pairs.model import pair_spec
 from memory_solver.models.registry import solve
@@ -86,17 +87,36 @@ def test_a_corrupt_file_that_cannot_be_deleted_is_reported_once(tmp_path, monkey
     assert store.read("table", bytes) == b"payload"
 
 
-def test_a_copy_in_memory_gives_way_to_a_later_file(tmp_path):
+def test_a_record_is_refused_until_the_folder_can_be_written(tmp_path):
     blocker = tmp_path / "cache"
-    for writer in ("the same process", "another"):
-        shutil.rmtree(blocker, ignore_errors=True)
-        blocker.touch()
-        store = DiskStore(blocker)
-        store.write("record", b"queued")
-        assert store.read("record", bytes) == b"queued"
-        blocker.unlink()
-        (DiskStore(blocker) if writer == "another" else store).write("record", b"done")
-        assert store.read("record", bytes) == b"done"
+    blocker.touch()
+    store = DiskStore(blocker)
+    with pytest.raises(StoreUnavailable):
+        store.write("simulation/a", b"queued")
+    assert not store.has("simulation/a")
+    blocker.unlink()
+    DiskStore(blocker).write("simulation/a", b"done")
+    assert store.read("simulation/a", bytes) == b"done"
+
+
+def test_the_least_recently_used_table_leaves_the_folder_first(tmp_path):
+    store, names = DiskStore(tmp_path, 450_000), ["simulation/a", "b", "c", "d", "e"]
+    for age, name in zip((40, 30, 20, 10), names, strict=False):
+        store.write(name, bytes(100_000))
+        os.utime(tmp_path / f"{name.replace('/', '_')}.oracle", (time.time() - age,) * 2)
+    store.read("b", bytes)
+    store.write("e", bytes(100_000))
+    store.write("too large to push anything out", bytes(400_000))
+    assert [name for name in names if not store.has(name)] == ["c"]
+
+
+def test_records_that_fill_the_bound_stay_and_the_next_is_refused(tmp_path):
+    store = DiskStore(tmp_path, 250_000)
+    for name in ("simulation/a", "simulation/b"):
+        store.write(name, bytes(100_000))
+    with pytest.raises(StoreUnavailable, match="CACHE_DIR_BYTES"):
+        store.write("simulation/c", bytes(100_000))
+    assert len(list(tmp_path.iterdir())) == 2
 
 
 def test_a_copy_in_memory_can_be_deleted(tmp_path):
@@ -116,7 +136,7 @@ def test_while_one_prepares_the_others_wait_and_do_not(tmp_path):
         events.append("prepared")
 
     def use():
-        DiskStore(tmp_path).once_for_all("code", prepare)
+        once_for_all(tmp_path, "code", prepare)
         events.append("used")
 
     with ThreadPoolExecutor() as pool:
