@@ -90,7 +90,7 @@ def test_a_worker_keeps_its_result_while_redis_is_full(launch):
     eventually(lambda: redis.client.keys("*:table"))
     worker.freeze()
     eventually(
-        lambda: server.rest.refusal("advise", standard_deck(3)) and redis.client.keys("*:line")
+        lambda: server.rest.refusal("advise", standard_deck(3)) and redis.client.keys("*:order")
     )
     fill(redis)
     worker.thaw()

@@ -9,7 +9,7 @@ import pytest
 
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
-from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, line_key, stream_key
+from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, order_key, stream_key
 from memory_oracle.processes.wiring import open_redis
 from memory_solver import Bot, Game, best_move, play
 from memory_solver.models.pairs.model import pair_spec
@@ -55,10 +55,10 @@ def test_a_job_queued_twice_is_done_once(launch):
     with open_redis(redis.url, 5) as link:
         for _ in range(2):
             RedisQueue(link, 10).submit([job])
-    assert redis.client.zcard(line_key("table")) == 1
+    assert redis.client.zcard(order_key("table")) == 1
 
     worker = launch.worker(redis.url)
-    eventually(lambda: not redis.client.exists(QUEUED, line_key("table")))
+    eventually(lambda: not redis.client.exists(QUEUED, order_key("table")))
     assert worker.metric("jobs_total") == 1
     assert redis.client.exists(f"memory-oracle:{job.name}")
 
@@ -110,7 +110,7 @@ def test_others_are_served_while_many_wait_for_a_pending_table(launch):
             pool.submit(client.ask, "advise", standard_deck(3))
             for client in [server.rest] * 50 + [server.grpc] * 100
         ]
-        eventually(lambda: all(call.running() for call in waiting) and redis.client.keys("*:line"))
+        eventually(lambda: all(call.running() for call in waiting) and redis.client.keys("*:order"))
         for client in (server.grpc, server.rest):
             assert client.ask("move", {"n": 26, "k": 5, "M": 7})["move"] == 1
         launch.worker(redis.url)

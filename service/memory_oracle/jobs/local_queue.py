@@ -25,8 +25,8 @@ IDLE_SECONDS = 5.0
 """A child with nothing to do for this long exits, and gives its memory back."""
 
 
-class _Line:
-    """The unfinished jobs of one line. The waiting job with the lowest place goes next."""
+class _OneQueue:
+    """The unfinished jobs of one queue. The waiting job with the lowest place goes next."""
 
     def __init__(self) -> None:
         self.unfinished: dict[str, Job] = {}
@@ -59,8 +59,8 @@ class LocalQueue:
         self._most_children = children
         self._times = times
         self._changed = Condition()
-        self._lines = {name: _Line() for name in QUEUES}
-        """The line whose turn it is comes first."""
+        self._queues = {name: _OneQueue() for name in QUEUES}
+        """The queue whose turn it is comes first."""
         self._failures: TTLCache[str, str] = TTLCache(limit, FAILURE_SECONDS)
         self._children: set[Child] = set()
         self._closed = False
@@ -69,16 +69,16 @@ class LocalQueue:
 
     def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
         with self._changed:
-            line = self._lines[jobs[0].queue]
+            queue = self._queues[jobs[0].queue]
             for job in jobs:
                 if reason := self._failures.get(job.name):
                     raise JobFailed(reason)
-            fresh = [job for job in jobs if job.name not in line.unfinished]
-            if len(line.unfinished) + len(fresh) > self._limit:
+            fresh = [job for job in jobs if job.name not in queue.unfinished]
+            if len(queue.unfinished) + len(fresh) > self._limit:
                 raise queue_full(self._limit, len(jobs))
             for job, distance in zip(jobs, distances_from_front(jobs, urgent=urgent), strict=True):
-                line.add(job, distance)
-            unfinished = sum(len(each.unfinished) for each in self._lines.values())
+                queue.add(job, distance)
+            unfinished = sum(len(each.unfinished) for each in self._queues.values())
             while len(self._children) < min(self._most_children, unfinished) and not self._closed:
                 child = Child(self._times, self._store.folder)
                 self._children.add(child)
@@ -97,28 +97,30 @@ class LocalQueue:
 
     def _length(self, kind: str) -> int:
         with self._changed:
-            return sum(len(self._lines[name].unfinished) for name in QUEUES if QUEUES[name] == kind)
+            return sum(
+                len(self._queues[name].unfinished) for name in QUEUES if QUEUES[name] == kind
+            )
 
     def _work(self, child: Child) -> None:
         with closing(child):
             while job := self._next(child):
                 failure = self._try(job, child)
                 with self._changed:
-                    del self._lines[job.queue].unfinished[job.name]
+                    del self._queues[job.queue].unfinished[job.name]
                     if failure:
                         self._failures[job.name] = failure
 
     def _next(self, child: Child) -> Job | None:
         """The job whose turn it is. With none, this child retires."""
 
-        def busy_lines() -> list[_Line]:
-            return [line for line in self._lines.values() if line.waiting]
+        def busy_queues() -> list[_OneQueue]:
+            return [queue for queue in self._queues.values() if queue.waiting]
 
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or busy_lines(), IDLE_SECONDS)
-            if busy_lines() and not self._closed:
-                job = busy_lines()[0].take()
-                self._lines[job.queue] = self._lines.pop(job.queue)
+            self._changed.wait_for(lambda: self._closed or busy_queues(), IDLE_SECONDS)
+            if busy_queues() and not self._closed:
+                job = busy_queues()[0].take()
+                self._queues[job.queue] = self._queues.pop(job.queue)
                 return job
             self._children.remove(child)
             return None

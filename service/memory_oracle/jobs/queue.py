@@ -20,7 +20,7 @@ class JobFailed(Exception):
 
 class Queue(Protocol):
     def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
-        """Adds those of these jobs, all of one line, that are not yet waiting or running.
+        """Adds those of these jobs, all of one queue, that are not yet waiting or running.
 
         Adds none, and raises, if they do not all fit or one of them has just given up.
         """
@@ -30,7 +30,7 @@ class Queue(Protocol):
 
 
 def distances_from_front(jobs: Sequence[Job], *, urgent: bool) -> range:
-    """How far from the front of their line these jobs join it. They do not join at its end.
+    """How far from the front of their queue these jobs join it. They do not join at its end.
 
     Several jobs can share a place. So a simulation's first batch goes beside the next batch of
     every other simulation, and they take turns. Tables that nobody has asked for go far behind.

@@ -16,7 +16,7 @@ from memory_oracle.jobs.redis_queue import (
     QUEUED,
     WORKER_ALIVE,
     failure_key,
-    line_key,
+    order_key,
     script_keys,
     stream_key,
 )
@@ -25,7 +25,7 @@ from memory_oracle.storage.redis_link import RedisLink
 GROUP = "workers"
 IDLE_WAIT_MS = 100
 
-# KEYS: script_keys. Moves the job whose turn it is from the line to the stream.
+# KEYS: script_keys. Moves the job whose turn it is from the sorted set to the stream.
 _START_NEXT = """
 local name, place = unpack(redis.call('ZPOPMIN', KEYS[3]))
 if not name then return 0 end
@@ -49,7 +49,7 @@ if ARGV[4] ~= '' then redis.call('SET', KEYS[3], ARGV[4], 'EX', ARGV[5]) end
 
 
 class Claim(NamedTuple):
-    line: str
+    queue: str
     entry_id: bytes
     name: str
     job: bytes
@@ -67,15 +67,15 @@ class RedisConsumer:
         self._name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
 
     def claim(self) -> Claim | None:
-        """A new or abandoned job of the line whose turn it is. Waits a moment if there is none."""
+        """A new or abandoned job of the queue whose turn it is. Waits a moment if there is none."""
         with self._groups() as redis:
             for _ in QUEUES:
-                line, keys = self._turns[0], script_keys(self._turns[0])
+                queue, keys = self._turns[0], script_keys(self._turns[0])
                 self._turns.rotate(-1)
-                if claim := self._abandoned(redis, line) or self._new(redis, line):
+                if claim := self._abandoned(redis, queue) or self._new(redis, queue):
                     return claim
                 if redis.eval(_START_NEXT, len(keys), *keys):
-                    return self._new(redis, line)
+                    return self._new(redis, queue)
             return self._new(redis, "table", IDLE_WAIT_MS)
         return None
 
@@ -90,7 +90,7 @@ class RedisConsumer:
         self._set_idle(claim, self._lease_ms)
 
     def finish(self, claim: Claim, failure: str | None = None) -> None:
-        keys = (stream_key(claim.line), QUEUED, failure_key(claim.name))
+        keys = (stream_key(claim.queue), QUEUED, failure_key(claim.name))
         details = (GROUP, claim.entry_id, claim.name, failure or "", FAILURE_SECONDS)
         with self._link.client() as redis:
             redis.eval(_FINISH, len(keys), *keys, *details)
@@ -99,8 +99,8 @@ class RedisConsumer:
         """The unfinished jobs of each kind."""
         lengths = Counter[str]()
         with self._groups() as redis:
-            for line, kind in QUEUES.items():
-                lengths[kind] += redis.xlen(stream_key(line)) + redis.zcard(line_key(line))
+            for queue, kind in QUEUES.items():
+                lengths[kind] += redis.xlen(stream_key(queue)) + redis.zcard(order_key(queue))
         return lengths
 
     def forget_dead_workers(self) -> None:
@@ -119,26 +119,26 @@ class RedisConsumer:
             except ResponseError as error:
                 if not any(word in str(error) for word in ("NOGROUP", "UNBLOCKED")):
                     raise
-                for line in QUEUES:
-                    _create_group(redis, stream_key(line))
+                for queue in QUEUES:
+                    _create_group(redis, stream_key(queue))
 
-    def _abandoned(self, redis: Any, line: str) -> Claim | None:
-        stream = stream_key(line)
+    def _abandoned(self, redis: Any, queue: str) -> Claim | None:
+        stream = stream_key(queue)
         # XAUTOCLAIM looks at only ten entries a call; XPENDING searches them all.
         for entry in redis.xpending_range(stream, GROUP, "-", "+", 1, idle=self._lease_ms):
             ids = [entry["message_id"]]
             for claimed in redis.xclaim(stream, GROUP, self._name, self._lease_ms, ids):
-                return _claim(line, claimed, entry["times_delivered"] + 1)
+                return _claim(queue, claimed, entry["times_delivered"] + 1)
         return None
 
-    def _new(self, redis: Any, line: str, wait_ms: int | None = None) -> Claim | None:
-        reply = redis.xreadgroup(GROUP, self._name, {stream_key(line): ">"}, 1, wait_ms)
-        return _claim(line, reply[0][1][0], 1) if reply else None
+    def _new(self, redis: Any, queue: str, wait_ms: int | None = None) -> Claim | None:
+        reply = redis.xreadgroup(GROUP, self._name, {stream_key(queue): ">"}, 1, wait_ms)
+        return _claim(queue, reply[0][1][0], 1) if reply else None
 
     def _set_idle(self, claim: Claim, idle_ms: int) -> None:
         # JUSTID leaves the count of tries alone.
         with self._groups() as redis:
-            stream, ids = stream_key(claim.line), [claim.entry_id]
+            stream, ids = stream_key(claim.queue), [claim.entry_id]
             redis.xclaim(stream, GROUP, self._name, 0, ids, idle=idle_ms, justid=True)
 
 
@@ -150,7 +150,7 @@ def _create_group(redis: Any, stream: str) -> None:
             raise
 
 
-def _claim(line: str, entry: tuple[bytes, dict[bytes, bytes]], tries: int) -> Claim:
+def _claim(queue: str, entry: tuple[bytes, dict[bytes, bytes]], tries: int) -> Claim:
     entry_id, fields = entry
     name = fields.get(b"name", b"").decode(errors="replace")
-    return Claim(line, entry_id, name, fields.get(b"job", b""), tries)
+    return Claim(queue, entry_id, name, fields.get(b"job", b""), tries)

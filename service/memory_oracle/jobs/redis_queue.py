@@ -1,4 +1,4 @@
-"""The shared queue. Each line of jobs has a sorted set to wait in, and a stream to run in.
+"""The shared queues. Each has a sorted set to wait in, and a stream to run in.
 
 The set decides whose turn it is. The stream's consumer group tracks who holds a job.
 """
@@ -19,18 +19,18 @@ WORKER_ALIVE = f"{_ROOT}worker-alive"
 NO_WORKER = "no worker is alive (start one with `memory-oracle worker`)"
 
 
-def stream_key(line: str) -> str:
-    return f"{_ROOT}{line}"
+def stream_key(queue: str) -> str:
+    return f"{_ROOT}{queue}"
 
 
-def line_key(line: str) -> str:
-    """A sorted set of the waiting jobs' names, by their place in the line."""
-    return f"{_ROOT}{line}:line"
+def order_key(queue: str) -> str:
+    """A sorted set of the waiting jobs' names, by their place in the queue."""
+    return f"{_ROOT}{queue}:order"
 
 
-def script_keys(line: str) -> list[str]:
-    """The stream, QUEUED, the line, and a hash of the waiting jobs and of the line's front."""
-    return [stream_key(line), QUEUED, line_key(line), f"{_ROOT}{line}:waiting"]
+def script_keys(queue: str) -> list[str]:
+    """The stream, QUEUED, the order, and a hash of the waiting jobs and of the queue's front."""
+    return [stream_key(queue), QUEUED, order_key(queue), f"{_ROOT}{queue}:waiting"]
 
 
 def failure_key(name: str) -> str:

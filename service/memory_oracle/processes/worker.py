@@ -116,7 +116,7 @@ class Worker:
         cause = "the worker died, or lost Redis" if claim.tries > MAX_TRIES else self._try(claim)
         if cause is None:
             self._consumer.finish(claim)
-        elif failure := report_failed_try(QUEUES[claim.line], claim.name, claim.tries, cause):
+        elif failure := report_failed_try(QUEUES[claim.queue], claim.name, claim.tries, cause):
             self._consumer.finish(claim, failure)
         else:
             self._consumer.release(claim)
