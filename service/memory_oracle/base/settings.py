@@ -55,7 +55,8 @@ class Settings(BaseSettings):
     connection_age_seconds: int = Field(default=600, ge=1, le=86400)
     redis_url: SecretStr | None = None
     redis_timeout_seconds: Seconds = 0.25
-    redis_table_bytes: int = Field(default=256 * 2**20, ge=2**20)
+    # With less, the largest table and those solved ahead would push each other out for ever.
+    redis_table_bytes: int = Field(default=256 * 2**20, ge=128 * 2**20)
     cache_dir: Path = Field(default_factory=lambda: platformdirs.user_cache_path("memory-oracle"))
     cache_dir_bytes: int = Field(default=CACHE_DIR_BYTES, ge=2**20)
     cache_bytes: int = Field(default=128 * 2**20, ge=2**20)
