@@ -87,7 +87,7 @@ def test_a_refusal_names_the_cure(front_end, game, cure):
     "body", ["a,b\na,b\n", "\ufeffposition;card\r\n0;a", "Game 1\n0,1", "0,1,2"]
 )
 def test_csv_is_named(front_end, body):
-    assert "looks like CSV" in front_end.http.post("/v1/validate", content=body).json()["detail"]
+    assert "not CSV" in front_end.http.post("/v1/validate", content=body).json()["detail"]
 
 
 def test_rows_count_towards_the_limit_on_cards(front_end):

@@ -8,8 +8,6 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.grpc.wire import check_lists, unknown_field
 from memory_oracle.schemas.base import Answer
-from memory_oracle.schemas.limits import most_items
-from memory_oracle.schemas.sizes import too_many_items
 
 
 def decode(message_type: type[Message], wire: bytes) -> dict[str, Any]:
@@ -26,17 +24,14 @@ def encode(message_type: type[Message], answer: Answer | dict[str, Any]) -> byte
     return message_type(**fields).SerializeToString()
 
 
-def _fields(message: Message, path: str = "") -> dict[str, Any]:
+def _fields(message: Message) -> dict[str, Any]:
     if unknown := UnknownFieldSet(message):
         raise unknown_field(message.DESCRIPTOR, unknown[0].field_number)  # type: ignore[arg-type]
     fields = {}
     for field, value in message.ListFields():
         if field.is_repeated:
-            # A packed list of numbers is a single field on the wire, so it was not counted there.
-            if len(value) > most_items(field.name):
-                raise too_many_items(path + field.name)
             value = [_fields(item) for item in value] if field.message_type else list(value)
         elif field.message_type:
-            value = _fields(value, f"{path}{field.name}.")
+            value = _fields(value)
         fields[field.name] = value
     return fields

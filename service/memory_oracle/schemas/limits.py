@@ -15,9 +15,6 @@ MAX_ITEMS = 200_000
 
 _LIST_LIMITS = {"flips": MAX_FLIPS, "turn": MAX_FLIPS, "games": MAX_RATED_GAMES}
 
-MAX_JSON_CONTAINERS = 2 * MAX_FLIPS + 4 * MAX_CARDS
-"""More lists and objects than any request within the other limits has."""
-
 
 def most_items(field: str) -> int:
     """The limit of the list with this name. Every list in every request has one."""

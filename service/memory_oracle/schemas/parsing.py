@@ -1,7 +1,6 @@
 """From a client's bytes to a checked request, or to a problem that names the field."""
 
 import json
-import re
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
@@ -9,13 +8,11 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from memory_oracle.base.errors import ErrorCode, Problem
-from memory_oracle.schemas.limits import MAX_ITEMS
-from memory_oracle.schemas.sizes import check_containers, check_nested_lists
+from memory_oracle.schemas.limits import MAX_CARDS, MAX_ITEMS
+from memory_oracle.schemas.sizes import check_nested_lists
 from memory_solver.errors import quoted
 
 R = TypeVar("R", bound=BaseModel)
-
-_CSV = re.compile(r"(?![\[{/#<])[^{\n]*(\n[^{\n]*){0,2}[,;\t]")
 
 _CURES = {
     "greater_than_equal": "{given} is too small; give {ge} or more",
@@ -60,9 +57,8 @@ _CURES_BY_FIELD = {
 
 def read_json(body: bytes) -> Any:
     """Reads UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
-    check_containers(body)
     try:
-        document = _DECODER.decode(body.decode(json.detect_encoding(body), "surrogatepass"))
+        document = json.loads(body, object_pairs_hook=_object)
         if len(body) > MAX_ITEMS:
             check_nested_lists(document)
         return document
@@ -74,14 +70,19 @@ def read_json(body: bytes) -> Any:
         cause = "it is nested too deeply"
     except ValueError:
         cause = "a number has too many digits"
-    raise Problem(ErrorCode.MALFORMED_BODY, f"{cause}; send one JSON object, in UTF-8", "body")
+    cure = "send one JSON object in UTF-8, not CSV or other text"
+    raise Problem(ErrorCode.MALFORMED_BODY, f"{cause}; {cure}", "body")
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(pairs) > MAX_CARDS:
+        raise Problem(ErrorCode.TOO_LARGE, "an object has too many fields; send known ones", "body")
+    return one_value_each(pairs)
 
 
 def _syntax_error(error: json.JSONDecodeError) -> str:
     if not error.doc.strip():
         return "it is empty"
-    if _CSV.match(error.doc[:1000].lstrip()):
-        return "it looks like CSV, but a game's cards go in board and its positions in flips"
     before, found = error.doc[: error.pos].rstrip(), error.doc[error.pos : error.pos + 1]
     cause = error.msg.removesuffix(" at")
     if found in ("/", "#"):
@@ -103,16 +104,11 @@ def one_value_each(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-_DECODER = json.JSONDecoder(object_pairs_hook=one_value_each)
-
-
 def parse(model: type[R], document: Any) -> R:
     try:
         return model.model_validate(document)
     except ValidationError as error:
-        problem = _problem(error.errors()[0])
-    # Raised out here, so that it does not keep the error, and with it the whole document.
-    raise problem
+        raise _problem(error.errors()[0]) from None
 
 
 def _problem(error: ErrorDetails) -> Problem:
