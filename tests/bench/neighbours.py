@@ -42,10 +42,13 @@ def _costly():
             "play", one_key | {"flips": shown, "bots": [{"player": 0, "level": 9}]}
         ),
         "7,800 flips in 16 KiB": post("advise", {"board": list("abcabc"), "flips": [0, 1] * 3900}),
-        "270 flips, just quick enough": post(
+        "200 flips, just quick enough for no lane": post(
+            "advise", {"board": list("abcabc"), "flips": [0, 1] * 100}
+        ),
+        "270 flips, just few enough for no thread": post(
             "advise", {"board": list("abcabc"), "flips": [0, 1] * 135}
         ),
-        "two bots' game, just quick enough": post(
+        "two bots' whole game": post(
             "play", {"board": list(range(12)) * 2, "bots": two_bots, "seed": 1}
         ),
         "tables of 100,000 rows": [("/v1/table?n=1000&M=99", None)],

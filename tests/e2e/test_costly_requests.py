@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import grpc
 import pytest
 
-from memory_oracle.operations.runner import PLACES
+from memory_oracle.operations.work import PLACES
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_FLIPS
 from memory_oracle.v1 import oracle_pb2
 from memory_solver import Bot, Game, play
@@ -41,13 +41,17 @@ def test_a_long_key_is_refused_wherever_it_stands(front_end, game, field):
         ("simulations", '{"n":8,"players":[%s]}', "1", "players", MAX_CARDS),
         ("validate", '{"flips":[%s]}', "[]", "flips", MAX_FLIPS),
         ("advise", '{"board":["[\\""],"start":{"seen":[%s]}}', "{}", "start.seen", MAX_CARDS),
-        ("review", "[%s]", "{}", "body", MAX_CARDS),
     ],
 )
 def test_a_million_items_are_refused_by_name(front_end, path, template, item, field, limit):
     reply = front_end.http.post(f"/v1/{path}", content=template % ",".join([item] * 10**6))
     assert reply.status_code == 413
     assert reply.json()["detail"] == f"{field}: there are too many items; send at most {limit}"
+
+
+def test_a_million_items_in_place_of_an_object_are_refused(front_end):
+    reply = front_end.http.post("/v1/review", content="[" + ",".join(["{}"] * 10**6) + "]")
+    assert reply.json()["detail"] == "body: a list does not fit; give a JSON object"
 
 
 def test_an_object_of_countless_fields_is_refused(front_end):

@@ -56,6 +56,10 @@ class Problem(Exception):
         return RETRY_AFTER_SECONDS if self.code.http_status == 503 else None
 
     @classmethod
+    def queue_full(cls, of_what: str) -> "Problem":
+        return cls(ErrorCode.QUEUE_FULL, f"too many {of_what} are waiting; try again shortly")
+
+    @classmethod
     def of(cls, error: InputError) -> "Problem":
         code = _CODES.get(type(error), ErrorCode.INVALID_REQUEST)
         return cls(code, error.message, error.field)

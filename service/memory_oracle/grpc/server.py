@@ -1,8 +1,7 @@
 """The gRPC server, with health and reflection. It runs on the same event loop as REST."""
 
-import traceback
 from collections.abc import Awaitable, Callable
-from typing import Any, NoReturn
+from typing import Any
 
 import grpc
 from google.protobuf.message_factory import GetMessageClass
@@ -101,13 +100,10 @@ class GrpcServer:
             call = GrpcCall(operation, wire, context)
             if operation is MOVE and (cached := self._moves.get(wire, call.headers)):
                 return cached
-            try:
-                answer = await self._runner.answer(call)
-            except Problem as problem:
-                # gRPC keeps the abort's traceback in a cycle, and so would keep these megabytes.
-                traceback.clear_frames(problem.__traceback__)
-                del wire, call
-                await _abort(context, problem)
+            answer = await self._runner.answer(call)
+            if isinstance(answer, Problem):
+                _refuse(context, answer)
+                return b""
             if operation is MOVE:
                 self._moves.put(wire, answer)
             return answer
@@ -126,10 +122,11 @@ def _reflection_v1(services: list[str]) -> grpc.GenericRpcHandler:
     return grpc.method_handlers_generic_handler(name, {"ServerReflectionInfo": method})
 
 
-async def _abort(context: Context, problem: Problem) -> NoReturn:
+def _refuse(context: Context, problem: Problem) -> None:
     trailers = [("problem-code", problem.code.label)]
     if problem.retry_after:
         trailers.append(("retry-after", str(problem.retry_after)))
         trailers.append(("grpc-retry-pushback-ms", str(1000 * problem.retry_after)))
-    status = grpc.StatusCode[problem.code.grpc_status]
-    await context.abort(status, f"{problem.code.label}: {problem.detail}", tuple(trailers))
+    context.set_code(grpc.StatusCode[problem.code.grpc_status])
+    context.set_details(f"{problem.code.label}: {problem.detail}")
+    context.set_trailing_metadata(tuple(trailers))

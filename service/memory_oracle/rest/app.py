@@ -22,7 +22,7 @@ from memory_oracle.rest.routes import add_operations
 def documented_app(
     prefix: str = "", *, needs_key: bool = False, every_spelling: bool = False
 ) -> FastAPI:
-    """The operations and their reference. It can describe itself, but not yet answer."""
+    """The reference of the operations. It can describe them, but not yet answer."""
     # The offline flavour serves Swagger UI's files itself, so /docs loads nothing from outside.
     app: FastAPI = FastAPIOffline(
         title="Memory Oracle",
@@ -34,18 +34,15 @@ def documented_app(
         redoc_url=None,
         # A redirect would name the host that the proxy called, which the client cannot reach.
         redirect_slashes=False,
-        # The metrics are Prometheus's. Looking for another provider costs every request 5 µs.
-        telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={404: _not_found, 405: _wrong_method},
     )
-    add_operations(app)
     complete_openapi(app, needs_key=needs_key, every_spelling=every_spelling)
     return app
 
 
 def create_app(runner: Runner, cors_origins: Sequence[str], prefix: str) -> FastAPI:
     app = documented_app(prefix, needs_key=runner.access.restricted)
-    app.state.runner = runner
+    add_operations(app, runner)
     _add_monitoring(app, runner)
     add_page(app, prefix)
     # The last to be added is the first to see a request.

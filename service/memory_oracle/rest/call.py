@@ -34,15 +34,10 @@ class RestCall(Call[Response]):
         self._watching: asyncio.Task[None] | None = None
 
     async def respond(self) -> Response:
-        try:
-            return await self._runner.answer(self)
-        except Problem as problem:
-            return problem_response(problem)
-        finally:
-            if self._watching:
-                self._watching.cancel()
-                # The cancelled task refers to this call. In a cycle, its body would stay in memory.
-                self._watching = None
+        answer = await self._runner.answer(self)
+        if self._watching:
+            self._watching.cancel()
+        return problem_response(answer) if isinstance(answer, Problem) else answer
 
     async def receive(self) -> int:
         self._parameters = _parameters(self._request)
@@ -72,12 +67,14 @@ class RestCall(Call[Response]):
         return response(to_json(answer), JSON, 200, caching)
 
     def cancel_on_hang_up(self) -> None:
-        async def watch(answering: Any) -> None:
-            while (await self._request.receive())["type"] != "http.disconnect":
-                pass
-            answering.cancel()
+        if self._watching is None:
+            self._watching = asyncio.create_task(_watch(self._request, asyncio.current_task()))
 
-        self._watching = self._watching or asyncio.create_task(watch(asyncio.current_task()))
+
+async def _watch(request: Request, answering: Any) -> None:
+    while (await request.receive())["type"] != "http.disconnect":
+        pass
+    answering.cancel()
 
 
 def _parameters(request: Request) -> dict[str, Any]:

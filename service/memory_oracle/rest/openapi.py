@@ -5,9 +5,11 @@ from functools import cache
 from typing import Any
 
 from fastapi import FastAPI
+from fastapi.openapi.utils import get_openapi
 
 from memory_oracle.base.errors import ErrorCode
 from memory_oracle.operations.catalog import OPERATIONS
+from memory_oracle.rest.routes import described
 from memory_oracle.schemas.base import INT32
 
 Schema = dict[str, Any]
@@ -33,11 +35,16 @@ _PROBLEM = {
 
 def complete_openapi(app: FastAPI, *, needs_key: bool, every_spelling: bool) -> None:
     """Without `every_spelling`, each field has one type, which every generator can express."""
-    build = app.openapi
 
     @cache
     def completed() -> Schema:
-        document = build()
+        document = get_openapi(
+            title=app.title,
+            version=app.version,
+            description=app.description,
+            servers=app.servers,
+            routes=[described(operation) for operation in OPERATIONS],
+        )
         document["security"] = [{"apiKey": []}] if needs_key else []
         components = document["components"]
         components["securitySchemes"] = {"apiKey": {"type": "http", "scheme": "bearer"}}
@@ -51,9 +58,9 @@ def complete_openapi(app: FastAPI, *, needs_key: bool, every_spelling: bool) -> 
         if not every_spelling:
             schemas["FlipOrPosition"] = _FLIP_OR_POSITION
         for operation in OPERATIONS:
-            described = document["paths"][operation.path][operation.method.lower()]
+            route = document["paths"][operation.path][operation.method.lower()]
             example = next(iter(operation.examples.values()), {})
-            for parameter in described.get("parameters", ()):
+            for parameter in route.get("parameters", ()):
                 schema = _never_null(parameter["schema"])
                 parameter["schema"] = schema if every_spelling else _plain(schema)
                 if parameter["name"] in example:

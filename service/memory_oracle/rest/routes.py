@@ -1,7 +1,11 @@
-"""A FastAPI route for each operation."""
+"""A route for each operation, and its description for the OpenAPI document.
+
+They are two things, since FastAPI would read a typed route's 4 MiB on the event loop, and before
+the key is checked.
+"""
 
 from collections.abc import Callable
-from inspect import Parameter, Signature
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Body, FastAPI, Path, Query, Request, Response
@@ -9,6 +13,7 @@ from fastapi.routing import APIRoute
 
 from memory_oracle.operations.catalog import OPERATIONS
 from memory_oracle.operations.operation import Operation
+from memory_oracle.operations.runner import Runner
 from memory_oracle.rest.call import FORMATS, RestCall
 from memory_oracle.rest.responses import PROBLEM_JSON
 
@@ -29,52 +34,42 @@ _FORMAT = {
 }
 
 
-class OperationRoute(APIRoute):
-    """Hands its endpoint the request unread. FastAPI would parse 4 MiB on the event loop."""
+def add_operations(app: FastAPI, runner: Runner) -> None:
+    async def respond(operation: Operation[Any, Any], request: Request) -> Response:
+        return await RestCall(runner, operation, request).respond()
 
-    def get_route_handler(self) -> Callable[[Request], Any]:
-        return self.endpoint
-
-
-def add_operations(app: FastAPI) -> None:
     for operation in OPERATIONS:
-        endpoint = _endpoint(operation)
-        app.router.add_api_route(
-            operation.path,
-            endpoint,
-            methods=[operation.method],
-            operation_id=operation.name,
-            summary=operation.summary,
-            status_code=202 if operation.creates else 200,
-            response_model=operation.answer,
-            response_description="The answer.",
-            responses=_other_responses(operation),
-            openapi_extra={"parameters": [_FORMAT]} if operation.as_csv else None,
-            route_class_override=OperationRoute,
-        )
-        if operation.method == "GET":
-            app.add_route(operation.path, endpoint, ["HEAD"], include_in_schema=False)
+        app.add_route(operation.path, partial(respond, operation), [operation.method])
 
 
-def _endpoint(operation: Operation[Any, Any]) -> Callable[..., Any]:
-    async def endpoint(request: Request) -> Response:
-        return await RestCall(request.app.state.runner, operation, request).respond()
+def described(operation: Operation[Any, Any]) -> APIRoute:
+    return APIRoute(
+        operation.path,
+        _typed(operation),
+        methods=[operation.method],
+        operation_id=operation.name,
+        summary=operation.summary,
+        status_code=202 if operation.creates else 200,
+        response_model=operation.answer,
+        response_description="The answer.",
+        responses=_other_responses(operation),
+        openapi_extra={"parameters": [_FORMAT]} if operation.as_csv else None,
+    )
 
-    # FastAPI documents a route from its endpoint's signature.
-    name, annotation = _parameter(operation)
-    parameter = Parameter(name, Parameter.KEYWORD_ONLY, annotation=annotation)
-    endpoint.__signature__ = Signature([parameter])  # type: ignore[attr-defined]
-    return endpoint
 
-
-def _parameter(operation: Operation[Any, Any]) -> tuple[str, Any]:
-    if "{id}" in operation.path:
-        about = operation.request.model_fields["id"].description
-        return "id", Annotated[str, Path(description=about)]
-    if operation.method == "GET":
-        return "query", Annotated[operation.request, Query()]
+def _typed(operation: Operation[Any, Any]) -> Callable[..., None]:
+    """A function that takes what the operation takes, for FastAPI to describe."""
+    model = operation.request
     examples: Any = {name: {"value": body} for name, body in operation.examples.items()}
-    return "body", Annotated[operation.request, Body(openapi_examples=examples)]
+    id_field = model.model_fields.get("id")
+
+    def by_id(id: Annotated[str, Path(description=id_field and id_field.description)]) -> None: ...
+    def by_query(query: Annotated[model, Query()]) -> None: ...  # type: ignore[valid-type]
+    def by_body(body: Annotated[model, Body(openapi_examples=examples)]) -> None: ...  # type: ignore[valid-type]
+
+    if "{id}" in operation.path:
+        return by_id
+    return by_query if operation.method == "GET" else by_body
 
 
 def _other_responses(operation: Operation[Any, Any]) -> dict[int | str, dict[str, Any]]:

@@ -24,11 +24,6 @@ LOADING_SECONDS = 25.0
 """How long a request waits for a table that needs no worker: a cheap one, or a stored one."""
 
 
-class NotLoaded(Exception):
-    def __init__(self, spec: Spec[Any]) -> None:
-        self.spec = spec
-
-
 @dataclass
 class _Load:
     task: "asyncio.Task[Any]" = field(init=False)
@@ -52,11 +47,10 @@ class TableCache:
         TABLE_CACHE_BYTES.set_function(lambda: self._tables.bytes_used)
 
     def get(self, spec: Spec[Any]) -> Any:
-        """From any thread. It never blocks, but raises NotLoaded."""
+        """The table, or None if it is not in memory. Any thread may ask."""
         table = self._tables.get(spec)
-        if table is None:
-            raise NotLoaded(spec)
-        self._hits.inc()
+        if table is not None:
+            self._hits.inc()
         return table
 
     async def load(self, spec: Spec[Any], asked_at: float) -> Any:
