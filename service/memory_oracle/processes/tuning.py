@@ -1,7 +1,6 @@
 """Interpreter and allocator settings for a front end, each for a reason that `make bench` shows."""
 
 import ctypes
-import gc
 import platform
 import sys
 
@@ -11,10 +10,6 @@ M_MMAP_THRESHOLD = -3
 def tune_process() -> None:
     # A busy thread must hand the interpreter back to the event loop promptly (`neighbours`).
     sys.setswitchinterval(0.0001)
-    # What exists now lives for good: spare every later collection the walk through it.
-    gc.freeze()
-    # An ordinary request frees what it makes, so a collection in the middle of one finds nothing.
-    gc.set_threshold(5000)
     if platform.libc_ver()[0] == "glibc":
         # By default each thread's heap keeps the space of the tables that it once held.
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)

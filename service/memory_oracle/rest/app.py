@@ -34,6 +34,8 @@ def documented_app(
         redoc_url=None,
         # A redirect would name the host that the proxy called, which the client cannot reach.
         redirect_slashes=False,
+        # The metrics are Prometheus's. Looking for another provider costs a whole game 7%.
+        telemetry={"tracing": False, "metrics": False, "logs": False},
         exception_handlers={404: _not_found, 405: _wrong_method},
     )
     complete_openapi(app, needs_key=needs_key, every_spelling=every_spelling)
