@@ -39,7 +39,7 @@ def test_a_long_key_is_refused_wherever_it_stands(front_end, game, field):
     [
         ("simulations", '{"n":8,"players":[%s]}', "{}", "players", MAX_CARDS),
         ("simulations", '{"n":8,"players":[%s]}', "1", "players", MAX_CARDS),
-        ("validate", '{"flips":[%s]}', "[]", "flips", MAX_FLIPS),
+        ("validate", '{"flips":[%s]}', "{}", "flips", MAX_FLIPS),
         ("advise", '{"board":["[\\""],"start":{"seen":[%s]}}', "{}", "start.seen", MAX_CARDS),
     ],
 )
@@ -54,13 +54,19 @@ def test_a_million_items_in_place_of_an_object_are_refused(front_end):
     assert reply.json()["detail"] == "body: a list does not fit; give a JSON object"
 
 
+def test_a_million_lists_are_refused(front_end):
+    reply = front_end.http.post("/v1/validate", content='{"flips":[' + "[]," * 10**6 + "[]]}")
+    assert reply.status_code == 413
+    assert reply.json()["detail"].startswith("body: its lists hold over 200000 items")
+
+
 def test_an_object_of_countless_fields_is_refused(front_end):
     body = "{" + ",".join(['"size":4'] * 400_000) + "}"
     assert "too many fields" in front_end.http.post("/v1/validate", content=body).json()["detail"]
 
 
 def test_brackets_in_keys_are_not_counted(front_end):
-    board = [f"{position // 2}" + "[{::" * 62 for position in range(1000)]
+    board = [f"{position // 2}" + "[{:[" * 62 for position in range(2000)]
     assert front_end.rest.ask("validate", {"board": board})["legal"]
 
 

@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_ITEMS
-from memory_oracle.schemas.sizes import check_nested_lists
+from memory_oracle.schemas.sizes import check_brackets, check_nested_lists
 from memory_solver.errors import quoted
 
 R = TypeVar("R", bound=BaseModel)
@@ -57,6 +57,7 @@ _CURES_BY_FIELD = {
 
 def read_json(body: bytes) -> Any:
     """Reads UTF-8, UTF-16 or UTF-32, with or without a byte-order mark."""
+    check_brackets(body)
     try:
         document = json.loads(body, object_pairs_hook=_object)
         if len(body) > MAX_ITEMS:

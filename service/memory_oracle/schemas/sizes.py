@@ -1,5 +1,6 @@
 """Measures a request before it is read, so that refusing a huge one costs little."""
 
+import re
 from typing import Any
 
 from memory_oracle.base.errors import ErrorCode, Problem
@@ -7,6 +8,7 @@ from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_ITEMS, most_items
 from memory_solver.errors import plain_name
 
 WORTH_COUNTING_BYTES = 128 * 1024
+_JSON_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 
 
 def check_size(size: int) -> None:
@@ -27,6 +29,12 @@ def check_items(count: int) -> None:
     if count > MAX_ITEMS:
         message = f"its lists hold over {MAX_ITEMS} items between them; send fewer"
         raise Problem(ErrorCode.TOO_LARGE, message, "body")
+
+
+def check_brackets(body: bytes) -> None:
+    """Parsing millions of lists would stop every thread for a second, and take 200 MiB."""
+    if body.count(b"[") > MAX_ITEMS:
+        check_items(_JSON_STRING.sub(b"", body).count(b"["))
 
 
 def check_nested_lists(document: Any) -> None:
