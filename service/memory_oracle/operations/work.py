@@ -92,8 +92,11 @@ class Work:
                     await self._take_turn()
                 said = await self._call(operation.switch, table)
         finally:
-            if self._thread and not operation.dead:
+            # Unwinds an operation that was dropped while it paused, which frees what it holds.
+            if self._thread:
                 self._thread.submit(operation.throw)
+            else:
+                operation.throw()
         return said  # type: ignore[no-any-return]
 
     def leave_lane(self) -> None:

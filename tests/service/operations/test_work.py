@@ -1,0 +1,85 @@
+import asyncio
+from threading import Event
+
+import pytest
+
+from memory_oracle.operations.work import QUICK_STEPS, SHORT_STEPS, Lane, Work
+
+on_the_loop_and_in_a_thread = pytest.mark.parametrize("steps", [0, QUICK_STEPS + 1])
+
+
+class FrontEnd:
+    """Two lanes, and a cache whose tables come when it is told."""
+
+    def __init__(self):
+        self.lanes = Lane("short"), Lane("long")
+        self.asked, self.solved = asyncio.Event(), asyncio.Event()
+
+    def get(self, spec):
+        return None
+
+    async def load(self, spec, asked_at):
+        self.asked.set()
+        await self.solved.wait()
+        return f"table of {spec}"
+
+    async def run(self, steps, operation):
+        work = Work(*self.lanes, lambda: None)
+        try:
+            return await work.run(steps, operation, self)
+        finally:
+            work.leave_lane()
+
+
+def spending(steps):
+    def operation(tables, budget):
+        while budget.spent < steps:
+            budget.spend(100)
+        return budget.spent
+
+    return operation
+
+
+@on_the_loop_and_in_a_thread
+def test_work_that_waits_for_a_table_holds_up_nobody_and_goes_on_where_it_was(steps):
+    starts = []
+
+    def operation(tables, budget):
+        starts.append(budget.spend(2 * SHORT_STEPS))
+        return tables("pairs"), tables("pairs")
+
+    async def scene():
+        server = FrontEnd()
+        waiting = asyncio.create_task(server.run(steps, operation))
+        await server.asked.wait()
+        assert await server.run(steps, spending(2 * SHORT_STEPS)) == 2 * SHORT_STEPS
+        server.solved.set()
+        assert await waiting == ("table of pairs",) * 2
+
+    asyncio.run(scene())
+    assert len(starts) == 1
+
+
+@on_the_loop_and_in_a_thread
+def test_endless_work_lets_short_work_pass_and_ends_when_it_is_cancelled(steps):
+    ended = Event()
+
+    def endless(tables, budget):
+        try:
+            while True:
+                budget.spend(100)
+        finally:
+            ended.set()
+
+    async def scene():
+        server = FrontEnd()
+        long = asyncio.create_task(server.run(steps, endless))
+        for _ in range(5):
+            assert await server.run(steps, spending(SHORT_STEPS // 2)) == SHORT_STEPS // 2
+        assert not ended.is_set()
+        long.cancel()
+        await asyncio.wait([long])
+        assert await asyncio.to_thread(ended.wait, 30)
+        assert await server.run(steps, spending(2 * SHORT_STEPS))
+
+    asyncio.run(scene())
