@@ -10,8 +10,10 @@ import pytest
 
 from memory_oracle.operations.work import PLACES
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_FLIPS
+from memory_oracle.tables.cache import POOLS
 from memory_oracle.v1 import oracle_pb2
 from memory_solver import Bot, Game, play
+from memory_solver.models.spec import Cost
 from tests.bench.measure import peak_mib
 from tests.support.processes import eventually
 
@@ -157,11 +159,12 @@ def test_a_review_gives_what_its_one_search_could_work_out(front_end):
 def test_tables_are_not_solved_for_clients_that_hung_up(launch):
     server = launch.front_end()
     get = b"GET /v1/move?n=200&k=0&exact=true&M=%d HTTP/1.1\r\nHost: x\r\n\r\n"
-    connections = [send_and_wait(server, get % m) for m in range(180, 197)]
+    _, places = POOLS[Cost.LARGE]
+    connections = [send_and_wait(server, get % (196 - each)) for each in range(places + 1)]
     eventually(lambda: server.metric("requests_total", outcome="queue_full"))
     for connection in connections:
         connection.close()
-    eventually(lambda: server.metric("requests_total", outcome="cancelled") >= 12)
+    eventually(lambda: server.metric("requests_total", outcome="cancelled") >= places - 4)
     assert server.rest.ask("move", {"n": 4, "k": 0, "exact": True})["value_exact"] == "-4/35"
     assert server.metric("solve_seconds_count") < 8
 

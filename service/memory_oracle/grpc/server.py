@@ -102,8 +102,10 @@ class GrpcServer:
                 return cached
             answer = await self._runner.answer(call)
             if isinstance(answer, Problem):
-                _refuse(context, answer)
-                return b""
+                # Clients retry only after an abort, and gRPC then keeps this frame for a while.
+                refusal = _refusal(answer)
+                del wire, call, answer
+                await context.abort(*refusal)
             if operation is MOVE:
                 self._moves.put(wire, answer)
             return answer
@@ -122,11 +124,10 @@ def _reflection_v1(services: list[str]) -> grpc.GenericRpcHandler:
     return grpc.method_handlers_generic_handler(name, {"ServerReflectionInfo": method})
 
 
-def _refuse(context: Context, problem: Problem) -> None:
+def _refusal(problem: Problem) -> tuple[grpc.StatusCode, str, tuple[tuple[str, str], ...]]:
     trailers = [("problem-code", problem.code.label)]
     if problem.retry_after:
         trailers.append(("retry-after", str(problem.retry_after)))
         trailers.append(("grpc-retry-pushback-ms", str(1000 * problem.retry_after)))
-    context.set_code(grpc.StatusCode[problem.code.grpc_status])
-    context.set_details(f"{problem.code.label}: {problem.detail}")
-    context.set_trailing_metadata(tuple(trailers))
+    status = grpc.StatusCode[problem.code.grpc_status]
+    return status, f"{problem.code.label}: {problem.detail}", tuple(trailers)

@@ -40,4 +40,4 @@ class Operation(Generic[Q, A]):
     creates: bool = False
     """Over REST the answer is a 202, with the address at which to watch what was started."""
     uses_the_store: bool = False
-    """It waits for Redis or the disk, so it never runs on the event loop."""
+    """It waits for Redis or the disk, so it runs in a thread, and is given no tables."""
