@@ -62,7 +62,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The best move in a position of the pair deck */
+        /** The best move in a position of plain pairs */
         get: operations["move"];
         put?: never;
         post?: never;

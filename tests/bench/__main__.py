@@ -28,6 +28,7 @@ BENCHMARKS = {
         every_rule.cold_start,
         release.whole_game,
         release.long_games,
+        release.simulations,
         games.scaling,
         throughput.rest,
         throughput.grpc,

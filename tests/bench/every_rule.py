@@ -3,14 +3,13 @@
 import sys
 from functools import cache, partial
 
-from memory_solver.players.views import KindsOfKeys
-
 from memory_solver import Game, Objective, advise
 from memory_solver.game.replay import Replay
-from memory_solver.models.every_rule.layout import plan_for
 from memory_solver.models.every_rule.transitions import START, Ending, every_flip, turn
+from memory_solver.models.every_rule.view import KindsOfKeys
 from memory_solver.models.memory import Memory
 from memory_solver.models.setting import Setting
+from memory_solver.models.spec import Moment
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 from tests.support.processes import COMMAND
 
@@ -50,7 +49,8 @@ def _recursion_seconds(rules):
     """A memoised recursion in plain Python, over the same positions and the same transitions."""
     state = Replay(Game(**rules), timed=False).state
     setting = Setting.of(state, Objective.MARGIN, None, None)
-    ruleset, fresh = plan_for(setting).rules, KindsOfKeys(state, setting, Memory(None), 0).situation
+    ruleset = setting.set_up
+    fresh = KindsOfKeys(Moment(state, setting, Memory(None), None)).situation
 
     @cache
     def value(position, after_pass):

@@ -1,4 +1,4 @@
-"""The server's CPU time for real games, against the last release's in the same run."""
+"""CPU time for real games and for simulations, against the last release's in the same run."""
 
 import json
 import random
@@ -14,8 +14,24 @@ from tests.bench.games import long_game
 from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poster, report
 from tests.support.reference import ROOT, standard_deck
 
-LAST_RELEASE = "2ffe81f"
+LAST_RELEASE = "a4d625d"
 ROUNDS, GAMES = 41, 10
+SIMULATING = """
+import json, sys, timeit
+import memory_solver
+from memory_solver import Game, Matchup, Player
+
+simulate = getattr(memory_solver, "play_games", memory_solver.simulate)
+for game, players in json.loads(sys.argv[1]):
+    matchup = Matchup.on(Game(**game), [Player(**player) for player in players])
+    print(min(timeit.repeat(lambda: simulate(matchup, 10_000), number=1, repeat=6)))
+"""
+MATCHUPS = {
+    "36 pairs, M = 7 for both": ({"size": 72}, [{"capacity": 7}, {"capacity": 7}]),
+    "12 pairs, levels 7 and 4": ({"size": 24}, [{"level": 7}, {"level": 4}]),
+    "12 pairs, level 4 alone": ({"size": 24}, [{"level": 4}]),
+    "8 triples, three players": ({"size": 24, "group_size": 3}, [{"level": 5}] * 3),
+}
 
 
 def last_release(launch):
@@ -78,7 +94,7 @@ def whole_game(launch):
 
     servers, calls = _servers(launch), work(ROUNDS + 1)
     _compare(
-        f"a game of {len(calls) / GAMES:.0f} calls", servers, work, GAMES, "; target: at most 1.3x"
+        f"a game of {len(calls) / GAMES:.0f} calls", servers, work, GAMES, "; target: at most 0.75x"
     )
 
     def in_the_library():
@@ -105,3 +121,18 @@ def long_games(launch):
             return [(operation, json.dumps(long_game(200, seed) | options)) for seed in seeds]
 
         _compare(operation, servers, work, 50)
+
+
+def simulations(launch):
+    """Games a second in the library, on one core, against the last release."""
+    pythons, asked = ([sys.executable], last_release(launch)), json.dumps([*MATCHUPS.values()])
+
+    def seconds(python):
+        printed = subprocess.check_output([*python, "-c", SIMULATING, asked], cwd=launch.folder)
+        return map(float, printed.split())
+
+    with on_core(CORES[0]):
+        rounds = [seconds(python) for _ in range(3) for python in pythons]
+    for what, *times in zip(MATCHUPS, *rounds, strict=True):
+        ours, theirs = min(times[::2]), min(times[1::2])
+        report(what, f"{10_000 / ours:,.0f}/s", f"{theirs / ours:.2f}x the last release")

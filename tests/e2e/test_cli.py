@@ -45,7 +45,7 @@ def test_a_move_for_people(launch):
 def test_a_slow_table_shows_progress_and_is_then_kept(launch):
     game = json.dumps({"match": "rank", "size": 52, "m": 2})
     first, second = (launch.cli("advise", "-", "-M", 3, stdin=game) for _ in range(2))
-    assert "Solving" in first.stderr
+    assert "Working out" in first.stderr
     assert second.stderr == ""
     assert "Value (margin): +0.0306172511" in first.stdout
     assert "Value (margin): +0.0306172511" in second.stdout

@@ -8,6 +8,7 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_FLIPS, MAX_KEY_LENGTH
+from tests.support.samples import sample
 
 MOVE = {"n": 26, "k": 5, "M": 7}
 
@@ -105,12 +106,9 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(launch):
         "unsupported_method",
     ]
     command = [Path(sys.executable).with_name("st"), "run", f"{server.url}/openapi.json"]
-    command += [
-        "--seed=1",
-        "--phases=examples,coverage,fuzzing",
-        "--max-examples=10",
-        "--request-timeout=120",
-    ]
+    phases = sample("examples,coverage,fuzzing", "examples,coverage,fuzzing,stateful")
+    command += ["--seed=1", f"--phases={phases}", f"--max-examples={sample(10, 30)}"]
+    command += ["--request-timeout=120"]
     command += [f"--checks={','.join(checks)}", "--suppress-health-check=all"]
     result = subprocess.run(command, cwd=launch.folder, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout[-5000:]

@@ -56,7 +56,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     ),
     MOVE := Operation(
         name="move",
-        summary="The best move in a position of the pair deck",
+        summary="The best move in a position of plain pairs",
         method="GET",
         path="/v1/move",
         rpc="GetMove",

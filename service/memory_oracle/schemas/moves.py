@@ -1,4 +1,4 @@
-"""Best move and table: questions about a position of the pair deck."""
+"""Best move and table: questions about a position of plain pairs."""
 
 from typing import Annotated
 

@@ -67,7 +67,7 @@ class SimulationRequest(SetUp):
         if self.board is None and self.size is None:
             if self.n is None:
                 raise solver.InputError("n", "this field is required; add it, or board or size")
-            if self.is_the_pair_deck:
+            if self.is_plain_pairs:
                 return solver.Matchup(self.n, players, self.seed)
             if not 1 <= self.n <= MAX_PAIRS:
                 raise solver.InputError("n", f"{self.n} is out of range; give 1 to {MAX_PAIRS}")
@@ -83,7 +83,7 @@ class SimulationRequest(SetUp):
         return matchup
 
     @property
-    def is_the_pair_deck(self) -> bool:
+    def is_plain_pairs(self) -> bool:
         return self.model_dump().keys() == {"n", "games", "seed", "players"}
 
     def checked(self) -> "SimulationRequest":

@@ -143,3 +143,20 @@ def test_a_snapshot_compares_and_hashes_as_in_the_first_release():
 def test_a_snapshot_whose_seen_cards_were_edited_still_opens():
     start = Snapshot(seen=[Seen(0, "a")], seen_turns=[0, 0, 1], round=3)
     assert validate(Game(board=ABAB, start=start)).state.seen == [(0, "a")]
+
+
+@pytest.mark.parametrize(
+    ("attempt", "was_a_pass"), [((0, 1), True), ((0, 5), False), ((5, 0), False), ((0, 3), False)]
+)
+def test_only_a_miss_on_cards_that_were_all_seen_before_is_saved_as_a_pass(attempt, was_a_pass):
+    state = GameState(list("abcabdcd"))
+    for position in (0, 1, 2, 3, *attempt):
+        state.push(position)
+    assert state.snapshot().last_miss_seen_before is was_a_pass
+
+
+def test_a_miss_is_timed_only_against_the_next_flip():
+    state = GameState(list("abcabc"), Rules(reveal_ms=1000))
+    for flip in (0, Flip(1, at_ms=100_000), 2):
+        state.push(flip)
+    assert state.push(Flip(5, at_ms=100_001)).matched

@@ -52,6 +52,17 @@ def test_level_9_makes_only_flips_that_the_librarys_level_9_might():
             state.push(action)
 
 
+def test_with_sides_a_game_starts_on_either_and_no_known_dud_is_turned():
+    game = Game(board=list("abcxxabcxx"), sides=[0] * 5 + [1] * 5, duds=["x"])
+    loop, on_side_0 = CompiledLoop(Matchup.on(game, levels(9)), 1000), 0
+    for number in range(1000):
+        played = loop.record(number)[0]
+        duds = [at for at in played.flips if played.board[at] in played.duds]
+        assert len(duds) == len(set(duds)), number
+        on_side_0 += played.sides[played.flips[0]] == 0
+    assert 450 < on_side_0 < 550
+
+
 @pytest.mark.parametrize("name", DECKS)
 def test_forgetful_levels_fare_as_the_librarys_do(name):
     game = Game(**DECKS[name], extra_turn=len(name) % 2)

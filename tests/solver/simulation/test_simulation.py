@@ -1,4 +1,6 @@
 import itertools
+import random
+import statistics
 from dataclasses import replace
 
 import pytest
@@ -138,6 +140,48 @@ def test_a_fluctuating_capacity_is_never_below_two():
     floor = tally(Player(Strategy.TWO_NEW, 1, sigma=1)).margin
     assert_agrees(floor, tally(Player(Strategy.TWO_NEW, 2)).margin.mean)
     assert tally(Player(Strategy.TWO_NEW, 2, sigma=3)).margin.mean > floor.mean + 1
+
+
+def test_a_memory_that_shrinks_loses_its_oldest_cards_before_the_turn():
+    n, capacity, sigma = 12, 8, 8
+
+    def attempts_in_a_game(rng):
+        lying, attempts = list(range(2 * n)), 0
+        memories, rooms = [[], []], [capacity, capacity]
+
+        def see(card):
+            for known, room in zip(memories, rooms, strict=True):
+                known[:] = [each for each in known if each != card] + [card]
+                keep(known, room)
+            return card
+
+        def keep(known, room):
+            keys = list(dict.fromkeys(each // 2 for each in reversed(known)))[:room]
+            known[:] = [each for each in known if each // 2 in keys]
+
+        def new_card(known):
+            return see(rng.choice([card for card in lying if card not in known]))
+
+        seats = itertools.cycle((0, 1))
+        while lying:
+            seat = next(seats)
+            known, rooms[seat] = memories[seat], max(2, capacity + rng.randint(-sigma, sigma))
+            keep(known, rooms[seat])
+            while lying:
+                attempts += 1
+                first = next((card for card in known if card ^ 1 in known), None)
+                first = new_card(known) if first is None else see(first)
+                if first ^ 1 not in known and new_card(known) != first ^ 1:
+                    break
+                for cards in (lying, *memories):
+                    cards[:] = [card for card in cards if card // 2 != first // 2]
+        return attempts
+
+    plain = [attempts_in_a_game(random.Random(seed)) for seed in range(2000)]
+    player = Player(Strategy.TWO_NEW, capacity, sigma=sigma)
+    compiled = simulate(Matchup(n, (player, player)), 50_000).attempts.mean
+    error = statistics.stdev(plain) / len(plain) ** 0.5
+    assert compiled == pytest.approx(statistics.mean(plain), abs=3 * error)
 
 
 def test_a_game_cut_off_at_the_cap_is_counted_at_its_standing_score():

@@ -1,0 +1,12 @@
+"""CI does not run the benchmarks, so this notices when a change leaves them behind."""
+
+import re
+
+from tests.bench.__main__ import BENCHMARKS
+from tests.support.reference import ROOT
+
+
+def test_every_benchmark_loads_and_is_documented():
+    pages = (ROOT / "docs" / name for name in ("performance.md", "model.md"))
+    named = re.findall(r"(\w+)`", "".join(page.read_text() for page in pages))
+    assert BENCHMARKS.keys() - set(named) == set()
