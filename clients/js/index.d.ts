@@ -63,6 +63,17 @@ export class Oracle {
   getSimulation(simulation: { id: string }, options?: Given): Promise<Simulation>;
 }
 
+/**
+ * Scores each of a par's `samples`, and gives by percentage the least score that this share of games stays within.
+ * A game has a letter for each attempt: `+` a match, `-` a miss on new cards, `x` a miss with a card seen before.
+ * `percents` defaults to those of the par's own `percentiles`.
+ */
+export function scorePercentiles(
+  par: Pick<ParAnswer, "samples">,
+  score: (game: string) => number,
+  percents?: readonly number[],
+): Record<number, number>;
+
 export class OracleError extends Error {
   /** The service's code, or one of the client's four. `bad_response` is, say, a proxy's HTML page. */
   readonly code: Schemas["Problem"]["code"] | "network" | "timeout" | "aborted" | "bad_response";

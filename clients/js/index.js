@@ -1,6 +1,7 @@
 // A client for Memory Oracle's REST API. It uses only what browsers, Node and React Native all have.
 
 const DEFAULTS = { maxWaitMs: 60_000, timeoutMs: 30_000 };
+const PERCENTS = [1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99];
 const LEAST_WAIT_MS = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -49,6 +50,22 @@ export class Oracle {
       }
     }
   }
+}
+
+/** Scores each of a par's `samples`. Gives the least score that each share of games stays within. */
+export function scorePercentiles({ samples }, score, percents = PERCENTS) {
+  if (!samples?.length) throw new TypeError("this par has no samples; ask for it with samples: 1000");
+  const scores = samples.map((game) => {
+    const points = score(game);
+    if (!Number.isFinite(points)) throw new TypeError(`the score of ${game} is ${points}; return a finite number`);
+    return points;
+  });
+  scores.sort((a, b) => a - b);
+  const at = (percent) => {
+    if (!(percent >= 0 && percent <= 100)) throw new RangeError(`${percent} is no percentage; give 0 to 100`);
+    return scores[Math.max(Math.ceil((percent * scores.length) / 100), 1) - 1];
+  };
+  return Object.fromEntries(percents.map((percent) => [percent, at(percent)]));
 }
 
 function given(options) {

@@ -212,6 +212,11 @@ export interface components {
              * @description What the player remembers, oldest key first.
              */
             memory: components["schemas"]["KnownCard"][];
+            /**
+             * Positions
+             * @description With `together`, all the cards of the attempt, in the order of naming them. Else empty.
+             */
+            positions: number[];
         };
         /** AdviseRequest */
         AdviseRequest: {
@@ -227,6 +232,11 @@ export interface components {
              * @description Instead of `board`: the number of cards, for a client that knows only what was turned.
              */
             size?: number | null;
+            /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: (string | number)[] | null;
             /**
              * Columns
              * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
@@ -255,9 +265,15 @@ export interface components {
             group_size?: number;
             /**
              * Turn All
-             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
              */
-            turn_all?: boolean;
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
             /**
              * Sides
              * @description 0 or 1 for each position. An attempt's second card must come from the other side.
@@ -382,7 +398,7 @@ export interface components {
          * Event
          * @enum {string}
          */
-        Event: "skip" | "leave" | "show" | "shuffle";
+        Event: "skip" | "leave" | "show" | "shuffle" | "end";
         /**
          * Flip
          * @description A flip, or with `event` something else that happened.
@@ -395,7 +411,7 @@ export interface components {
             position?: number | null;
             /**
              * Card
-             * @description The face that it showed. Required when the game has `size` and no `board`.
+             * @description The face that it showed. Required when the game has no `board`.
              */
             card?: string | number | null;
             /**
@@ -415,7 +431,7 @@ export interface components {
             /**
              * @description `skip`: the player who is on loses the turn. `leave`: `player` leaves the game.
              *     `show`: the card at `position` is shown, or with none every card. `shuffle`: the lying cards
-             *     are dealt again.
+             *     are dealt again. `end`: the app has ended the game.
              */
             event?: components["schemas"]["Event"] | null;
             /**
@@ -455,6 +471,11 @@ export interface components {
             attempts_skipped: number;
             /** Finished */
             finished: boolean;
+            /**
+             * Pairs Left
+             * @description Above 0 in a finished game, if an `end` event cut it short.
+             */
+            pairs_left: number;
             /** @description Why this game adds nothing to `luck`. Null if it counts. */
             left_out_of_luck: components["schemas"]["LeftOut"] | null;
         };
@@ -582,6 +603,12 @@ export interface components {
              * @description For three, two and one. The last is the move limit.
              */
             stars: components["schemas"]["Stars"][];
+            /**
+             * Samples
+             * @description Games, with a letter for each attempt: `+` matched, `-` missed on cards that were all new,
+             *     and `x` missed with a card seen before. Fewer than were asked for if they are very long.
+             */
+            samples?: string[];
         };
         /**
          * ParBasis
@@ -605,6 +632,11 @@ export interface components {
              * @description Instead of `board`: the number of cards, for a client that knows only what was turned.
              */
             size?: number | null;
+            /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: (string | number)[] | null;
             /**
              * Columns
              * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
@@ -633,9 +665,15 @@ export interface components {
             group_size?: number;
             /**
              * Turn All
-             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
              */
-            turn_all?: boolean;
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
             /**
              * Sides
              * @description 0 or 1 for each position. An attempt's second card must come from the other side.
@@ -671,6 +709,11 @@ export interface components {
              * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
+            /**
+             * Samples
+             * @description How many games to send along, for a score that is not the number of attempts. Default: `0`.
+             */
+            samples?: number;
         };
         /**
          * Passing
@@ -750,6 +793,11 @@ export interface components {
              */
             size?: number | null;
             /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: (string | number)[] | null;
+            /**
              * Columns
              * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
              */
@@ -777,9 +825,15 @@ export interface components {
             group_size?: number;
             /**
              * Turn All
-             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
              */
-            turn_all?: boolean;
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
             /**
              * Sides
              * @description 0 or 1 for each position. An attempt's second card must come from the other side.
@@ -973,6 +1027,11 @@ export interface components {
              */
             size?: number | null;
             /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: (string | number)[] | null;
+            /**
              * Columns
              * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
              */
@@ -1000,9 +1059,15 @@ export interface components {
             group_size?: number;
             /**
              * Turn All
-             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
              */
-            turn_all?: boolean;
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
             /**
              * Sides
              * @description 0 or 1 for each position. An attempt's second card must come from the other side.
@@ -1087,6 +1152,11 @@ export interface components {
              */
             size?: number | null;
             /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: (string | number)[] | null;
+            /**
              * Columns
              * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
              */
@@ -1114,9 +1184,15 @@ export interface components {
             group_size?: number;
             /**
              * Turn All
-             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
              */
-            turn_all?: boolean;
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
             /**
              * Sides
              * @description 0 or 1 for each position. An attempt's second card must come from the other side.
@@ -1273,6 +1349,11 @@ export interface components {
              */
             size?: number | null;
             /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: (string | number)[] | null;
+            /**
              * Columns
              * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
              */
@@ -1300,9 +1381,15 @@ export interface components {
             group_size?: number;
             /**
              * Turn All
-             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
              */
-            turn_all?: boolean;
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
             /**
              * Sides
              * @description 0 or 1 for each position. An attempt's second card must come from the other side.
@@ -1325,7 +1412,7 @@ export interface components {
             preview?: boolean;
             /**
              * N
-             * @description Instead of `board` or `size`: the pairs, or larger groups, on the table.
+             * @description Instead of `board`, `deck` or `size`: the pairs, or larger groups, on the table.
              */
             n?: number | null;
             /**
@@ -1359,6 +1446,11 @@ export interface components {
              */
             size?: number | null;
             /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: string[] | null;
+            /**
              * Columns
              * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
              */
@@ -1386,9 +1478,15 @@ export interface components {
             group_size?: number;
             /**
              * Turn All
-             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
              */
-            turn_all?: boolean;
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
             /**
              * Sides
              * @description 0 or 1 for each position. An attempt's second card must come from the other side.
@@ -1411,7 +1509,7 @@ export interface components {
             preview?: boolean;
             /**
              * N
-             * @description Instead of `board` or `size`: the pairs, or larger groups, on the table.
+             * @description Instead of `board`, `deck` or `size`: the pairs, or larger groups, on the table.
              */
             n: number;
             /** Games */
@@ -1509,6 +1607,13 @@ export interface components {
             peeks?: components["schemas"]["PeekedCard"][];
             /** Never Seen */
             never_seen?: number | null;
+            /**
+             * Ended
+             * @description Default: `false`.
+             */
+            ended?: boolean;
+            /** Named */
+            named?: components["schemas"]["SeenCard"][];
         };
         /** Stars */
         Stars: {
@@ -1587,6 +1692,16 @@ export interface components {
              * @description How many lying cards are known not to have been shown to anyone.
              */
             never_seen: number;
+            /**
+             * Ended
+             * @description Whether an `end` event has ended the game.
+             */
+            ended: boolean;
+            /**
+             * Named
+             * @description With `together`, the faces of the attempt in progress. Keep them from the players.
+             */
+            named: components["schemas"]["KnownCard"][];
         };
         /**
          * Strategy
@@ -1626,7 +1741,8 @@ export interface components {
             finished: boolean;
             /**
              * Winners
-             * @description Everyone still playing who has the top score, once the game is finished.
+             * @description Everyone still playing who has the top score, once the game is finished. A player alone has
+             *     won only if no match is left.
              */
             winners: number[];
         };
@@ -1644,6 +1760,11 @@ export interface components {
              * @description Instead of `board`: the number of cards, for a client that knows only what was turned.
              */
             size?: number | null;
+            /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: (string | number)[] | null;
             /**
              * Columns
              * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
@@ -1672,9 +1793,15 @@ export interface components {
             group_size?: number;
             /**
              * Turn All
-             * @description Whether `group_size` cards are always turned, even after one that differs from the first. Default: `false`.
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
              */
-            turn_all?: boolean;
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
             /**
              * Sides
              * @description 0 or 1 for each position. An attempt's second card must come from the other side.

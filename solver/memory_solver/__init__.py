@@ -18,6 +18,7 @@ from memory_solver.game.cards import Match
 from memory_solver.game.document import Cell, Game, IllegalFlip, Violation
 from memory_solver.game.events import (
     Attempt,
+    End,
     Flip,
     IllegalAction,
     Leave,
@@ -52,6 +53,7 @@ __all__ = [
     "Bot",
     "Budget",
     "Cell",
+    "End",
     "Estimate",
     "Flip",
     "Game",

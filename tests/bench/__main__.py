@@ -39,6 +39,7 @@ BENCHMARKS = {
         hardship.frozen,
         solo.any_game,
         solo.pars,
+        solo.together,
         solo.ratings,
         solo.calibration,
         solo.habits,

@@ -6,7 +6,11 @@ import random
 import statistics
 from functools import partial
 
-from memory_solver import Game, Matchup, Player, rate, simulate, validate
+from memory_solver import Game, Matchup, Objective, Player, rate, simulate, validate
+from memory_solver.analysis.par_spec import ParSpec
+from memory_solver.game.setup import SetUp
+from memory_solver.models.every_rule.model import EveryRuleSpec
+from memory_solver.players.style import Style
 from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.run import results_of
 from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poster, report
@@ -40,6 +44,29 @@ def pars(launch):
     first, again = map(max, zip(*times, strict=True))
     report("the slowest level", f"{first:.2f} s", "target: 1 s")
     report("again", f"{1000 * again:.1f} ms")
+
+
+def together(_):
+    """26 pairs on one core: the cost of `together`, and of a par's samples."""
+    board = SetUp.of_pairs(26)._replace(turn_all=True)
+    boards = board._replace(together=True), board
+    matchups = [Matchup(26, (Player(level=6), Player(level=4)), set_up=each) for each in boards]
+    with on_core(CORES[0]):
+        ours, base = best_seconds(*(solving(EveryRuleSpec(Objective.MARGIN, b)) for b in boards))
+        report(
+            "solved", f"{1000 * ours:.0f} ms", f"{ours / base:.2f}x the time without; target: 1x"
+        )
+        ours, base = best_seconds(*(partial(simulate, each, 20_000) for each in matchups))
+        report("simulated", f"{20_000 / ours:,.0f}/s", f"{base / ours:.2f}x; target: 0.8x")
+        for level in (0, 6, 10):
+            specs = (ParSpec.of(SetUp.of_pairs(26), Style(level), count) for count in (1000, 0))
+            ours, base = best_seconds(*map(solving, specs))
+            ratio = f"{ours / base:.2f}x the time without; target: 1.5x"
+            report(f"a par at level {level} with 1,000 samples", f"{1000 * ours:.0f} ms", ratio)
+
+
+def solving(spec):
+    return partial(spec.solve, lambda _: None)
 
 
 def ratings(launch):

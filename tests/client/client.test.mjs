@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { test } from "node:test";
-import { Oracle, OracleError } from "memory-oracle-client";
+import { Oracle, OracleError, scorePercentiles } from "memory-oracle-client";
 import { play, playerOn } from "./program.js";
 
 const { ORACLE_URL: url, ORACLE_KEY: apiKey } = process.env;
@@ -27,6 +27,20 @@ const fails = (call, expected) => assert.rejects(call, (error) => {
 test("a whole game, and every other operation", async () => {
   assert.deepEqual(await play(url, apiKey), [3, 2, 1, 2, 10, 3, 1]);
   assert.equal(await playerOn(url, apiKey), 1);
+});
+
+test("scores have the percentiles that par gives for attempts", async () => {
+  const oracle = new Oracle(url, { apiKey });
+  const par = await oracle.par({ size: 16, samples: 1000 });
+  const attempts = scorePercentiles(par, (game) => game.length);
+  assert.deepEqual(Object.keys(attempts).map(Number), par.percentiles.map((each) => each.percent));
+  for (const each of par.percentiles) assert.ok(Math.abs(attempts[each.percent] - each.attempts) <= 1);
+
+  const samples = ["-".repeat(10), "-".repeat(9), "-", "--"];
+  assert.deepEqual(scorePercentiles({ samples }, (game) => game.length, [0, 25, 26, 75, 100]), { 0: 1, 25: 1, 26: 2, 75: 9, 100: 10 });
+  assert.throws(() => scorePercentiles({ samples }, () => undefined), /finite number/);
+  assert.throws(() => scorePercentiles({ samples }, () => 1, [101]), /no percentage/);
+  assert.throws(() => scorePercentiles({}, () => 1), /has no samples/);
 });
 
 test("a refusal has the problem's fields", async () => {

@@ -87,13 +87,16 @@ def test_the_javascript_for_stars_and_leaderboards_runs(front_end):
     games = [played(PAIRS, [2 if seed < 8 else 7], seed) for seed in range(16)]
     documents = [{"board": game.board, "flips": game.flips, "players": 1} for game in games]
     found = "[16, 19, 20].map(stars), moveLimit, Math.abs(bot.level - 7) < 0.7, improved, flagged"
+    page = (ROOT / "docs/solo.md").read_text()
+    found += ", lives, timeLimit, threeStars, twoStars"
+    shown = [int(n) for note in re.findall(r"; // (.*)", page) for n in re.findall(r"\d+", note)]
     script = [
-        f'import {{ Oracle }} from "{(ROOT / "clients/js/index.js").as_uri()}";',
+        f'import {{ Oracle, scorePercentiles }} from "{(ROOT / "clients/js/index.js").as_uri()}";',
         f'const oracle = new Oracle("{front_end.url}");',
         f"const games = {json.dumps(documents)};",
-        *re.findall(r"```js\n(.*?)```", (ROOT / "docs/solo.md").read_text(), re.S),
+        *re.findall(r"```js\n(.*?)```", page, re.S),
         f"console.log(JSON.stringify([{found}]));",
     ]
     command = [program("node"), "--input-type=module"]
     printed = subprocess.check_output(command, input="\n".join(script), text=True)
-    assert json.loads(printed) == [[3, 2, 1], 24, True, True, False]
+    assert json.loads(printed) == [[3, 2, 1], 24, True, True, False, *shown]

@@ -6,6 +6,7 @@ import pytest
 
 from memory_solver import Game, InputError, validate
 from tests.support.clients import without_nulls
+from tests.support.processes import eventually
 
 GAME = {"board": list("abcabc"), "flips": [0, 1, 3, 0]}
 SENT_TO_PLAY = GAME | {"bots": [{"player": 1, "level": 4}], "seed": 7}
@@ -57,6 +58,73 @@ def test_a_previewed_game_is_not_lucky(ask):
     game = {"board": list("aabbccddeeff"), "players": 1, "flips": list(range(12))}
     assert ask("rate", game)["luck"] > 1000
     assert ask("rate", game | {"preview": True})["luck"] == 1
+
+
+def test_cards_named_together(ask):
+    game = {"board": list("abcabc"), "players": 1, "together": True, "flips": [0, 1, 3, 2, 0, 3]}
+    assert ask("review", game)["totals"][0]["cost"] == 0
+    assert ask("review", game | {"together": False})["totals"][0]["cost"] == pytest.approx(2 / 3)
+    assert sorted(ask("advise", game | {"flips": [0, 1, 3, 2]})["positions"]) == [0, 3]
+    start = ask("validate", game | {"flips": [0, 1, 3]})["state"]
+    assert start["named"] == [{"position": 3, "card": "a"}]
+    resumed = game | {"start": start, "flips": []}
+    assert ask("advise", resumed)["reason"] != "take_pair"
+    assert (
+        ask("validate", resumed | {"flips": [2, 0, 3]})["state"] == ask("validate", game)["state"]
+    )
+
+
+def test_an_ended_game(ask):
+    game = SENT_TO_PLAY | {"flips": [0, 3, 1, 2, 4, {"event": "end"}]}
+    verdict = ask("play", game)
+    assert (verdict["finished"], verdict["winners"], verdict["played"]) == (True, [0], [])
+    late = ask("validate", game | {"start": verdict["state"], "flips": [1]})
+    assert late["violation"]["code"] == "game_over"
+    (rated,) = ask("rate", game)["games"]
+    assert (rated["finished"], rated["pairs_left"]) == (True, 2)
+
+
+@pytest.mark.parametrize("operation", ["validate", "advise", "review", "rate"])
+def test_a_deck_is_answered_as_its_board_is(ask, operation):
+    board = list("abaaba")
+    game = {"flips": [{"position": at, "card": board[at]} for at in (0, 1, 2, 3, 4)], "seed": 1}
+    expected = ask(operation, game | {"board": board})
+    assert ask(operation, game | {"deck": sorted(board)}) == expected
+
+
+def test_samples_come_only_when_asked_for(ask, front_end):
+    question = {"deck": list("aaaabbcc"), "together": True, "level": 5}
+    assert "samples" not in front_end.rest.ask_patiently("par", question)
+    samples = front_end.rest.ask_patiently("par", question | {"samples": 50})["samples"]
+    assert [game.count("+") for game in samples] == [4] * 50
+    assert ask("par", question | {"samples": 50})["samples"] == samples
+
+
+@pytest.mark.parametrize("transport", ["rest", "grpc"])
+def test_a_simulation_of_a_deck_with_cards_named_together(front_end, transport):
+    client = getattr(front_end, transport)
+    request = {"deck": [1, 1, 2, 2, 3, 3], "together": True, "players": [{"level": 9}], "games": 99}
+    done = eventually(lambda: (s := client.ask("create_simulation", request))["result"] and s)
+    assert (done["request"]["deck"], done["request"]["together"]) == (list("112233"), True)
+    assert done["result"]["attempts"]["mean"] > 4.6  # It is 4.33 when the first card is seen.
+
+
+@pytest.mark.parametrize(
+    ("game", "field", "cure"),
+    [
+        ({"size": 4, "together": True, "turn_all": False}, "turn_all", "leave turn_all out"),
+        ({"deck": [1, 1], "board": [1, 1]}, "deck", "give board if"),
+        ({"deck": [1, 1], "size": 4}, "size", "leave size out"),
+        ({"deck": [1, 1, 2]}, "deck", "wild cards are not supported"),
+        ({"deck": []}, "deck", "give the deal as board"),
+        ({"size": 8, "packs": 2}, "packs", "deck"),
+    ],
+)
+def test_a_contradiction_is_refused_with_its_cure(front_end, game, field, cure):
+    for operation in ("validate", "par"):
+        detail = front_end.rest.refusal(operation, game).detail
+        assert detail.startswith(field)
+        assert cure in detail
 
 
 def test_the_library_reads_a_rest_body(front_end):

@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from memory_solver import Flip, Game, Leave, Match, Show, Shuffle, Skip
+from memory_solver import End, Flip, Game, Leave, Match, Show, Shuffle, Skip
 from tests.support.referee import Referee
 
 
@@ -36,11 +36,16 @@ class Mix:
             "duds": duds,
         }
         deal = {"board": self.faces} if with_board else {"size": len(cells)}
+        self.more = random.Random(f"more/{seed}")
+        if self.more.random() < 0.25:
+            rules |= {"together": True, "turn_all": None}
+        if not with_board and self.more.random() < 0.5:
+            deal = {"deck": self.more.sample(self.faces, len(cells))}
         match = Match.RANK if playing_cards else None
         self.game = Game(match=match, jokers=jokers, **deal, **rules)
         self.referee = Referee(keys, **rules)
 
-    def any_action(self, mistakes=0.0):
+    def any_action(self, mistakes=0.0, *, may_end=False):
         """Mostly flips, and often good ones, so that games get far."""
         rng, referee = self.rng, self.referee
         while True:
@@ -53,6 +58,8 @@ class Mix:
                 action = rng.choice(
                     [{"event": "skip"}, {"event": "leave"}, action | {"event": "show"}]
                 )
+            if may_end and self.more.random() < 0.01:
+                return {"event": "end"}
             if action.get("event") == "leave" or rng.random() < 0.2:
                 action["player"] = rng.randrange(referee.players + 1)
             if action.get("event") == "show":
@@ -73,7 +80,7 @@ class Mix:
         events = [{"event": "show", "position": rng.choice(lying), "player": player}] * 4
         events += [{"event": "shuffle", "order": order}] * 2
         events += [{"event": "show"}, {"event": "show", "player": player}] * bool(self.game.board)
-        return rng.choice(events) if rng.random() < 0.3 else self.any_action()
+        return rng.choice(events) if rng.random() < 0.3 else self.any_action(may_end=True)
 
     def play(self, action):
         """Adds it to the game. Returns the small referee's objection, if it has one."""
@@ -87,6 +94,7 @@ class Mix:
             "shuffle": Shuffle(self.game.board and self.faces),
             None: Flip(position, face, player),
             "show": Show(position, face, player),
+            "end": End(),
             "skip": Skip(player),
             "leave": Leave(player),
         }[action.get("event")]

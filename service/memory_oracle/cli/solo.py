@@ -34,6 +34,9 @@ def par(
     level: Annotated[str | None, Option(help="Only this level, from 0 to 10.")] = None,
     capacity: Capacity = None,
     preview: Preview = False,
+    samples: Annotated[
+        str | None, Option(help="Print this many games instead, one to a line.")
+    ] = None,
     draw: Annotated[
         Path | None, Option(metavar="FILE", help="Also draw it, as .png or .svg.")
     ] = None,
@@ -41,9 +44,9 @@ def par(
 ) -> None:
     """How many attempts a board takes, for each level. Flags replace the file's fields."""
     document = _pairs(int(board)) if board.isdecimal() else read_document(board)
-    flags = {"level": level, "M": capacity, "preview": preview or None}
+    flags = {"level": level, "M": capacity, "preview": preview or None, "samples": samples}
     request = parse(ParRequest, with_flags(for_request(ParRequest, document), **flags))
-    if as_json or request.level is not None or request.m is not None:
+    if as_json or request.samples or request.level is not None or request.m is not None:
         requests = {wording.strength(request.level, request.m): request}
     else:
         levels = range(TOP_LEVEL + 1)
@@ -55,7 +58,8 @@ def par(
             from memory_oracle.report.par_chart import draw_pars
 
             draw_pars(rows, draw)
-    show(next(iter(rows.values())), as_json, lambda _: wording.pars(rows))
+    for_people = wording.samples if request.samples else lambda _: wording.pars(rows)
+    show(next(iter(rows.values())), as_json, for_people)
 
 
 def rate(

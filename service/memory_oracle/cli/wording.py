@@ -39,6 +39,8 @@ def verdict(answer: ValidateAnswer) -> str:
         ruling = "Illegal: {field}[{index}] is {code}: {message}.".format_map(wrong)
     if not answer["finished"]:
         standing = f"Matches left: {answer['pairs_left']}. Player {state['player']} is on."
+    elif not winners:
+        standing = f"The game was ended. Matches left: {answer['pairs_left']}."
     elif len(winners) == 1:
         standing = f"Player {winners[0]} has won."
     else:
@@ -57,7 +59,9 @@ def played(answer: PlayAnswer) -> str:
 
 def advice(answer: AdviseAnswer) -> str:
     lines = ["Player {player}: turn position {position}.".format_map(answer), answer["explanation"]]
-    if others := [at for at in answer["candidates"] if at != answer["position"]]:
+    if answer["positions"]:
+        lines[0] = f"Player {answer['player']}: name positions {_listed(answer['positions'])}."
+    elif others := [at for at in answer["candidates"] if at != answer["position"]]:
         lines.append(f"Just as good: {_listed(others)}.")
     if answer["value"] is None:
         lines.append("This is a rule of thumb, not a solved model's choice.")
@@ -97,6 +101,10 @@ def pars(rows: Mapping[str, ParAnswer]) -> str:
         cells = "".join(f"{each or '-':>8}" for each in attempts)
         lines.append(f"{who:<10}{par['mean']:>8.1f}{cells}  {basis}{unfinished}")
     return "\n".join([*lines, "Under each share of games are the attempts that it stays within."])
+
+
+def samples(answer: ParAnswer) -> str:
+    return "\n".join(answer["samples"])
 
 
 def strength(level: float | None, capacity: int | None) -> str:

@@ -12,9 +12,13 @@ def par(request: ParRequest, context: Context) -> Any:
         request.for_solver(),
         request.m,
         level=request.level,
+        samples=request.samples,
         tables=context.tables,
     )
-    return found._asdict() | {
+    answer = found._asdict()
+    if found.samples is None:
+        del answer["samples"]
+    return answer | {
         "percentiles": [each._asdict() for each in found.percentiles],
         "within": [each._asdict() for each in found.within],
         "stars": [each._asdict() for each in found.stars],

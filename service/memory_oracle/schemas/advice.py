@@ -27,6 +27,8 @@ class AdviseAnswer(PlainAnswer):
     """The last attempt was a pass, and best play would pass back to end the game."""
     memory: list[KnownCard]
     """What the player remembers, oldest key first."""
+    positions: list[int]
+    """With `together`, all the cards of the attempt, in the order of naming them. Else empty."""
 
 
 class ReviewRequest(Style, GameWithBots):

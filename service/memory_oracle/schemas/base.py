@@ -154,7 +154,7 @@ class Request(BaseModel):
             if type(value) is list and len(value) > most_items(name):
                 raise too_many(most_items(name), name=name)
             # A generated client may send an empty list for one that was never set.
-            if value is not None and not (name in ("board", "sides") and value == []):
+            if value is not None and not (name in ("board", "deck", "sides") and value == []):
                 fields[name] = value
         # Checked here too, since M = inf will be read as if it had been left out.
         if "level" in fields and "M" in fields:

@@ -29,7 +29,7 @@ class Flip(Request):
     position: Whole | None = None
     """Counted from 0. A flip needs this, or `row` and `col`."""
     card: Face | None = None
-    """The face that it showed. Required when the game has `size` and no `board`."""
+    """The face that it showed. Required when the game has no `board`."""
     player: Whole | None = None
     """Who made the flip, who leaves, or who alone sees a `show`."""
     at_ms: Milliseconds | None = None
@@ -39,7 +39,7 @@ class Flip(Request):
     event: Annotated[Event, any_spelling(Event)] | None = None
     """`skip`: the player who is on loses the turn. `leave`: `player` leaves the game.
     `show`: the card at `position` is shown, or with none every card. `shuffle`: the lying cards
-    are dealt again."""
+    are dealt again. `end`: the app has ended the game."""
     board: Board | None = None
     """For a `shuffle` in a game with a board: the whole new deal. A taken card may be left out as
     an empty cell."""

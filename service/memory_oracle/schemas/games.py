@@ -27,6 +27,7 @@ from memory_solver.game.rules import MAX_GROUP_SIZE, MAX_PLAYERS
 
 STEPS_TO_REPLAY = 7
 """For each card and each flip, with its part of the answer."""
+_DEALS = ("board", "deck", "size")
 
 
 def _optional(default: Any) -> Any:
@@ -43,6 +44,8 @@ class SetUp(Request):
     """The deal by position. `""` is an empty cell."""
     size: Annotated[int, Field(ge=2, le=MAX_CARDS), NotABool] | None = _optional(None)
     """Instead of `board`: the number of cards, for a client that knows only what was turned."""
+    deck: Annotated[list[Face], FailFast] | None = _optional(None)
+    """Instead of `board` or `size`: all the cards, in any order, for a deal that is secret."""
     columns: Annotated[int, Field(ge=1, le=MAX_CARDS), NotABool] | None = _optional(None)
     """The length of a row, for flips by `row` and `col` on a board that is not sent in rows."""
     packs: Annotated[int, Field(ge=1, le=MAX_PACKS), NotABool] = _optional(1)
@@ -54,8 +57,11 @@ class SetUp(Request):
     carry `at_ms`."""
     group_size: Annotated[int, Field(ge=2, le=MAX_GROUP_SIZE), NotABool] = _optional(2)
     """How many cards make a match."""
-    turn_all: bool = _optional(False)
-    """Whether `group_size` cards are always turned, even after one that differs from the first."""
+    turn_all: bool | None = Field(None, exclude_if=operator.not_)
+    """Whether `group_size` cards are always turned, even after one that differs from the first.
+    The default is false, but true with `together`."""
+    together: bool = _optional(False)
+    """Whether a player names all the cards of an attempt before seeing any."""
     sides: Sides | None = _optional(None)
     """0 or 1 for each position. An attempt's second card must come from the other side."""
     duds: Annotated[list[Face], FailFast] = Field(default_factory=list, exclude_if=operator.not_)
@@ -67,7 +73,7 @@ class SetUp(Request):
 
     @property
     def cells(self) -> int:
-        return self.size or len(flattened(self.board or []))
+        return len(flattened(self.board or self.deck or [])) or self.size or 0
 
     @property
     def least_steps(self) -> int:
@@ -86,13 +92,13 @@ class SetUpWithPlayers(SetUp):
     @model_validator(mode="before")
     @classmethod
     def _name_an_empty_deal(cls, given: Any) -> Any:
-        if isinstance(given, dict) and not (given.get("board") or given.get("size")):
+        if isinstance(given, dict) and not any(map(given.get, _DEALS)):
             fields = ((plain_name(name[:100]), value) for name, value in given.items())
-            deals = [(name, value) for name, value in fields if name in ("board", "size")]
+            deals = [(name, value) for name, value in fields if name in _DEALS]
             if deals and all(value in (None, []) for _, value in deals):
                 name, value = deals[0]
                 cause = "it is null" if value is None else "there are no cards"
-                message = f"{cause}; give the deal as board, or the number of cards as size"
+                message = f"{cause}; give the deal as board, or only its deck or size"
                 raise PydanticCustomError(
                     "no_deal", "{message}", {"message": message, "name": name}
                 )
@@ -165,7 +171,8 @@ class ValidateAnswer(PlainAnswer):
     """The matches that are still to be made."""
     finished: bool
     winners: list[int]
-    """Everyone still playing who has the top score, once the game is finished."""
+    """Everyone still playing who has the top score, once the game is finished. A player alone has
+    won only if no match is left."""
 
 
 def verdict_answer(verdict: solver.Verdict) -> ValidateAnswer:

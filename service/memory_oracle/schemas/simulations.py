@@ -52,7 +52,7 @@ class Player(Request):
 
 class SimulationRequest(SetUp):
     n: Annotated[Pairs | None, WithJsonSchema({"type": "integer"}, mode="serialization")] = None
-    """Instead of `board` or `size`: the pairs, or larger groups, on the table."""
+    """Instead of `board`, `deck` or `size`: the pairs, or larger groups, on the table."""
     games: Annotated[int, Field(ge=1, le=MAX_GAMES), NotABool] = 10_000
     seed: Seed = 0
     players: Annotated[
@@ -64,9 +64,9 @@ class SimulationRequest(SetUp):
     def matchup(self) -> solver.Matchup:
         players = tuple(player.for_solver() for player in self.players)
         game = self.for_solver()
-        if self.board is None and self.size is None:
+        if self.board is None and self.deck is None and self.size is None:
             if self.n is None:
-                raise solver.InputError("n", "this field is required; add it, or board or size")
+                raise solver.InputError("n", "this field is required; add it, or give the cards")
             if self.is_plain_pairs:
                 return solver.Matchup(self.n, players, self.seed)
             if not 1 <= self.n <= MAX_PAIRS:
@@ -77,7 +77,8 @@ class SimulationRequest(SetUp):
         except solver.InputError as error:
             if error.field != "size" or self.size is not None:
                 raise
-            raise type(error)("n" if self.board is None else "board", error.message) from None
+            field = "n" if game.deal_field == "size" else game.deal_field
+            raise type(error)(field, error.message) from None
         if self.n not in (None, matchup.n):
             raise solver.InputError("n", f"this board makes {matchup.n} matches; leave n out")
         return matchup

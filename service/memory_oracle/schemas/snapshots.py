@@ -71,11 +71,16 @@ class Snapshot(Request):
     seen_turns: _Numbers = []
     peeks: Annotated[list[PeekedCard], FailFast] = []
     never_seen: Whole | None = None
+    ended: bool = False
+    named: _SeenCards = []
 
     def for_solver(self) -> solver.Snapshot:
-        seen = [solver.Seen(card["position"], card["card"]) for card in self.seen]
+        seen, named = (
+            [solver.Seen(card["position"], card["card"]) for card in cards]
+            for cards in (self.seen, self.named)
+        )
         peeks = tuple(solver.Peeked(**vars(peek)) for peek in self.peeks)
-        fields: dict[str, Any] = vars(self) | {"seen": seen, "peeks": peeks}
+        fields: dict[str, Any] = vars(self) | {"seen": seen, "peeks": peeks, "named": named}
         return solver.Snapshot(**fields)
 
 
@@ -117,6 +122,10 @@ class State(PlainAnswer):
     """The lying cards that one player has been shown since everyone last saw them."""
     never_seen: int
     """How many lying cards are known not to have been shown to anyone."""
+    ended: bool
+    """Whether an `end` event has ended the game."""
+    named: list[KnownCard]
+    """With `together`, the faces of the attempt in progress. Keep them from the players."""
 
 
 def known_cards(cards: Any) -> list[KnownCard]:
@@ -126,6 +135,7 @@ def known_cards(cards: Any) -> list[KnownCard]:
 def state_of(snapshot: solver.Snapshot) -> State:
     state: Any = vars(snapshot) | {
         "seen": known_cards(snapshot.seen),
+        "named": known_cards(snapshot.named),
         "also_face_up": list(snapshot.also_face_up),
         "peeks": [peek._asdict() for peek in snapshot.peeks],
         "left": list(snapshot.left),

@@ -1,12 +1,21 @@
 """How hard a board is, and how good and how lucky a player was."""
 
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from pydantic import Field
 
-from memory_oracle.schemas.base import Capacity, FailFast, Level, PlainAnswer, Request, Whole
+from memory_oracle.schemas.base import (
+    Capacity,
+    FailFast,
+    Level,
+    NotABool,
+    PlainAnswer,
+    Request,
+    Whole,
+)
 from memory_oracle.schemas.games import GameWithBots, SetUpWithPlayers
 from memory_solver import LeftOut, ParBasis
+from memory_solver.simulation.results import MAX_SAMPLES
 
 
 class ParRequest(SetUpWithPlayers):
@@ -14,6 +23,8 @@ class ParRequest(SetUpWithPlayers):
 
     level: Level = None
     m: Capacity = None
+    samples: Annotated[int, Field(ge=0, le=MAX_SAMPLES), NotABool] = 0
+    """How many games to send along, for a score that is not the number of attempts."""
 
 
 class Percentile(PlainAnswer):
@@ -50,6 +61,9 @@ class ParAnswer(PlainAnswer):
     """The share of games that reached the cap on attempts."""
     stars: list[Stars]
     """For three, two and one. The last is the move limit."""
+    samples: NotRequired[list[str]]
+    """Games, with a letter for each attempt: `+` matched, `-` missed on cards that were all new,
+    and `x` missed with a card seen before. Fewer than were asked for if they are very long."""
 
 
 class RatedGame(GameWithBots):
@@ -97,6 +111,8 @@ class GameRating(_Rating):
     attempts_skipped: int
     """Further ones that were begun, and cut short by a `skip`."""
     finished: bool
+    pairs_left: int
+    """Above 0 in a finished game, if an `end` event cut it short."""
     left_out_of_luck: LeftOut | None
     """Why this game adds nothing to `luck`. Null if it counts."""
 

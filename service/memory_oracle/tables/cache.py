@@ -1,6 +1,7 @@
 """The tables in this process. A missing one is loaded once, however many ask for it."""
 
 import asyncio
+import sys
 from dataclasses import dataclass, field
 from functools import partial
 from time import monotonic
@@ -114,6 +115,7 @@ def _kind(spec: Spec[Any]) -> Cost:
 
 def _size(result: Any) -> int:
     if not isinstance(result, Table):
-        return BYTES_PER_ROW_OF_A_PAR * (len(result.percentiles) + len(result.within))
+        rows = len(result.percentiles) + len(result.within)
+        return BYTES_PER_ROW_OF_A_PAR * rows + sum(map(sys.getsizeof, result.samples or ()))
     fractions = result.values.size * BYTES_PER_FRACTION if result.values.dtype == object else 0
     return fractions + sum(array.nbytes for array in result.arrays)

@@ -280,15 +280,15 @@ class Flip(_message.Message):
     BOARD_FIELD_NUMBER: _builtins.int
     position: _builtins.int
     card: _builtins.str
-    """The face that it showed. Required when the game has a size and no board."""
+    """The face that it showed. Required when the game has no board."""
     player: _builtins.int
     at_ms: _builtins.float
     row: _builtins.int
     """Instead of position, in a game that gives columns."""
     col: _builtins.int
     event: _builtins.str
-    """"skip", "leave" (with player), "shuffle", or "show": of position or else every card, to player
-    or else everyone.
+    """"skip", "leave" (with player), "shuffle", "end", or "show": of position or else every card, to
+    player or else everyone.
     """
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -434,6 +434,8 @@ class Snapshot(_message.Message):
     SEEN_TURNS_FIELD_NUMBER: _builtins.int
     PEEKS_FIELD_NUMBER: _builtins.int
     NEVER_SEEN_FIELD_NUMBER: _builtins.int
+    ENDED_FIELD_NUMBER: _builtins.int
+    NAMED_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     face_up: _builtins.int
     face_up_seen_before: _builtins.bool
@@ -443,6 +445,8 @@ class Snapshot(_message.Message):
     round: _builtins.int
     never_seen: _builtins.int
     """How many lying cards are known not to have been shown to anyone."""
+    ended: _builtins.bool
+    """Whether an "end" event has ended the game."""
     @_builtins.property
     def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
@@ -467,6 +471,10 @@ class Snapshot(_message.Message):
     def peeks(self) -> _containers.RepeatedCompositeFieldContainer[Global___PeekedCard]:
         """The lying cards that one player has been shown since everyone last saw them."""
 
+    @_builtins.property
+    def named(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeenCard]:
+        """With together, the faces of the attempt in progress. Keep them from the players."""
+
     def __init__(
         self,
         *,
@@ -485,11 +493,15 @@ class Snapshot(_message.Message):
         seen_turns: _abc.Iterable[_builtins.int] | None = ...,
         peeks: _abc.Iterable[Global___PeekedCard] | None = ...,
         never_seen: _builtins.int | None = ...,
+        ended: _builtins.bool | None = ...,
+        named: _abc.Iterable[Global___SeenCard] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "never_seen", b"never_seen", "player", b"player", "round", b"round"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ended", b"_ended", "_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "ended", b"ended", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "never_seen", b"never_seen", "player", b"player", "round", b"round"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "never_seen", b"never_seen", "peeks", b"peeks", "player", b"player", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended", b"_ended", "_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "ended", b"ended", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "named", b"named", "never_seen", b"never_seen", "peeks", b"peeks", "player", b"player", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__ended: _TypeAlias = _typing.Literal["ended"]  # noqa: Y015
+    _WhichOneofArgType__ended: _TypeAlias = _typing.Literal["_ended", b"_ended"]  # noqa: Y015
     _WhichOneofReturnType__face_up: _TypeAlias = _typing.Literal["face_up"]  # noqa: Y015
     _WhichOneofArgType__face_up: _TypeAlias = _typing.Literal["_face_up", b"_face_up"]  # noqa: Y015
     _WhichOneofReturnType__face_up_seen_before: _TypeAlias = _typing.Literal["face_up_seen_before"]  # noqa: Y015
@@ -506,6 +518,8 @@ class Snapshot(_message.Message):
     _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
     _WhichOneofReturnType__round: _TypeAlias = _typing.Literal["round"]  # noqa: Y015
     _WhichOneofArgType__round: _TypeAlias = _typing.Literal["_round", b"_round"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ended) -> _WhichOneofReturnType__ended | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__face_up) -> _WhichOneofReturnType__face_up | None: ...
     @_typing.overload
@@ -527,7 +541,7 @@ Global___Snapshot: _TypeAlias = Snapshot  # noqa: Y015
 
 @_typing.final
 class ValidateRequest(_message.Message):
-    """Fields 1 to 15 are the game, and are the same in every request that takes one."""
+    """Fields 1 to 17 are the game, and are the same in every request that takes one."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -546,6 +560,8 @@ class ValidateRequest(_message.Message):
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
+    TOGETHER_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
@@ -566,6 +582,8 @@ class ValidateRequest(_message.Message):
     """Whether jokers match one another."""
     columns: _builtins.int
     """The length of a row, for flips by row and col."""
+    together: _builtins.bool
+    """Whether a player names all the cards of an attempt before seeing any. It implies turn_all."""
     seed: _builtins.int
     preview: _builtins.bool
     """Whether every card was shown before the first turn."""
@@ -584,6 +602,10 @@ class ValidateRequest(_message.Message):
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Faces that match nothing. With size, list one for each dud card."""
+
+    @_builtins.property
+    def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Instead of board or size: all the cards, in any order."""
 
     @_builtins.property
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]:
@@ -611,14 +633,16 @@ class ValidateRequest(_message.Message):
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
+        together: _builtins.bool | None = ...,
+        deck: _abc.Iterable[_builtins.str] | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -644,6 +668,8 @@ class ValidateRequest(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__together: _TypeAlias = _typing.Literal["together"]  # noqa: Y015
+    _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
     _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
     _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
@@ -670,6 +696,8 @@ class ValidateRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__together) -> _WhichOneofReturnType__together | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
@@ -794,6 +822,8 @@ class AdviseRequest(_message.Message):
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
+    TOGETHER_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
     M_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
@@ -813,6 +843,7 @@ class AdviseRequest(_message.Message):
     turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
+    together: _builtins.bool
     m: _builtins.int
     """Memory capacity. Unset is perfect recall."""
     objective: _builtins.str
@@ -834,6 +865,8 @@ class AdviseRequest(_message.Message):
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def opponent(self) -> Global___Opponent:
         """Asks for the best reply to these opponents."""
@@ -860,6 +893,8 @@ class AdviseRequest(_message.Message):
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
+        together: _builtins.bool | None = ...,
+        deck: _abc.Iterable[_builtins.str] | None = ...,
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
         seed: _builtins.int | None = ...,
@@ -870,9 +905,9 @@ class AdviseRequest(_message.Message):
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -908,6 +943,8 @@ class AdviseRequest(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__together: _TypeAlias = _typing.Literal["together"]  # noqa: Y015
+    _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
     _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
     _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
@@ -944,6 +981,8 @@ class AdviseRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__together) -> _WhichOneofReturnType__together | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
@@ -995,6 +1034,7 @@ class AdviseResponse(_message.Message):
     BASIS_FIELD_NUMBER: _builtins.int
     STALEMATE_FIELD_NUMBER: _builtins.int
     MEMORY_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     position: _builtins.int
     """The card to turn, drawn at random from the equally good candidates."""
@@ -1012,6 +1052,10 @@ class AdviseResponse(_message.Message):
     def candidates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def memory(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeenCard]: ...
+    @_builtins.property
+    def positions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """With together, all the cards of the attempt, in the order of naming them."""
+
     def __init__(
         self,
         *,
@@ -1025,10 +1069,11 @@ class AdviseResponse(_message.Message):
         basis: _builtins.str = ...,
         stalemate: _builtins.bool = ...,
         memory: _abc.Iterable[Global___SeenCard] | None = ...,
+        positions: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_value", b"_value", "value", b"value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_value", b"_value", "basis", b"basis", "candidates", b"candidates", "explanation", b"explanation", "memory", b"memory", "objective", b"objective", "player", b"player", "position", b"position", "reason", b"reason", "stalemate", b"stalemate", "value", b"value"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_value", b"_value", "basis", b"basis", "candidates", b"candidates", "explanation", b"explanation", "memory", b"memory", "objective", b"objective", "player", b"player", "position", b"position", "positions", b"positions", "reason", b"reason", "stalemate", b"stalemate", "value", b"value"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__value: _TypeAlias = _typing.Literal["value"]  # noqa: Y015
     _WhichOneofArgType__value: _TypeAlias = _typing.Literal["_value", b"_value"]  # noqa: Y015
@@ -1055,6 +1100,8 @@ class PlayRequest(_message.Message):
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
+    TOGETHER_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
@@ -1069,6 +1116,7 @@ class PlayRequest(_message.Message):
     turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
+    together: _builtins.bool
     seed: _builtins.int
     preview: _builtins.bool
     @_builtins.property
@@ -1081,6 +1129,8 @@ class PlayRequest(_message.Message):
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
     @_builtins.property
@@ -1105,14 +1155,16 @@ class PlayRequest(_message.Message):
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
+        together: _builtins.bool | None = ...,
+        deck: _abc.Iterable[_builtins.str] | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1138,6 +1190,8 @@ class PlayRequest(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__together: _TypeAlias = _typing.Literal["together"]  # noqa: Y015
+    _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
     _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
     _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
@@ -1164,6 +1218,8 @@ class PlayRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__together) -> _WhichOneofReturnType__together | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
@@ -1330,6 +1386,8 @@ class ReviewRequest(_message.Message):
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
+    TOGETHER_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
     M_FIELD_NUMBER: _builtins.int
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     PASSING_FIELD_NUMBER: _builtins.int
@@ -1349,6 +1407,7 @@ class ReviewRequest(_message.Message):
     turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
+    together: _builtins.bool
     m: _builtins.int
     objective: _builtins.str
     passing: _builtins.str
@@ -1367,6 +1426,8 @@ class ReviewRequest(_message.Message):
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def opponent(self) -> Global___Opponent: ...
     @_builtins.property
@@ -1391,6 +1452,8 @@ class ReviewRequest(_message.Message):
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
+        together: _builtins.bool | None = ...,
+        deck: _abc.Iterable[_builtins.str] | None = ...,
         m: _builtins.int | None = ...,
         objective: _builtins.str | None = ...,
         passing: _builtins.str | None = ...,
@@ -1401,9 +1464,9 @@ class ReviewRequest(_message.Message):
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1439,6 +1502,8 @@ class ReviewRequest(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__together: _TypeAlias = _typing.Literal["together"]  # noqa: Y015
+    _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
     _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
     _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
@@ -1475,6 +1540,8 @@ class ReviewRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__together) -> _WhichOneofReturnType__together | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
@@ -1631,9 +1698,12 @@ class ParRequest(_message.Message):
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
+    TOGETHER_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
     M_FIELD_NUMBER: _builtins.int
     LEVEL_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
+    SAMPLES_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1644,16 +1714,21 @@ class ParRequest(_message.Message):
     turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
+    together: _builtins.bool
     m: _builtins.int
     level: _builtins.float
     preview: _builtins.bool
     """Every card is shown before the first turn."""
+    samples: _builtins.int
+    """How many games to send along, up to 1,000."""
     @_builtins.property
     def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
@@ -1670,13 +1745,16 @@ class ParRequest(_message.Message):
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
+        together: _builtins.bool | None = ...,
+        deck: _abc.Iterable[_builtins.str] | None = ...,
         m: _builtins.int | None = ...,
         level: _builtins.float | None = ...,
         preview: _builtins.bool | None = ...,
+        samples: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "size", b"size", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_samples", b"_samples", "_size", b"_size", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "samples", b"samples", "size", b"size", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_size", b"_size", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "sides", b"sides", "size", b"size", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_samples", b"_samples", "_size", b"_size", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "samples", b"samples", "sides", b"sides", "size", b"size", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1700,8 +1778,12 @@ class ParRequest(_message.Message):
     _WhichOneofArgType__preview: _TypeAlias = _typing.Literal["_preview", b"_preview"]  # noqa: Y015
     _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
     _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
+    _WhichOneofReturnType__samples: _TypeAlias = _typing.Literal["samples"]  # noqa: Y015
+    _WhichOneofArgType__samples: _TypeAlias = _typing.Literal["_samples", b"_samples"]  # noqa: Y015
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
+    _WhichOneofReturnType__together: _TypeAlias = _typing.Literal["together"]  # noqa: Y015
+    _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
     _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
     _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
@@ -1727,7 +1809,11 @@ class ParRequest(_message.Message):
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
     @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__samples) -> _WhichOneofReturnType__samples | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__together) -> _WhichOneofReturnType__together | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
@@ -1745,6 +1831,7 @@ class ParResponse(_message.Message):
     CI95_FIELD_NUMBER: _builtins.int
     UNFINISHED_FIELD_NUMBER: _builtins.int
     STARS_FIELD_NUMBER: _builtins.int
+    SAMPLES_FIELD_NUMBER: _builtins.int
     mean: _builtins.float
     """Attempts. An unfinished game counts at the cap."""
     basis: _builtins.str
@@ -1762,6 +1849,10 @@ class ParResponse(_message.Message):
     def stars(self) -> _containers.RepeatedCompositeFieldContainer[Global___Stars]:
         """For three, two and one. The last is the move limit."""
 
+    @_builtins.property
+    def samples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A letter for each attempt: + matched, - missed on new cards, x missed with a card seen before."""
+
     def __init__(
         self,
         *,
@@ -1773,10 +1864,11 @@ class ParResponse(_message.Message):
         ci95: _builtins.float | None = ...,
         unfinished: _builtins.float = ...,
         stars: _abc.Iterable[Global___Stars] | None = ...,
+        samples: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "ci95", b"ci95", "games", b"games"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "basis", b"basis", "ci95", b"ci95", "games", b"games", "mean", b"mean", "percentiles", b"percentiles", "stars", b"stars", "unfinished", b"unfinished", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "basis", b"basis", "ci95", b"ci95", "games", b"games", "mean", b"mean", "percentiles", b"percentiles", "samples", b"samples", "stars", b"stars", "unfinished", b"unfinished", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ci95: _TypeAlias = _typing.Literal["ci95"]  # noqa: Y015
     _WhichOneofArgType__ci95: _TypeAlias = _typing.Literal["_ci95", b"_ci95"]  # noqa: Y015
@@ -1912,6 +2004,8 @@ class RatedGame(_message.Message):
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
+    TOGETHER_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
@@ -1927,6 +2021,7 @@ class RatedGame(_message.Message):
     turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
+    together: _builtins.bool
     player: _builtins.int
     """The seat of the person who is rated. The default is the first without a bot."""
     seed: _builtins.int
@@ -1941,6 +2036,8 @@ class RatedGame(_message.Message):
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
     @_builtins.property
@@ -1963,15 +2060,17 @@ class RatedGame(_message.Message):
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
+        together: _builtins.bool | None = ...,
+        deck: _abc.Iterable[_builtins.str] | None = ...,
         player: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1999,6 +2098,8 @@ class RatedGame(_message.Message):
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
     _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
     _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__together: _TypeAlias = _typing.Literal["together"]  # noqa: Y015
+    _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
     _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
     _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
@@ -2027,6 +2128,8 @@ class RatedGame(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__together) -> _WhichOneofReturnType__together | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
@@ -2108,6 +2211,7 @@ class GameRating(_message.Message):
     ATTEMPTS_SKIPPED_FIELD_NUMBER: _builtins.int
     FINISHED_FIELD_NUMBER: _builtins.int
     LEFT_OUT_OF_LUCK_FIELD_NUMBER: _builtins.int
+    PAIRS_LEFT_FIELD_NUMBER: _builtins.int
     level: _builtins.float
     """From 0 to 9. Unset if nothing tested their memory."""
     low: _builtins.float
@@ -2126,6 +2230,8 @@ class GameRating(_message.Message):
     finished: _builtins.bool
     left_out_of_luck: _builtins.str
     """"sent_twice", "unknown_history", "repeated_deal" or "not_shuffled". Unset if the game counts."""
+    pairs_left: _builtins.int
+    """Above 0 in a finished game, if an "end" event cut it short."""
     def __init__(
         self,
         *,
@@ -2141,10 +2247,11 @@ class GameRating(_message.Message):
         attempts_skipped: _builtins.int = ...,
         finished: _builtins.bool = ...,
         left_out_of_luck: _builtins.str | None = ...,
+        pairs_left: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_left_out_of_luck", b"_left_out_of_luck", "_level", b"_level", "_low", b"_low", "high", b"high", "left_out_of_luck", b"left_out_of_luck", "level", b"level", "low", b"low"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_left_out_of_luck", b"_left_out_of_luck", "_level", b"_level", "_low", b"_low", "attempts", b"attempts", "attempts_skipped", b"attempts_skipped", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "finished", b"finished", "high", b"high", "left_out_of_luck", b"left_out_of_luck", "level", b"level", "low", b"low", "luck", b"luck", "recalled", b"recalled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_left_out_of_luck", b"_left_out_of_luck", "_level", b"_level", "_low", b"_low", "attempts", b"attempts", "attempts_skipped", b"attempts_skipped", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "finished", b"finished", "high", b"high", "left_out_of_luck", b"left_out_of_luck", "level", b"level", "low", b"low", "luck", b"luck", "pairs_left", b"pairs_left", "recalled", b"recalled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
     _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015
@@ -2240,13 +2347,15 @@ class CreateSimulationRequest(_message.Message):
     DUDS_FIELD_NUMBER: _builtins.int
     JOKERS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
+    TOGETHER_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
     n: _builtins.int
     games: _builtins.int
     seed: _builtins.int
     preview: _builtins.bool
     """Every card is shown before the first turn."""
     match: _builtins.str
-    """The set-up, as in ValidateRequest. With board or size, n may be left out."""
+    """The set-up, as in ValidateRequest. With board, deck or size, n may be left out."""
     size: _builtins.int
     packs: _builtins.int
     extra_turn: _builtins.bool
@@ -2255,6 +2364,7 @@ class CreateSimulationRequest(_message.Message):
     turn_all: _builtins.bool
     jokers: _builtins.bool
     columns: _builtins.int
+    together: _builtins.bool
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """1 to 16, in turn order."""
@@ -2265,6 +2375,8 @@ class CreateSimulationRequest(_message.Message):
     def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
     @_builtins.property
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
@@ -2285,10 +2397,12 @@ class CreateSimulationRequest(_message.Message):
         duds: _abc.Iterable[_builtins.str] | None = ...,
         jokers: _builtins.bool | None = ...,
         columns: _builtins.int | None = ...,
+        together: _builtins.bool | None = ...,
+        deck: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_games", b"_games", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_n", b"_n", "_packs", b"_packs", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "games", b"games", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "n", b"n", "packs", b"packs", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_games", b"_games", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_n", b"_n", "_packs", b"_packs", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "games", b"games", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "n", b"n", "packs", b"packs", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_games", b"_games", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_n", b"_n", "_packs", b"_packs", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "duds", b"duds", "extra_turn", b"extra_turn", "games", b"games", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "n", b"n", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_games", b"_games", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_n", b"_n", "_packs", b"_packs", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "games", b"games", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "n", b"n", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -2314,6 +2428,8 @@ class CreateSimulationRequest(_message.Message):
     _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
     _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
     _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
+    _WhichOneofReturnType__together: _TypeAlias = _typing.Literal["together"]  # noqa: Y015
+    _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
     _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
     _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
     @_typing.overload
@@ -2340,6 +2456,8 @@ class CreateSimulationRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__together) -> _WhichOneofReturnType__together | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 

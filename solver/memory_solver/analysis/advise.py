@@ -9,12 +9,14 @@ from memory_solver.errors import GameFinished
 from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.replay import Replay
 from memory_solver.game.snapshot import Seen
+from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
 from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
 from memory_solver.models.setting import Opponent
 from memory_solver.models.spec import Tables
 from memory_solver.players.levels import make_player
+from memory_solver.players.player import BasePlayer
 from memory_solver.players.style import Passing, Style
 
 
@@ -37,6 +39,8 @@ class Advice(NamedTuple):
     stalemate: bool
     """The last attempt was a pass, and best play would pass back to end the game."""
     memory: list[Seen]
+    positions: list[int]
+    """With `together`, all the cards of the attempt, in the order of naming them. Else empty."""
 
 
 def advise(
@@ -79,14 +83,16 @@ def advise(
     state = replay.state
     if state.finished:
         name, actions = ("turn", replay.turn) if replay.turn else ("flips", replay.flips)
-        field = f"{name}[{len(actions) - 1}]" if actions else "start.taken"
-        group = state.rules.group_name
-        raise GameFinished(field, f"this takes the last {group}; ask before the game is over")
+        saved = "start.ended" if state.ended else "start.taken"
+        cause = "ends the game" if state.ended else f"takes the last {state.rules.group_name}"
+        field = f"{name}[{len(actions) - 1}]" if actions else saved
+        raise GameFinished(field, f"this {cause}; ask before the game is over")
 
     decision, cards = player.decide(state), state.deck.cards
+    position = player.draw(state, decision)
     return Advice(
         player=state.player,
-        position=player.draw(state, decision),
+        position=position,
         candidates=decision.candidates,
         reason=decision.reason,
         explanation=explain_flip(state, decision, style.checked().passing),
@@ -97,4 +103,11 @@ def advise(
         memory=[
             Seen(at, cards[at].face) for known in decision.memory.values() for at in sorted(known)
         ],
+        positions=_whole_attempt(player, state.naming(position)) if state.rules.together else [],
     )
+
+
+def _whole_attempt(player: BasePlayer, state: GameState) -> list[int]:
+    while len(state.face_up) < state.rules.group_size:
+        state = state.naming(player.draw(state, player.decide(state)))
+    return list(state.face_up)

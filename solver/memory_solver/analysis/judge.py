@@ -78,6 +78,17 @@ class Judge:
         self._in_hindsight(matched=bool(attempt and attempt.matched))
         if attempt:
             self.attempts.append(range(self._first, len(self.flips)))
+            if state.rules.together:
+                self._as_one_choice(self.attempts[-1])
+
+    def _as_one_choice(self, attempt: range) -> None:
+        """The first flip that went wrong carries the cost of the whole attempt."""
+        wrong = [index for index in attempt if self.flips[index].cost]
+        for index in wrong[1:]:
+            first, later = self.flips[wrong[0]], self.flips[index]
+            self.flips[wrong[0]] = first._replace(cost=(first.cost or 0) + (later.cost or 0))
+            comment = later.comment if later.overlooked_pair else None
+            self.flips[index] = later._replace(cost=0.0, comment=comment)
 
     def _in_hindsight(self, *, matched: bool) -> None:
         """What a flip was for may show only later in its attempt."""

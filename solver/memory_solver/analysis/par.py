@@ -3,12 +3,13 @@
 from copy import copy
 
 from memory_solver.analysis.par_spec import Par, ParSpec
-from memory_solver.errors import InputError
+from memory_solver.errors import InputError, whole
 from memory_solver.game.document import Game
 from memory_solver.game.replay import set_up_of
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
 from memory_solver.players.style import Style
+from memory_solver.simulation.results import MAX_SAMPLES
 
 MAX_CARDS = 200
 
@@ -19,6 +20,7 @@ def par(
     *,
     level: float | None = None,
     preview: bool = False,
+    samples: int = 0,
     tables: Tables = solved,
 ) -> Par:
     """The distribution of attempts on a fresh board of this make-up, whatever `players` says.
@@ -28,11 +30,14 @@ def par(
     (12.39, Percentile(percent=50, attempts=12))
 
     With neither `capacity` nor `level` it is best play with perfect recall. With `preview`, every
-    card is shown before the first turn. Within a release, the answer is always the same.
+    card is shown before the first turn. `samples` asks for that many games, to score in your own
+    way. Within a release, the answer is always the same.
     """
     style, set_up = Style(level, capacity).checked(), set_up_of(game, preview=preview)
     if set_up.cards > MAX_CARDS:
         message = f"{set_up.cards} cards are too many for a par; give at most {MAX_CARDS}"
-        raise InputError("size" if game.board is None else "board", message)
+        raise InputError(game.deal_field, message)
+    if not 0 <= (samples := whole(samples, "samples")) <= MAX_SAMPLES:
+        raise InputError("samples", f"{samples} is out of range; give at most {MAX_SAMPLES}")
     # The lists are copied, since the next caller gets the same par.
-    return Par._make(map(copy, tables(ParSpec.of(set_up, style))))
+    return Par._make(map(copy, tables(ParSpec.of(set_up, style, samples))))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from memory_solver.game.setup import SetUp
-from memory_solver.models.every_rule.distribution import chances_by_attempts
+from memory_solver.models.every_rule.distribution import Walks, follow_best_play
 from memory_solver.models.every_rule.layout import MAX_SIZE
 from memory_solver.models.every_rule.model import EveryRuleSpec
 from memory_solver.models.objective import Objective
@@ -16,7 +16,7 @@ from memory_solver.players.forgetting import NEVER_FORGETS
 from memory_solver.players.style import TOP_LEVEL, Style
 from memory_solver.simulation.attempts import Attempts, Percentile, Stars, Within
 from memory_solver.simulation.matchup import SIMULATOR_VERSION, Matchup, Player
-from memory_solver.simulation.results import Results
+from memory_solver.simulation.results import LETTERS, Results
 from memory_solver.simulation.run import loop_for, results_of
 
 MOST_GAMES = 20_000
@@ -27,6 +27,9 @@ LIBRARY_CAP = 4_000
 """On one game's attempts, where the library's slower players play."""
 LIBRARY_CARDS = 54
 """On a larger board each of their flips takes longer, so they make fewer attempts."""
+COMPILED_LETTERS = 1_000_000
+LIBRARY_LETTERS = 100_000
+"""The most attempts in all the samples together."""
 BEST_PLAY = Player(level=float(TOP_LEVEL))
 
 
@@ -47,24 +50,28 @@ class Par(NamedTuple):
     """The share of games that reached the cap on attempts. In the mean they count at the cap."""
     stars: list[Stars]
     """For three, two and one. The last is the move limit."""
+    samples: list[str] | None = None
+    """Games with a letter for each attempt: + matched, - missed on cards that were all new, and x
+    missed with a card seen before. There are fewer than were asked for if they are very long."""
 
 
 @dataclass(frozen=True)
 class ParSpec(Spec[Par]):
     board: SetUp
     player: Player
+    samples: int
     simulator: int = SIMULATOR_VERSION
 
     model = queue = "par"
 
     @classmethod
-    def of(cls, board: SetUp, style: Style) -> "ParSpec":
+    def of(cls, board: SetUp, style: Style, samples: int = 0) -> "ParSpec":
         """Questions that differ in nothing that matters get one spec."""
         if style.level is not None and style.forgets_as_people_do:
-            return cls(board, Player(level=float(min(style.level, NEVER_FORGETS)) + 0.0))
+            return cls(board, Player(level=float(min(style.level, NEVER_FORGETS)) + 0.0), samples)
         board = board._replace(extra_turn=True)
         holds_all = style.capacity is None or style.capacity >= board.keys
-        return cls(board, BEST_PLAY if holds_all else Player(capacity=style.capacity))
+        return cls(board, BEST_PLAY if holds_all else Player(capacity=style.capacity), samples)
 
     @classmethod
     def smallest(cls) -> "ParSpec":
@@ -82,33 +89,46 @@ class ParSpec(Spec[Par]):
 
     def solve(self, progress: Progress) -> Par:
         if self.player == BEST_PLAY and self.board.preview:
-            return _par(Attempts.of({self.board.groups: 1.0}, None))
+            samples = [LETTERS[0] * self.board.groups] * self.samples
+            return _par(Attempts.of({self.board.groups: 1.0}, None), samples)
         if exact := self._exact():
-            chances = chances_by_attempts(exact, progress)
+            chances, walks = follow_best_play(exact, progress, self.samples)
             weights = {int(n): float(chances[n]) for n in np.flatnonzero(chances)}
-            return _par(Attempts.of(weights, None))
-        results = _simulated(Matchup(self.board.groups, (self.player,), set_up=self.board))
-        return _par(results.attempts, results.games, results.cut_off / results.games)
+            return _par(Attempts.of(weights, None), _spelled(walks))
+        matchup = Matchup(self.board.groups, (self.player,), set_up=self.board)
+        results, samples = _simulated(matchup, self.samples)
+        return _par(results.attempts, samples, results.games, results.cut_off / results.games)
 
     def _exact(self) -> EveryRuleSpec | None:
         spec = EveryRuleSpec(Objective.SOLO, self.board)
         return spec if self.player == BEST_PLAY and spec.size <= MAX_SIZE else None
 
 
-def _par(attempts: Attempts, games: int | None = None, unfinished: float = 0.0) -> Par:
+def _par(
+    attempts: Attempts, samples: list[str], games: int | None = None, unfinished: float = 0.0
+) -> Par:
     mean, ci95, percentiles, within, stars = attempts
     basis = ParBasis.SIMULATED if games else ParBasis.SOLVED
-    return Par(mean, percentiles, within, basis, games, ci95, unfinished, stars)
+    return Par(mean, percentiles, within, basis, games, ci95, unfinished, stars, samples or None)
 
 
-def _simulated(matchup: Matchup) -> Results:
-    cap, allowed = matchup.most_attempts, COMPILED_ATTEMPTS
+def _spelled(walks: Walks) -> list[str]:
+    kinds = np.where(walks.matched, 0, 1 + walks.turned_a_known_card)
+    letters = np.frombuffer(LETTERS.encode(), np.uint8)[kinds]
+    # Every game ends with a match, and the rest of its row is unused.
+    return [game.tobytes().decode().rstrip(LETTERS[1]) for game in letters]
+
+
+def _simulated(matchup: Matchup, samples: int) -> tuple[Results, list[str]]:
+    cap, allowed, letters = matchup.most_attempts, COMPILED_ATTEMPTS, COMPILED_LETTERS
     if not matchup.is_compiled:
-        cap = min(cap, LIBRARY_CAP)
+        cap, letters = min(cap, LIBRARY_CAP), LIBRARY_LETTERS
         allowed = LIBRARY_ATTEMPTS * LIBRARY_CARDS // max(matchup.board.cards, LIBRARY_CARDS)
     loop = loop_for(matchup, cap)
-    trial = results_of(loop, matchup, range(max(2, allowed // cap // 2)))
-    games = min(MOST_GAMES, int(allowed / trial.attempts.mean))
-    if games <= trial.games:
-        return trial
-    return Results.total([trial, results_of(loop, matchup, range(trial.games, games))])
+    results = results_of(loop, matchup, range(max(2, allowed // cap // 2)))
+    games = min(MOST_GAMES, int(allowed / results.attempts.mean))
+    if games > results.games:
+        results = Results.total([results, results_of(loop, matchup, range(results.games, games))])
+    # By the mean and not by each game's length, which would favour the short ones.
+    samples = min(samples, int(letters / results.attempts.mean))
+    return results, loop.samples(range(samples)) if samples else []

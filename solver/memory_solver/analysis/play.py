@@ -68,9 +68,9 @@ def play(
     Raises SetupError if the game cannot be played or has no board, and InputError for a bad bot.
     """
     budget = budget or Budget()
-    if game.board is None and game.size is not None:
+    if game.board is None and (game.size is not None or game.deck is not None):
         cure = "give the deal as board, or ask advise for one flip at a time"
-        raise SetupError("size", f"play must know what each card shows; {cure}")
+        raise SetupError(game.deal_field, f"play must know what each card shows; {cure}")
     replay = Replay(game, turn, timed=True)
     state = replay.state
     players = _seated(bots, state, seed, tables, budget)

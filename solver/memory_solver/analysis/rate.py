@@ -33,6 +33,7 @@ class GameRating(NamedTuple):
     attempts_skipped: int
     """Further ones that were begun, and cut short by a skip."""
     finished: bool
+    pairs_left: int
     left_out_of_luck: LeftOut | None
 
 
@@ -78,6 +79,7 @@ def rate(
             len(game.attempts),
             game.attempts_skipped,
             game.finished,
+            game.pairs_left,
             reason,
         )
         for game, reason in judged

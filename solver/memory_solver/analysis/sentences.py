@@ -40,6 +40,12 @@ _LOST_ATTEMPT = {
     Reason.SAFE_CARD: "This attempt cannot match any more, so turn a card that you already know.",
 }
 _LOST_ATTEMPT[Reason.PASS] = _LOST_ATTEMPT[Reason.SAFE_CARD]
+_NAMED_TOGETHER = {
+    Reason.TAKE_PAIR: "You know which cards match: name them.",
+    Reason.NEW_CARD: "Name a card that you do not know.",
+    Reason.SAFE_CARD: "Name a card that you know, along with a new one that may match it.",
+    Reason.PASS: _GROUP_FLIPS[Reason.PASS],
+}
 
 # A review may be of someone else's game, so its sentences do not say "you".
 KNOWN_DUD = "This card had been seen to match nothing. Leave it alone."
@@ -57,6 +63,12 @@ _INSTEAD_OF_A_LATER_FLIP = {
     Reason.SAFE_CARD: "Turn a known card instead, so that the next player learns nothing more.",
 }
 _INSTEAD_OF_A_LATER_FLIP[Reason.PASS] = _INSTEAD_OF_A_LATER_FLIP[Reason.SAFE_CARD]
+_INSTEAD_OF_A_NAMED_CARD = {
+    Reason.TAKE_PAIR: "A known match was overlooked. All its cards had been seen, so name them.",
+    Reason.NEW_CARD: "Name a card that has not been seen instead of this one.",
+    Reason.SAFE_CARD: "Name a known card along with a new one instead.",
+    Reason.PASS: "Name only known cards instead: here a new one mostly helps the next player.",
+}
 _INSTEAD_OF_A_GROUP = {
     Reason.NEW_CARD: "turn a new card first",
     Reason.SAFE_CARD: "turn this known card",
@@ -67,6 +79,8 @@ def explain_mistake(state: GameState, played: Reason, best: Reason, *, after_pas
     """What to do instead."""
     if after_pass and best is Reason.PASS:
         return "Turn two known cards, as the last player did: stopping at this score was best."
+    if state.rules.together and played is not best:
+        return _INSTEAD_OF_A_NAMED_CARD[best]
     if played is best is Reason.NEW_CARD:
         return "Start with a new card on the other side instead."
     if played is best:
@@ -83,10 +97,11 @@ def explain_flip(state: GameState, decision: Decision, passing: Passing) -> str:
     reason, face_up = decision.reason, state.face_up
     if decision.stalemate and reason is Reason.PASS:
         return "Pass back: ending the game at this score is your best result."
-    if face_up and not state.can_still_match(face_up):
+    if state.in_view and not state.can_still_match(face_up):
         return _LOST_ATTEMPT[reason]
     sentences = _SECOND_FLIPS if face_up else _FIRST_FLIPS
-    sentence = (_GROUP_FLIPS if state.rules.group_size > 2 else sentences)[reason]
+    sentences = _GROUP_FLIPS if state.rules.group_size > 2 else sentences
+    sentence = (_NAMED_TOGETHER if state.rules.together else sentences)[reason]
     if reason in _INSTEAD_OF_A_GROUP and cards_to_take(state, decision.memory):
         instead = _INSTEAD_OF_A_GROUP[reason]
         sentence = (

@@ -38,6 +38,7 @@ class Card(NamedTuple):
 
 
 JOKER = Card("joker", "joker")
+NO_WILD_CARDS = "wild cards are not supported"
 
 
 class CardReader:
@@ -81,15 +82,17 @@ class CardReader:
         if not text:
             raise SetupError(field, "a card's face cannot be empty; give its key")
         if is_joker(text):
-            cure = 'add "jokers": true to match them with one another, or list it in duds'
-            raise SetupError(field, f"a joker matches nothing; {cure}")
+            cure = 'if jokers pair with each other, add "jokers": true'
+            cure += "; if it matches nothing, list it in duds"
+            raise SetupError(field, f"a joker has no rank, and {NO_WILD_CARDS}; {cure}")
         if found := playing_card(text):
             message = f"{quoted(text)} has no suit, so no colour; write it like {found[0]}H"
             raise SetupError(field, message)
         raise SetupError(
             field,
-            f"{quoted(text)} is not a playing card; write it like 9H, 10S or queen of clubs, "
-            'list it in duds, or use "match": "identical" for pictures',
+            f"{quoted(text)} is not a playing card; write it like 9H, 10S or queen of clubs; "
+            f"if it matches nothing, list it in duds ({NO_WILD_CARDS}); "
+            'for pictures, use "match": "identical"',
         )
 
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from memory_solver.errors import SetupError, quoted
-from memory_solver.game.cards import JOKER, Card, Face, Match
+from memory_solver.game.cards import JOKER, NO_WILD_CARDS, Card, Face, Match
 from memory_solver.game.deck import Deck
 from memory_solver.game.rules import MAX_GROUP_SIZE, Rules
 from memory_solver.game.spellings import file_name, is_joker, playing_card
@@ -66,7 +66,7 @@ class DealtDeck(Deck):
                 cause = f"one {quoted(card.key)} too many: the deck holds {most} of each key"
             else:
                 continue
-            raise SetupError(f"board[{position}]", f"{cause}; remove it, or raise packs")
+            raise SetupError(f"board[{position}]", f"{cause}; if you play with more, raise packs")
 
     def _check_duds(self) -> None:
         """A dud need not be on every board, but a near miss in its name would make it a pair."""
@@ -74,7 +74,7 @@ class DealtDeck(Deck):
         by_name = {file_name(key): key for key in self._left}
         for index, dud in enumerate(self.reader.duds):
             if dud.key not in dealt and (key := by_name.get(file_name(dud.face))):
-                cause = f"the board has no {quoted(dud.face)}, but it has {quoted(key)}"
+                cause = f"no card is {quoted(dud.face)}, but one is {quoted(key)}"
                 raise SetupError(f"duds[{index}]", f"{cause}; write it as the board does")
 
     def _check_groups(self) -> None:
@@ -105,11 +105,11 @@ class DealtDeck(Deck):
             cards = "both cards of a pair" if self.rules.group_size == 2 else "all cards of a set"
             return f"every key stands once, so give {cards} one key, however they look"
         if self._left[uneven[0]] == 1:
-            return "if it matches nothing, list it in duds, or use null for an empty cell"
+            return f"{NO_WILD_CARDS}; if it matches nothing at all, list it in duds"
         for size in range(2, MAX_GROUP_SIZE + 1):
             if all(count == 1 or count % size == 0 for count in counts):
                 return f'if {size} cards make a match, add "group_size": {size}'
-        return "add or remove a card, set group_size, or list the face in duds"
+        return f"the last of them could never be taken, and {NO_WILD_CARDS}; check the cards"
 
     def _check_sides(self) -> None:
         super()._check_sides()

@@ -60,9 +60,10 @@ class Deck(ABC):
             self.duds,
             self.dud_keys,
             rules.group_size,
-            turn_all=bool(rules.turn_all) and rules.group_size > 2,
+            turn_all=rules.turns_all and rules.group_size > 2,
             sides=rules.sides is not None,
             extra_turn=bool(rules.extra_turn),
+            together=bool(rules.together),
         )
 
     def side(self, position: int) -> int:
@@ -75,8 +76,8 @@ class Deck(ABC):
         """Why this face cannot lie here, given the other known faces. None if it can."""
         if self._adds_nothing(position, card):
             return None
-        if card.suit and self._copies.get(card.face, 0) >= self.rules.packs:
-            return f"one {card.face} too many for packs = {self.rules.packs}"
+        if card.suit and (cause := self._why_no_copy(card)):
+            return cause
         return None if position in self.cards else self._why_no_room(position, card)
 
     def learn(self, position: int, card: Card) -> Card:
@@ -108,6 +109,12 @@ class Deck(ABC):
     @abstractmethod
     def _why_no_room(self, position: int, card: Card) -> str | None:
         """Why the deck cannot hold one more card of this key."""
+
+    def _why_no_copy(self, card: Card) -> str | None:
+        """Why the deck cannot hold one more of this very playing card."""
+        if self._copies.get(card.face, 0) >= self.rules.packs:
+            return f"one {card.face} too many for packs = {self.rules.packs}"
+        return None
 
     def _adds_nothing(self, position: int, card: Card) -> bool:
         """A card that was known by its rank alone can still gain its suit."""

@@ -25,7 +25,7 @@ class Cell(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class Game(CommonRules):
-    """Give the deal as `board`, or only its `size` and a card with every flip.
+    """Give the deal as `board`. Or give only its `deck` or `size`, and a card with every flip.
 
     `Rules` describes the fields that have its names.
     """
@@ -35,6 +35,8 @@ class Game(CommonRules):
     board: Sequence[Face | None] | Sequence[list[Face | None]] | None = None
     """By position, or as a list for each row."""
     size: int | None = None
+    deck: Sequence[Face] | None = None
+    """All the cards, in any order."""
     columns: int | None = None
     """The length of a row, for flips by Cell on a board that is not given in rows."""
     reveal_ms: int = REVEAL_MS
@@ -46,6 +48,11 @@ class Game(CommonRules):
     flips: Sequence[Action | Cell | Written] = ()
     turn: Sequence[Action | Cell | Written] = ()
     """Further flips that the player to move claims as one turn, whole or begun."""
+
+    @property
+    def deal_field(self) -> str:
+        """The name of the field that gives the cards."""
+        return "board" if self.board is not None else "size" if self.deck is None else "deck"
 
 
 class Violation(NamedTuple):

@@ -52,11 +52,16 @@ class Shuffle:
     """The whole new deal, if the game has one. A taken card's place may be None."""
 
 
-Action = int | Flip | Skip | Leave | Show | Shuffle
+@dataclass(frozen=True)
+class End:
+    """The app has ended the game, as when time runs out. Face-up cards are turned back."""
+
+
+Action = int | Flip | Skip | Leave | Show | Shuffle | End
 
 
 def is_flip(action: Action) -> TypeGuard[int | Flip]:
-    return not isinstance(action, Skip | Leave | Show | Shuffle)
+    return not isinstance(action, Skip | Leave | Show | Shuffle | End)
 
 
 class Attempt(NamedTuple):

@@ -32,7 +32,7 @@ class Replay:
         rules["sides"] = _flattened(game.sides, "sides")[0]
         rules["reveal_ms"] = game.reveal_ms if timed else None
         start = read_snapshot(game.start) if isinstance(game.start, Mapping) else game.start
-        self.state = GameState(board, Rules(**rules), size=game.size, start=start)
+        self.state = GameState(board, Rules(**rules), size=game.size, deck=game.deck, start=start)
         if game.preview and start is None:
             if board is None:
                 self.state.history_known = False
@@ -44,7 +44,7 @@ class Replay:
         self._faces: set[str] = set()
         self.flips = self._read(game.flips, "flips")
         self.turn = self._read([*game.turn, *turn], "turn")
-        if game.match is None and game.board is None:
+        if game.match is None and game.deal_field == "size":
             known = (card.face for card in self.state.deck.cards.values())
             _refuse_a_pack_played_as_pictures(self._faces.union(known))
 

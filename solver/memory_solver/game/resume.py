@@ -1,7 +1,7 @@
 """Goes on from a snapshot, and refuses one that no game could have led to."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from memory_solver.errors import SetupError, number, whole
@@ -12,13 +12,6 @@ from memory_solver.game.snapshot import Peeked, Snapshot, unlisted
 
 if TYPE_CHECKING:
     from memory_solver.game.state import GameState
-
-
-def with_taken_cards(board: Sequence[Face | None], start: Snapshot) -> list[Face | None]:
-    """After a shuffle a taken card's place may be empty. The snapshot has seen what lay there."""
-    taken = set(start.taken)
-    faces = {position: card for position, card in start.seen if position in taken}
-    return [faces.get(at) if face in (None, "") else face for at, face in enumerate(board)]
 
 
 def resume(state: "GameState", start: Snapshot) -> None:
@@ -32,11 +25,18 @@ def resume(state: "GameState", start: Snapshot) -> None:
     _take(start, deck)
     state.scores = _scores(start, deck)
     state.seen = dict(zip(_learn_seen(start, deck), _turns(start, state.turn), strict=True))
-    state.face_up = tuple(_face_up(start, deck))
+    for index, (given, written) in enumerate(start.named):
+        field = f"start.named[{index}]"
+        _learn(_position(given, deck, field), written, deck, field)
+    state.ended = bool(start.ended)
+    state.face_up = () if state.ended else tuple(_face_up(start, deck))
     for position in state.face_up:
-        # The face-up cards are the latest flips, wherever the list has them.
-        state.seen.pop(position, None)
-        state.seen[position] = state.turn
+        if not deck.rules.together:
+            # The face-up cards are the latest flips, wherever the list has them.
+            state.seen.pop(position, None)
+            state.seen[position] = state.turn
+        elif not (start.named or start.face_up_seen_before):
+            state.seen.pop(position, None)  # It was listed only to give its face.
     state.face_up_seen_before = bool(state.face_up) and start.face_up_seen_before
     state.last_miss_seen_before = start.last_miss_seen_before
     state.flips_made = whole(start.flips_made, "start.flips_made")
@@ -59,7 +59,7 @@ def _show_again(state: "GameState", start: Snapshot) -> None:
         state.note_peek(at, player, turn)
         views.append((turn, (at, state.deck.cards[at].key, Peek(player))))
     if start.peeks:
-        views.sort(key=lambda view: (view[1][0] in state.face_up, view[0]))
+        views.sort(key=lambda view: (view[1][0] in state.in_view, view[0]))
     state.sightings = [sighting for _, sighting in views]
 
 

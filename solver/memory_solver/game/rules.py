@@ -21,8 +21,11 @@ class CommonRules:
     """Whether a match keeps the turn."""
     group_size: int = 2
     """How many cards make a match."""
-    turn_all: bool = False
-    """Whether a whole group's worth of cards is turned, even after one that differs."""
+    turn_all: bool | None = None
+    """Whether a whole group's worth of cards is turned, even after one that differs. By default
+    only with `together`."""
+    together: bool = False
+    """Whether a player names all the cards of an attempt before seeing any."""
     duds: Sequence[Face] = ()
     """Faces that match nothing. If the deal is not known, list one for each dud card."""
     jokers: bool = False
@@ -43,6 +46,10 @@ class Rules(CommonRules):
     def group_name(self) -> str:
         """What people call the cards of a match."""
         return "pair" if self.group_size == 2 else "set"
+
+    @property
+    def turns_all(self) -> bool:
+        return bool(self.turn_all or self.together)
 
     def seat(self, player: int) -> int:
         """The player whom a caller named, if there is one."""
@@ -65,9 +72,14 @@ class Rules(CommonRules):
             message = f"{group_size} cards cannot make a match; give 2 to {MAX_GROUP_SIZE}"
             raise SetupError("group_size", message)
         if self.sides is not None and group_size != 2:
-            raise SetupError("sides", "they are for pairs only; leave out sides or group_size")
+            raise SetupError(
+                "sides", "they are for pairs only; larger groups with sides are not supported"
+            )
         if isinstance(self.duds, str):
             raise SetupError("duds", "this is one face; give a list of faces")
+        if self.together and not (self.turn_all or self.turn_all is None):
+            cause = "cards that are named together are all turned"
+            raise SetupError("turn_all", f"{cause}; leave turn_all out, or else together")
         given = (self.match, self.players, self.packs, self.group_size)
         if tuple(map(type, given)) == (Match, int, int, int):
             return self

@@ -24,6 +24,7 @@ class SetUp(NamedTuple):
     turn_all: bool = False
     sides: bool = False
     extra_turn: bool = True
+    together: bool = False
     preview: bool = False
 
     @classmethod
@@ -62,7 +63,8 @@ class SetUp(NamedTuple):
             players=players,
             extra_turn=self.extra_turn,
             group_size=self.group_size,
-            turn_all=self.turn_all,
+            turn_all=self.turn_all or None,
+            together=self.together,
             sides=[card.side for card in cards] if self.sides else None,
             duds=sorted({card.key for card in cards if card.dud}),
         )

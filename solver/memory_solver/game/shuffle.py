@@ -16,8 +16,8 @@ def shuffled(deck: Deck, board: Sequence[Face | None] | None) -> Deck:
     fresh: Deck
     if isinstance(deck, HiddenDeck):
         if board is not None:
-            raise SetupError("board", "this game has only a size; leave the new board out")
-        fresh = HiddenDeck(deck.cells, deck.rules)
+            raise SetupError("board", "this game has no board; leave the new board out")
+        fresh = deck.fresh()
         fresh.take(deck.taken)
         for position in deck.taken & deck.cards.keys():
             fresh.learn(position, deck.cards[position])

@@ -52,6 +52,10 @@ class Snapshot:
     never_seen: int | None = field(default=None, compare=False)
     """How many lying cards are known not to have been shown to anyone. It tells a whole `seen`
     from one that was cut short."""
+    ended: bool = False
+    """Whether the app has ended the game."""
+    named: Sequence[Seen] = ()
+    """With `together`, the faces of the attempt in progress. Nobody has been shown them yet."""
 
 
 def snapshot_of(state: "GameState") -> Snapshot:
@@ -76,6 +80,8 @@ def snapshot_of(state: "GameState") -> Snapshot:
             for player, turn in turns.items()
         ),
         never_seen=unlisted(state) if state.history_known else 0,
+        ended=state.ended,
+        named=tuple(Seen(position, cards[position].face) for position in state.named),
     )
 
 

@@ -2,7 +2,8 @@
 
 A player's turn is one or more attempts, and an attempt is two or more flips. A match takes its
 cards off the table and, with `extra_turn`, earns another attempt. A miss ends the turn. Turns go
-round the players who have not left. The game is over when no match is left to make.
+round the players who have not left. The game is over when no match is left to make, or when the app
+ends it. With `together`, the cards of an attempt come into view only once it is over.
 """
 
 from collections.abc import Sequence
@@ -10,11 +11,11 @@ from copy import copy
 
 from memory_solver.errors import SetupError, number, quoted, whole
 from memory_solver.game.cards import Card, Face
-from memory_solver.game.dealt_deck import DealtDeck
-from memory_solver.game.deck import Deck
+from memory_solver.game.deal import first_deck
 from memory_solver.game.events import (
     Action,
     Attempt,
+    End,
     Flip,
     IllegalAction,
     Leave,
@@ -24,17 +25,25 @@ from memory_solver.game.events import (
     ViolationCode,
 )
 from memory_solver.game.hidden_deck import HiddenDeck
-from memory_solver.game.resume import resume, with_taken_cards
+from memory_solver.game.resume import resume
 from memory_solver.game.rules import Rules
 from memory_solver.game.shuffle import shuffled
-from memory_solver.game.sightings import FIRST_FLIP, MIDDLE_FLIP, SHOWN, SHUFFLED, Peek, Sighting
+from memory_solver.game.sightings import (
+    FIRST_FLIP,
+    MIDDLE_FLIP,
+    SHOWN,
+    SHUFFLED,
+    Occasion,
+    Peek,
+    Sighting,
+)
 from memory_solver.game.snapshot import Snapshot, snapshot_of
 
 CLASSIC = Rules()
 
 
 class GameState:
-    """Give the deal as `board`, or only its `size` and a card with every flip.
+    """Give the deal as `board`. Or give only its `deck` or `size`, and a card with every flip.
 
     >>> state = GameState(["fox", "owl", "fox", "owl"])
     >>> state.push(0), state.legal_flips()
@@ -52,20 +61,14 @@ class GameState:
         rules: Rules = CLASSIC,
         *,
         size: int | None = None,
+        deck: Sequence[Face] | None = None,
         start: Snapshot | None = None,
     ) -> None:
         self.rules = rules = rules.checked()
-        if (board is None) == (size is None):
-            cause = "neither is given" if board is None else "both are given"
-            raise SetupError("board", f"{cause}; give the deal as board, or only its size")
-        if board is not None and isinstance(next(iter(board), None), list):
-            raise SetupError("board", "this is a list of rows; give the cards as one flat list")
-        if board is not None and start is not None:
-            board = with_taken_cards(board, start)
-        self.deck: Deck = (
-            HiddenDeck(whole(size, "size"), rules) if board is None else DealtDeck(board, rules)
-        )
+        self.deck = first_deck(rules, board, size, deck, start)
         self.start = start
+        self.ended = False
+        """By the app, with cards left."""
         self.player = self.round = self.flips_made = 0
         self.scores = [0] * rules.players
         self.left: tuple[int, ...] = ()
@@ -93,7 +96,17 @@ class GameState:
 
     @property
     def finished(self) -> bool:
-        return not self.deck.groups_left
+        return self.ended or not self.deck.groups_left
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        """The cards of the attempt in progress that no player has been shown yet."""
+        return self.face_up if self.rules.together else ()
+
+    @property
+    def in_view(self) -> tuple[int, ...]:
+        """The other cards of the attempt in progress."""
+        return () if self.rules.together else self.face_up
 
     @property
     def playing(self) -> list[int]:
@@ -101,8 +114,12 @@ class GameState:
 
     @property
     def winners(self) -> list[int]:
-        """Once the game is finished, everyone still playing who has the top score."""
-        playing = self.playing if self.finished else []
+        """Once the game is finished, everyone still playing who has the top score.
+
+        Someone who plays alone wins only by clearing the table.
+        """
+        lost_alone = self.ended and self.rules.players == 1
+        playing = self.playing if self.finished and not lost_alone else []
         top = max((self.scores[player] for player in playing), default=0)
         return [player for player in playing if self.scores[player] == top]
 
@@ -165,6 +182,10 @@ class GameState:
                 self._show(position, face, player)
             case Shuffle(board):
                 self._shuffle(board)
+            case End():
+                self._check_player(None)
+                self._turn_back()
+                self.ended = True
             case _:
                 return self.flip(whole(action, "position"))
         return None
@@ -175,6 +196,12 @@ class GameState:
         twin.deck, twin.scores, twin.seen = self.deck.copy(), self.scores.copy(), self.seen.copy()
         twin.attempts, twin.sightings = self.attempts.copy(), self.sightings.copy()
         twin.peeks = {at: turns.copy() for at, turns in self.peeks.items()}
+        return twin
+
+    def naming(self, position: int) -> "GameState":
+        """With `together`: a state to choose the next card in, after one whose face is unknown."""
+        twin = copy(self)
+        twin.face_up, twin.flips_made = (*self.face_up, position), self.flips_made + 1
         return twin
 
     def snapshot(self) -> Snapshot:
@@ -189,8 +216,8 @@ class GameState:
         at_ms: float | None = None,
     ) -> Attempt | None:
         """As `push`, but it trusts the types of its arguments."""
-        rules, deck, seen, earlier = self.rules, self.deck, self.seen, self.face_up
-        if player is not None or not deck.groups_left:
+        rules, deck, earlier = self.rules, self.deck, self.face_up
+        if player is not None or self.ended or not deck.groups_left:
             self._check_player(player)
         if position not in deck.on_table:
             raise self._no_card_at(position)
@@ -209,32 +236,32 @@ class GameState:
 
         if card is not known:
             deck.learn(position, card)
-        key = card.key
-        seen_before = seen.pop(position, None) is not None
-        seen[position] = self.round * rules.players + self.player
-        if self.peeks:
-            self.peeks.pop(position, None)
         self.flips_made += 1
         self.last_miss_at_ms = None
         self.face_up = face_up = (*earlier, position)
-        if not earlier:
-            self.face_up_seen_before = seen_before
-            self.sightings.append((position, key, FIRST_FLIP))
+        self.face_up_seen_before = position in self.seen and (
+            self.face_up_seen_before or not earlier
+        )
+        matched = self.outcome(face_up) if earlier else None
+        if matched is None:
+            if not rules.together:
+                self._reveal(position, MIDDLE_FLIP if earlier else FIRST_FLIP)
             return None
 
-        self.face_up_seen_before &= seen_before
-        matched = self.outcome(face_up)
-        if matched is None:
-            self.sightings.append((position, key, MIDDLE_FLIP))
-            return None
         attempt = Attempt(self.player, face_up, matched)
         self.attempts.append(attempt)
-        self.sightings.append((position, key, attempt))
+        if rules.together:
+            for index, named in enumerate(earlier):
+                self._reveal(named, MIDDLE_FLIP if index else FIRST_FLIP)
+        self._reveal(position, attempt)
         self.last_miss_seen_before = self.face_up_seen_before and not matched
+        self.face_up, self.face_up_seen_before = (), False
         if matched:
-            self._take()
+            deck.take(face_up)
+            self.scores[self.player] += 1
         else:
             self.last_miss_at_ms = at_ms
+        if not (matched and rules.extra_turn):
             self._end_turn()
         return attempt
 
@@ -250,17 +277,23 @@ class GameState:
         alike = cards[face_up[-1]].key == cards[face_up[0]].key and self.can_still_match(face_up)
         if len(face_up) == rules.group_size:
             return alike
-        return None if alike or rules.turn_all else False
+        return None if alike or rules.turns_all else False
 
-    def _take(self) -> None:
-        self.deck.take(self.face_up)
-        self.scores[self.player] += 1
+    def _reveal(self, position: int, occasion: Occasion | Attempt) -> None:
+        self.seen.pop(position, None)
+        self.seen[position] = self.round * self.rules.players + self.player
+        if self.peeks:
+            self.peeks.pop(position, None)
+        self.sightings.append((position, self.deck.cards[position].key, occasion))
+
+    def _turn_back(self) -> None:
+        """Breaks off the attempt. Its cards count as seen, even if they were only named."""
+        for position in self.named:
+            self._reveal(position, SHOWN)
         self.face_up, self.face_up_seen_before = (), False
-        if not self.rules.extra_turn:
-            self._end_turn()
 
     def _end_turn(self) -> None:
-        self.face_up, self.face_up_seen_before = (), False
+        self._turn_back()
         while True:
             self.player += 1
             if self.player == self.rules.players:
@@ -288,14 +321,12 @@ class GameState:
         # A preview comes before the first turn starts, so even the starter may forget some of it.
         turn = self.turn - (not (self.turn or self.flips_made or self.face_up))
         # The face-up cards are still in view, so they stay the latest that were seen.
-        for at in (*self._cards_to_show(position, face), *self.face_up):
+        for at in (*self._cards_to_show(position, face), *self.in_view):
             if player is None or self.rules.players == 1:
-                self.seen.pop(at, None)
-                self.peeks.pop(at, None)
+                self._reveal(at, SHOWN)
                 self.seen[at] = turn
-                self.sightings.append((at, self.deck.cards[at].key, SHOWN))
             else:
-                if at not in self.face_up:
+                if at not in self.in_view:
                     self.note_peek(at, int(player), turn)
                 self.sightings.append((at, self.deck.cards[at].key, Peek(int(player))))
 
@@ -325,9 +356,9 @@ class GameState:
 
     def _check_player(self, player: int | None) -> None:
         if self.finished:
-            raise IllegalAction(
-                ViolationCode.GAME_OVER, f"the last {self.rules.group_name} has been taken"
-            )
+            taken = f"the last {self.rules.group_name} has been taken"
+            cause = "the game has been ended" if self.ended else taken
+            raise IllegalAction(ViolationCode.GAME_OVER, cause)
         if player is not None and player != self.player:
             message = f"player {self.player} is on, not player {player}"
             raise IllegalAction(ViolationCode.WRONG_PLAYER, message)
@@ -348,10 +379,8 @@ class GameState:
         known = self.deck.cards.get(position)
         card = known if face is None else self.deck.reader.read(face)
         if card is None:
-            message = (
-                "the face is missing; with size, each flip is an object with position and card"
-            )
-            raise SetupError("card", message)
+            cure = "with size or deck, each flip is an object with position and card"
+            raise SetupError("card", f"the face is missing; {cure}")
         if card is known:
             return card
         if known is not None and not card.could_be(known):

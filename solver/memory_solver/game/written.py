@@ -6,7 +6,7 @@ from typing import Any
 
 from memory_solver.errors import InputError, choice
 from memory_solver.game.document import Cell, Written
-from memory_solver.game.events import Action, Flip, Leave, Show, Shuffle, Skip
+from memory_solver.game.events import Action, End, Flip, Leave, Show, Shuffle, Skip
 from memory_solver.game.snapshot import Peeked, Seen, Snapshot
 
 _OF_A_CARD = ("card", "col", "position", "row")
@@ -17,6 +17,7 @@ class Event(StrEnum):
     LEAVE = "leave"
     SHOW = "show"
     SHUFFLE = "shuffle"
+    END = "end"
 
 
 def read_action(written: Written) -> Action:
@@ -31,15 +32,17 @@ def read_action(written: Written) -> Action:
     if event is Event.SHOW:
         return Show(_place(given) if of_a_card else None, card, player)
     if of_a_card:
-        raise InputError(of_a_card[0], f"a {event} turns no card; leave this out")
+        raise InputError(of_a_card[0], f"the event {event} turns no card; leave this out")
     if event is Event.SHUFFLE:
         return Shuffle(given.get("board"))
+    if event is Event.END:
+        return End()
     return Skip(player) if event is Event.SKIP else Leave(player)
 
 
 def read_snapshot(written: Written) -> Snapshot:
     given = _given(written, tuple(field.name for field in fields(Snapshot)), "start.")
-    for name, kind in (("seen", Seen), ("peeks", Peeked)):
+    for name, kind in (("seen", Seen), ("peeks", Peeked), ("named", Seen)):
         given[name] = tuple(
             _card(each, kind, f"start.{name}[{index}].")
             for index, each in enumerate(given.get(name, ()))

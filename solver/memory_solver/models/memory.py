@@ -72,13 +72,15 @@ class Memory:
                     known.difference_update(turned)
                     if not known:
                         slots.pop(key, None)
+        if state.named:
+            all_remembered = set(state.named) <= set().union(*slots.values())
         self.face_up_was_remembered = all_remembered and bool(state.face_up)
         self.after_pass = after_pass
         self._watched, self._last = len(sightings), sightings[-1] if sightings else None
 
     def in_mind(self, state: GameState) -> Slots:
         """The slots, and the face-up card last: it is in plain sight even at capacity 0."""
-        if self.slots or not state.face_up:
+        if self.slots or not state.in_view:
             return self.slots
         position = state.face_up[-1]
         return {state.deck.cards[position].key: {position}}

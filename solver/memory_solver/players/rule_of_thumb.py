@@ -22,7 +22,8 @@ def rule_of_thumb(state: GameState, memory: Memory) -> Flips:
     """As `take_or_explore`, but it gives little away and holds on to a half-found group."""
     slots = memory.with_every_dud_seen(state)
     reason, positions = take_or_explore(state, slots)
-    if reason is Reason.NEW_CARD and (known := _to_keep(state, memory) or _to_hide(state, memory)):
+    explores = reason is Reason.NEW_CARD and not state.rules.together
+    if explores and (known := _to_keep(state, memory) or _to_hide(state, memory)):
         return Reason.SAFE_CARD, known
     return reason, positions
 
@@ -31,6 +32,8 @@ def cards_to_take(state: GameState, slots: Slots) -> list[int]:
     """The remembered cards that lead to a match for certain."""
     face_up, cards = state.face_up, state.deck.cards
     needed = state.rules.group_size - len(face_up)
+    if state.named and not any(known.issuperset(face_up) for known in slots.values()):
+        return []  # Only memory can say what a named card shows.
     if face_up:
         partners = _legal(state, slots.get(cards[face_up[0]].key, set()))
         return partners if len(partners) >= needed and state.can_still_match(face_up) else []

@@ -44,16 +44,16 @@ class Choice:
         self._in_order = list(takewhile(recall.places.__contains__, legal))
         """The cards that come before the first one that was never seen."""
         self._unseen = len(legal) - len(self._seen)
-        recall.place(position)
+        *up, _ = map(recall.place, (*face_up, position))
         chances = recall.chances
 
         side = state.deck.side(position) if face_up and recall.sets.sides else None
-        self._pull = pull(recall.sets, len(face_up), side, can_match=False)
-        self._held_pull = pull(recall.sets, len(face_up), side, can_match=True)
-        self._held = None
+        self._pull = pull(recall.sets, len(face_up), side, alike=None)
+        self._held, self._held_pull = None, self._pull
         """The row of the face-up cards, if they can still match."""
         if face_up and state.can_still_match(face_up):
-            self._held = recall.places[face_up[0]][0]
+            self._held, alike = up[0][0], sum(1 << bit for _, bit in up)
+            self._held_pull = pull(recall.sets, len(face_up), side, alike=alike)
         self._free = np.einsum("rsc,sc->rc", chances, self._pull.free) + TINY
         """By row, the chance that it does not draw the player."""
         if self._held is not None:
@@ -61,14 +61,16 @@ class Choice:
         self._all_free = self._free.prod(axis=0)
 
         by_row = self._pull.cards @ chances
-        known = by_row.sum(axis=0) - len(face_up) * (side is None)
+        known = by_row.sum(axis=0)
+        for row, bit in up if side is None else ():
+            known -= includes(recall.sets.width)[1 << bit, :, 0] @ chances[row]
         needless = HABIT.known_later if face_up else HABIT.known_first
         self._each_known = needless / np.maximum(known, 1)
         self._some_new = 1 - self._each_known * known
         # By each row's set, with the other rows as they are expected to be. This is how a card that
         # is long left alone comes to seem remembered: a forgotten one is soon turned again.
-        forgotten = (by_row + (len(self._seen) - known))[:, None] - self._pull.cards[:, None]
-        self._new_cards = forgotten * HABIT.returns_to_forgotten + self._unseen
+        self._forgotten = (by_row + (len(self._seen) - known))[:, None] - self._pull.cards[:, None]
+        self._new_cards = self._forgotten * HABIT.returns_to_forgotten + self._unseen
         self._turning = self._weigh(position, *recall.places[position])
 
     def chance_of_a_partner(self) -> Columns:
@@ -119,9 +121,12 @@ class Choice:
         heedful = _HEEDFUL[unseen > 0]
         others_free = heedful * self._all_free / self._free[row]
         drawn = heedful / self._rivals(row)
-        factors = drawn, others_free * self._each_known, others_free * self._some_new
+        factors = drawn, others_free, others_free * self._some_new
         ways = (self._held_pull if row == self._held else self._pull).ways[bit] * chances[row]
         ways *= np.array(factors)[:, None]
+        # With no new card left to turn, it has to be a known one.
+        stuck = 0 if unseen else np.maximum(1 - self._forgotten[row], 0) / len(seen)
+        ways[1] *= self._each_known + stuck
         by_own_set = ways[0] + ways[1] + ways[2] * if_new[row] + chances[row] * heedless
         return _Turning(by_own_set, ways.sum(axis=1), if_new, heedless)
 

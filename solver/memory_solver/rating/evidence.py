@@ -25,6 +25,7 @@ class Evidence:
     attempts: list[Attempt] = field(default_factory=list)
     attempts_skipped: int = 0
     finished: bool = False
+    pairs_left: int = 0
 
     chances: int = 0
     recalled: int = 0

@@ -28,8 +28,9 @@ class Pull(NamedTuple):
 
 
 @cache
-def pull(sets: Sets, face_up: int, side: int | None, *, can_match: bool) -> Pull:
-    """`side` is the only one that may be turned, if the sides decide that."""
+def pull(sets: Sets, face_up: int, side: int | None, *, alike: int | None) -> Pull:
+    """`side` is the only one that may be turned, if the sides decide that. `alike` is the set of
+    the face-up cards, if they are of this key and can still match."""
     bits = np.arange(2**sets.width) >> np.arange(sets.width + 1)[:, None] & 1
     has = bits.astype(CHANCE)[..., None]
     on_side = has[::2].sum(axis=0), has[1::2].sum(axis=0)
@@ -37,7 +38,9 @@ def pull(sets: Sets, face_up: int, side: int | None, *, can_match: bool) -> Pull
     whole = np.minimum(*on_side) > 0 if sets.sides else cards >= sets.group_size
     face_down = cards - face_up * int(side is None)
     if face_up:
-        drawn = np.where(whole, CHANCE(1), HABIT.turns_any_partner) * (face_down > 0) * can_match
+        drawn = np.where(whole, CHANCE(1), HABIT.turns_any_partner) * (face_down > 0)
+        # A card that was only named may not be in memory, and then leads the player nowhere.
+        drawn = drawn * (0 if alike is None else includes(sets.width)[alike])
     else:
         drawn = np.where(whole, HABIT.takes_a_group, (cards > 1) * HABIT.builds_on_a_part)
     ways = has * drawn / np.maximum(face_down, 1), has * (1 - drawn), (1 - has) * (1 - drawn)

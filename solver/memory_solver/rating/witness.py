@@ -1,6 +1,6 @@
 """Follows one player through one game, and collects the evidence of each of their flips."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 
 import numpy as np
@@ -12,8 +12,8 @@ from memory_solver.game.state import GameState
 from memory_solver.players.forgetting import own_turns
 from memory_solver.rating.choice import Choice
 from memory_solver.rating.evidence import Evidence
-from memory_solver.rating.luck import BlindFlip
 from memory_solver.rating.recall import MAX_CARDS_OF_A_KEY, Recall
+from memory_solver.rating.sight import Sight
 
 SURE = 0.999
 """No hit is expected with more than this chance, nor any miss."""
@@ -62,7 +62,7 @@ class Witness:
     def evidence(self) -> Evidence:
         evidence, state, first = self._evidence, self._state, self._decks[0]
         evidence.attempts = [each for each in state.attempts if each.player == self._player]
-        evidence.finished = state.finished
+        evidence.finished, evidence.pairs_left = state.finished, state.pairs_left
         evidence.deal = {at: card.key for at, card in first.cards.items() if not card.dud}
         evidence.whole_deal = len(evidence.deal) == first.groups_dealt * evidence.group_size
         for before, after in pairwise(self._decks):
@@ -77,10 +77,7 @@ class Witness:
 
     def _forget_all(self) -> None:
         deck = self._state.deck
-        self._seen: defaultdict[str, set[int]] = defaultdict(set)
-        """By key, the lying cards that this player has seen."""
-        self._unseen = Counter(map(deck.side, deck.on_table)) - Counter(dict(enumerate(deck.duds)))
-        """By side, and without duds."""
+        self._sight = Sight(self._state)
         self._betrayed: set[int] = set()
         """The cards that another player peeked at before a flip, which may give them away."""
         self._own_turn: int | None = None
@@ -94,26 +91,25 @@ class Witness:
                 self._decks.append(state.deck)
                 self._forget_all()
             elif not isinstance(occasion, Peek) or occasion.player == self._player:
-                self._see(position, key)
+                self._see(position)
             if isinstance(occasion, Attempt) and occasion.matched:
                 self._take(key, occasion.positions)
         self._watched = len(state.sightings)
 
-    def _see(self, position: int, key: str) -> None:
-        self._budget.spend(10 + len(self._seen) // 4)
-        deck = self._state.deck
-        if position not in self._seen[key]:
-            self._unseen[deck.side(position)] -= not deck.cards[position].dud
-            self._seen[key].add(position)
-            self._evidence.first_sights.add(position)
+    def _see(self, position: int) -> None:
+        self._budget.spend(10 + len(self._sight.by_key) // 4)
+        self._notice(position)
         if self._recall:
             self._reach(self._recall, self._state.last_seen(position, self._player))
             self._recall.see(position)
 
+    def _notice(self, position: int) -> None:
+        if not self._sight.has_seen(position):
+            self._sight.see(position)
+            self._evidence.first_sights.add(position)
+
     def _take(self, key: str, positions: tuple[int, ...]) -> None:
-        self._seen[key].difference_update(positions)
-        if not self._seen[key]:
-            del self._seen[key]
+        self._sight.take(key, positions)
         if self._recall:
             self._recall.take(positions)
 
@@ -129,56 +125,40 @@ class Witness:
         state, evidence, position = self._state, self._evidence, int(flip.position)
         if flip.card is not None:
             state.deck.learn(position, state.deck.reader.read(flip.card))
-        key = state.deck.cards[position].key
-        self._budget.spend(50 + len(self._seen) + len(state.peeks))
-        wanted = None
-        if state.face_up and state.can_still_match(state.face_up):
-            wanted = state.deck.cards[state.face_up[0]].key
-        if position not in self._seen.get(key, ()) and (wanted or not state.face_up):
-            self._blind_flip(position, key, wanted)
+        sight, face_up, cards = self._sight, state.face_up, state.deck.cards
+        # With sides, the cards of a key are gone through one by one.
+        looked_at = len(sight.by_key) if state.rules.sides is None else state.deck.cells // 4
+        self._budget.spend(50 + looked_at + len(state.peeks))
 
-        is_a_chance = wanted is not None and self._has_seen_the_rest(wanted, position)
+        is_a_test = bool(face_up) and state.can_still_match(face_up)
+        is_a_test = is_a_test and sight.has_seen_a_group(cards[face_up[0]].key)
+        is_a_chance = is_a_test
+        if state.rules.together:
+            is_a_chance = not face_up and any(map(sight.has_seen_a_group, sight.by_key))
         evidence.chances += is_a_chance and not self._had_a_chance
         self._had_a_chance |= is_a_chance
         if recall := self._recall:
             self._reach(recall, state.turn)
             self._budget.spend(state.deck.cells // 10 + recall.chances.size // 100)
             choice = Choice(state, recall, position)
-            if is_a_chance:
+            if is_a_test:
                 hit = choice.chance_of_a_partner().clip(1 - SURE, SURE)
-                evidence.tests.append(np.log(hit if key == wanted else 1 - hit))
+                matches = cards[position].key == cards[face_up[0]].key
+                evidence.tests.append(np.log(hit if matches else 1 - hit))
             evidence.all_flips += np.log(choice.make())
 
-    def _has_seen_the_rest(self, key: str, position: int) -> bool:
-        if self._state.rules.sides is None:
-            return len(self._seen[key]) >= self._state.rules.group_size
-        return self._seen_on(key, self._state.deck.side(position)) > 0
+        if not state.rules.together:
+            self._guess(position, face_up)
+        elif len(face_up) + 1 == state.rules.group_size:
+            # The order of naming means nothing, so the new cards are guesses at the known ones.
+            attempt = tuple(sorted((*face_up, position), key=sight.has_seen, reverse=True))
+            for index, named in enumerate(attempt):
+                self._guess(named, attempt[:index])
+                self._notice(named)
 
-    def _seen_on(self, key: str, side: int) -> int:
-        if self._state.rules.sides is None:
-            return len(self._seen[key])
-        self._budget.spend(len(self._seen[key]) // 4)
-        return sum(self._state.deck.side(at) == side for at in self._seen[key])
-
-    def _blind_flip(self, position: int, key: str, wanted: str | None) -> None:
-        """Duds are left out, since an app may always put one in the same place."""
-        state, deck, side = self._state, self._state.deck, self._state.deck.side(position)
+    def _guess(self, position: int, earlier: tuple[int, ...]) -> None:
+        state = self._state
         self._betrayed = {at for at in self._betrayed if state.last_seen(at, self._player) is None}
-        if deck.make_up() is None or self._betrayed or deck.cards[position].dud:
-            return
-        sided = state.rules.sides is not None
-        useful_keys = (
-            [wanted]
-            if wanted
-            else [
-                each
-                for each, seen in self._seen.items()
-                if not deck.cards[next(iter(seen))].dud
-                and (not sided or self._seen_on(each, 1 - side))
-            ]
-        )
-        useful = sum(
-            deck.cards_left(k) // (1 + sided) - self._seen_on(k, side) for k in useful_keys
-        )
-        flip = BlindFlip(useful / self._unseen[side], key in useful_keys, first=not wanted)
-        self._evidence.blind_flips[flip] += 1
+        can_tell = not self._betrayed and state.deck.make_up() is not None
+        if can_tell and (flip := self._sight.blind_flip(position, earlier)):
+            self._evidence.blind_flips[flip] += 1

@@ -1,5 +1,6 @@
 """Sets a matchup up for the compiled loop. Importing this loads numba."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from memory_solver.simulation.matchup import Matchup, Player, Strategy
 from memory_solver.simulation.results import Results, Rows
 
 _play = compiled_with_its_module(game_loop.play)
+_RULES = "group_size", "turn_all", "sides", "extra_turn", "together", "preview"
+_NOTHING, _NO_LETTERS = np.empty(0, np.int64), np.empty(0, np.uint8)
 
 
 class CompiledLoop:
@@ -24,7 +27,7 @@ class CompiledLoop:
         self._most_attempts = most_attempts
         self._seed = np.uint64(matchup.seed % 2**64)
         self._games = games = np.zeros(1, game_loop.GAME)
-        for name in ("cards", "groups", "group_size", "turn_all", "sides", "extra_turn", "preview"):
+        for name in ("cards", "groups", *_RULES):
             games[name] = getattr(board, name)
         keys, sides, duds = np.array(board.laid_out()).T
         needed = np.where(duds, board.cards + 1, 1 if board.sides else board.group_size)
@@ -34,10 +37,17 @@ class CompiledLoop:
         self._minds = _minds(matchup)
         self._moves = _stacked([_moves(player, matchup.n) for player in matchup.players])
 
-    def fill(self, first: int, rows: Rows, log: Any = None) -> None:
-        log = np.empty(0, np.int64) if log is None else log
+    def fill(self, first: int, rows: Rows, log: Any = _NOTHING, letters: Any = _NO_LETTERS) -> None:
         players = self._minds, self._moves
-        _play(self._games, *players, self._most_attempts, self._seed, first, rows, log)
+        _play(self._games, *players, self._most_attempts, self._seed, first, rows, log, letters)
+
+    def samples(self, numbers: range) -> list[str]:
+        rows = np.zeros((len(numbers), 2 + len(self._moves)), np.int64)
+        letters = np.empty(len(numbers) * self._most_attempts, np.uint8)
+        self.fill(numbers.start, rows, letters=letters)
+        ends = rows[:, 0].cumsum().tolist()
+        text = letters[: ends[-1]].tobytes().decode()
+        return [text[start:end] for start, end in pairwise([0, *ends])]
 
     def record(self, number: int) -> tuple[Game, Results]:
         """One game in full, as a document that the referee can read."""

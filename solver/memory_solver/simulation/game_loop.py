@@ -9,9 +9,10 @@ import numpy as np
 
 from memory_solver.models.pairs.moves import Move
 from memory_solver.simulation.matchup import MAX_CARDS
-from memory_solver.simulation.results import CUT_OFF, FINISHED, STALEMATE
+from memory_solver.simulation.results import CUT_OFF, FINISHED, LETTERS, STALEMATE
 
 PASS, ONE_NEW, TWO_NEW = map(int, Move)
+MATCH, NEW_MISS, REPEATED_MISS = LETTERS.encode()
 RING = MAX_CARDS
 """Closes the ring of remembered keys: older than the oldest, and newer than the newest."""
 U = np.uint64
@@ -27,6 +28,7 @@ GAME = np.dtype(
         ("turn_all", np.bool_),
         ("sides", np.bool_),
         ("extra_turn", np.bool_),
+        ("together", np.bool_),
         ("preview", np.bool_),
         ("key", np.uint16, MAX_CARDS),
         ("side", np.uint8, MAX_CARDS),
@@ -36,6 +38,7 @@ GAME = np.dtype(
         ("first_of_key", np.uint16, MAX_CARDS + 1),
         ("shown", np.uint16, MAX_CARDS),
         ("face_up", np.uint16, 4),
+        ("ever_seen", np.uint8, MAX_CARDS),
     ],
     align=True,
 )
@@ -255,8 +258,18 @@ def _deal(game: Game, mind: Mind) -> None:
         _see(game, mind, game.shown[position])
 
 
-def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any) -> None:
-    """Players who always remember the same cards share one mind. The log gets each card turned.
+def _letter(game: Game, up: int, matched: bool) -> int:
+    seen_before = False
+    for index in range(up):
+        seen_before |= game.ever_seen[game.face_up[index]] > 0
+        game.ever_seen[game.face_up[index]] = True
+    return MATCH if matched else REPEATED_MISS if seen_before else NEW_MISS
+
+
+def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any, letters: Any) -> None:
+    """Players who always remember the same cards share one mind.
+
+    `log` gets each card turned and `letters` one for each attempt, unless they are empty.
 
     `moves` is by [player, groups, keys, lead, after a pass]. Past an axis's end, the last holds.
     """
@@ -266,6 +279,8 @@ def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any) -> N
         game.shown[position] = card
     for index in range(len(minds)):
         _deal(game, minds[U(index)])
+    if len(letters):
+        game.ever_seen[: game.cards] = game.preview
     players, most_groups, most_keys, leads, _ = moves.shape
     groups, mind, ending = game.groups, minds[0], FINISHED
     player = attempts = flips = lead = after_pass = 0
@@ -275,6 +290,8 @@ def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any) -> N
             ending = CUT_OFF
             break
         move, passes = TWO_NEW, False
+        # Cards that are named together make a known group only if the first was chosen for it.
+        may_take = (mind.whole_keys > 0) | (not game.together)
         if mind.whole_keys:
             first = _card_of_a_known_group(game, mind)
         else:
@@ -298,13 +315,15 @@ def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any) -> N
                 break
             side = U(game.side[first] ^ game.sides)
             plays_safe = passes | ((move == ONE_NEW) & (mind.keys >= 2))
-            if alike & _knows_a_group(game, mind, first):
+            if alike & may_take & _knows_a_group(game, mind, first):
                 card = _partner(game, mind, first, up)
             elif plays_safe | (mind.new[side] == 0):
                 card = _safe_card(game, mind, side, up)
             else:
                 card = _pick(game, mind, side, True)
 
+        if len(letters):
+            letters[attempts] = _letter(game, up, alike)
         attempts += 1
         if alike:
             for index in range(len(minds)):
@@ -323,7 +342,15 @@ def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any) -> N
 
 
 def play(
-    games: Any, minds: Any, moves: Any, cap: int, seed: Any, first: int, rows: Any, log: Any
+    games: Any,
+    minds: Any,
+    moves: Any,
+    cap: int,
+    seed: Any,
+    first: int,
+    rows: Any,
+    log: Any,
+    letters: Any,
 ) -> None:
     """Plays a game for each of the rows, which `Results.of` describes."""
     game = games[0]
@@ -332,4 +359,5 @@ def play(
         game.random = seed
         game.random = _random_bits(game) + U(first + index)
         game.random = _random_bits(game)
-        _play(game, minds, moves, cap, rows[index], log)
+        _play(game, minds, moves, cap, rows[index], log, letters)
+        letters = letters[rows[index, 0] :]

@@ -13,7 +13,14 @@ from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.player import BasePlayer
 from memory_solver.players.style import Style
 from memory_solver.simulation.matchup import Matchup, Player, Strategy
-from memory_solver.simulation.results import CUT_OFF, FINISHED, STALEMATE, Rows
+from memory_solver.simulation.results import (
+    CUT_OFF,
+    FINISHED,
+    LETTERS,
+    MAX_SAMPLES,
+    STALEMATE,
+    Rows,
+)
 
 
 class LibraryLoop:
@@ -21,13 +28,28 @@ class LibraryLoop:
         self._matchup = matchup
         self._most_attempts = most_attempts
         self._players = [_library_player(each, len(matchup.players)) for each in matchup.players]
+        self._samples: dict[int, str] = {}
+        """Of games played already, since playing one again is slow."""
 
     def fill(self, first: int, rows: Rows) -> None:
         for index in range(len(rows)):
-            state, ending = self._play(random.Random(f"{self._matchup.seed}/{first + index}"))
+            state, ending = self._play(first + index)
             rows[index] = len(state.attempts), ending, *state.scores
+            if first + index < MAX_SAMPLES:
+                self._samples[first + index] = self._letters(state)
 
-    def _play(self, rng: random.Random) -> tuple[GameState, int]:
+    def samples(self, numbers: range) -> list[str]:
+        return [self._samples.get(n) or self._letters(self._play(n)[0]) for n in numbers]
+
+    def _letters(self, state: GameState) -> str:
+        seen, letters = set(range(state.deck.cells) if self._matchup.board.preview else ()), ""
+        for _, positions, matched in state.attempts:
+            letters += LETTERS[0 if matched else 1 if seen.isdisjoint(positions) else 2]
+            seen.update(positions)
+        return letters
+
+    def _play(self, number: int) -> tuple[GameState, int]:
+        rng = random.Random(f"{self._matchup.seed}/{number}")
         board, players = self._matchup.board, self._players
         cards = rng.sample(board.laid_out(), board.cards)
         state = GameState([card.key for card in cards], board.rules(cards, len(players)))

@@ -11,6 +11,9 @@ from memory_solver.simulation.attempts import Attempts
 from memory_solver.simulation.estimates import Estimate, mean_of, share_of
 
 FINISHED, STALEMATE, CUT_OFF = range(3)
+LETTERS = "+-x"
+"""In a sample: a match, a miss on cards that were all new, and a miss with a card seen before."""
+MAX_SAMPLES = 1000
 
 Rows = NDArray[np.int64]
 """One for each game: its attempts, how it ended, and each seat's score."""

@@ -18,6 +18,9 @@ class Loop(Protocol):
     def fill(self, first: int, rows: Rows) -> None:
         """Plays a game for each row, from game number `first` on."""
 
+    def samples(self, numbers: range) -> list[str]:
+        """These games, each with a letter for every attempt."""
+
 
 def simulate(matchup: Matchup, games: int, first: int = 0) -> Results:
     """Plays the games from number `first` on, on one core. Any split gives the same total."""

@@ -10,7 +10,7 @@ from tests.support.mixes import Mix
 def played(seed):
     mix, objection = Mix(seed), None
     while objection is None and len(mix.game.flips) < 40:
-        objection = mix.play(mix.any_action(mistakes=0.02))
+        objection = mix.play(mix.any_action(mistakes=0.02, may_end=True))
     return mix, objection
 
 

@@ -96,11 +96,13 @@ def searched_flips(mix, search):
     return {lying[at]: value for at, value in flips.items()}, sign
 
 
-@pytest.mark.parametrize("first_seed", [0, 60])
+@pytest.mark.parametrize("first_seed", [0, 80])
 def test_a_search_over_real_cards_agrees_at_every_position_under_any_mix_of_rules(first_seed):
     compared = 0
-    for seed in range(first_seed, first_seed + sample(40, 60)):
+    for seed in range(first_seed, first_seed + sample(55, 80)):
         mix, searches = Mix(seed), {}
+        if mix.game.together:
+            continue
         to_win, replies = mix.rng.random() < 0.4, mix.rng.random() < 0.4
         while len(mix.faces) <= 10 and len(mix.game.flips) < 16 and not mix.referee.finished:
             players = mix.referee.players - len(mix.referee.gone)

@@ -1,4 +1,4 @@
-"""The chance of each number of attempts, for a player alone who plays best."""
+"""How long the game of a player alone takes with best play, and samples of such games."""
 
 from collections import defaultdict
 from typing import TYPE_CHECKING, Any
@@ -29,13 +29,55 @@ Chances = NDArray[np.float64]
 """By [position, attempts made]."""
 
 
-def chances_by_attempts(spec: "EveryRuleSpec", progress: Progress) -> NDArray[np.float64]:
-    """Solves the table, and then follows the chances down from the fresh board."""
+class Walks:
+    """Sample games, which follow the chances down the table. Each is at one attempt of a layer."""
+
+    def __init__(self, games: int, sweep: Sweep, layer: int) -> None:
+        self._groups, self._duds = sweep.spec.board.groups, any(sweep.spec.board.duds)
+        """A game may be over while new duds still lie."""
+        self._random = np.random.default_rng(0)
+        self._at: defaultdict[tuple[int, Attempt], list[Any]] = defaultdict(list)
+        self._at[layer, START].append(np.arange(games))
+        self._codes = np.repeat(sweep.part(layer, None).codes, games)
+        self._attempts = np.zeros(games, np.int64)
+        self.matched = np.zeros((games, layer + 1), np.bool_)
+        self.turned_a_known_card = self.matched.copy()
+        """These two are by [game, attempt]."""
+
+    def draw(self, layer: int, attempt: Attempt, codes: Any, draw: Draw) -> dict[int, Any]:
+        """The games that are at this point, by which card of the draw they turn."""
+        if not (arrived := self._at.pop((layer, attempt), None)):
+            return {}
+        games = np.concatenate(arrived)
+        games = games[self.matched[games].sum(axis=1) < self._groups] if self._duds else games
+        rows = codes.searchsorted(self._codes[games])
+        limits = np.array([count[rows] for _, count in draw]).cumsum(axis=0)
+        picked = (limits <= self._random.random(games.size) * limits[-1]).sum(axis=0)
+        return {
+            index: games[picked == index] for index in np.bincount(picked).nonzero()[0].tolist()
+        }
+
+    def turn(self, games: Any, card: Card, then: Attempt | Ending, layer: int, step: Any) -> None:
+        self._codes[games] += step
+        if not card.new:
+            self.turned_a_known_card[games, self._attempts[games]] = True
+        if then is Ending.MATCH:
+            self.matched[games, self._attempts[games]] = True
+        if isinstance(then, Ending):
+            self._attempts[games] += 1
+        self._at[layer, START if isinstance(then, Ending) else then].append(games)
+
+
+def follow_best_play(
+    spec: "EveryRuleSpec", progress: Progress, games: int
+) -> tuple[NDArray[np.float64], Walks]:
+    """Solves the table, and follows it from the fresh board: the chance of each number of
+    attempts, and this many sample games."""
     sweep = Sweep(spec)
     sweep.run(progress)
     # No attempt is wasted, so there are at most as many as layers.
     top = int(sweep.layer_of.max())
-    finished = np.zeros(top + 2)
+    finished, walks = np.zeros(top + 2), Walks(games, sweep, top)
     reached: defaultdict[int, dict[Attempt, Chances]] = defaultdict(dict)
 
     def chances_at(layer: int, attempt: Attempt) -> Chances:
@@ -48,14 +90,19 @@ def chances_by_attempts(spec: "EveryRuleSpec", progress: Progress) -> NDArray[np
         while reached[layer]:
             attempt = min(reached[layer], key=lambda each: each.face_up)
             here, codes = reached[layer].pop(attempt), sweep.part(layer, attempt.key).codes
+            if not here.any():
+                continue
             draw = _best_draw(sweep, layer, attempt, here.any(axis=1))
             cards = np.sum([count for _, count in draw], axis=0)
-            for card, count in draw:
+            walking = walks.draw(layer, attempt, codes, draw) if games else {}
+            for index, (card, count) in enumerate(draw):
                 if not (where := np.flatnonzero(count)).size:
                     continue
                 chances = here[where] * (count[where] / cards[where])[:, None]
                 then, after = sweep.turn(attempt, card, codes[where])
                 below = layer - card.new - (then is Ending.MATCH)
+                if index in walking:
+                    walks.turn(walking[index], card, then, below, after[:1] - codes[where[:1]])
                 if isinstance(then, Ending):
                     chances, then = np.roll(chances, 1, axis=1), START
                     over = sweep.layer_of[sweep.codes.searchsorted(after)] == 0
@@ -65,7 +112,7 @@ def chances_by_attempts(spec: "EveryRuleSpec", progress: Progress) -> NDArray[np
                     chances
                 )
         sweep.forget(layer)
-    return finished
+    return finished, walks
 
 
 def _best_draw(sweep: Sweep, layer: int, attempt: Attempt, wanted: Any) -> Draw:

@@ -36,6 +36,8 @@ class Position(NamedTuple):
     attempt: Attempt
     lead: int = 0
     after_pass: bool = False
+    named: tuple[int, ...] = ()
+    """With `together`, the sides of the new cards that have been named. They are turned last."""
 
     def after(self, step: Step) -> "Position":
         """If the attempt ends with this step, only the keys have moved on."""
@@ -47,7 +49,7 @@ class Position(NamedTuple):
                 counts[step.key_after] = counts.get(step.key_after, 0) + 1
             keys = frozenset(each for each in counts.items() if each[1])
         attempt = step.then if isinstance(step.then, Attempt) else self.attempt
-        return Position(keys, attempt, self.lead, self.after_pass)
+        return Position(keys, attempt, self.lead, self.after_pass, self.named)
 
 
 class EveryRuleEvaluator(Evaluator[Position]):
@@ -62,7 +64,13 @@ class EveryRuleEvaluator(Evaluator[Position]):
         """In one order, so that sums are rounded alike in every process."""
         flips = every_flip(self._spec.board, position.attempt, dict(sorted(position.keys)))
         draws = {flip: [each for each in draw if each[1] > 0] for flip, draw in flips.items()}
-        return {flip: draw for flip, draw in draws.items() if draw}
+        return {flip: draw for flip, draw in draws.items() if self._is_left(position, flip, draw)}
+
+    def _is_left(self, position: Position, flip: Card, draw: Draw) -> bool:
+        named = position.named.count(flip.side)
+        if named and self._spec.board.sides:
+            return False
+        return sum(count for _, count in draw) > named * flip.new
 
     def choices(self, situation: Position) -> list[Choice]:
         found = []
@@ -74,13 +82,18 @@ class EveryRuleEvaluator(Evaluator[Position]):
 
     def value(self, situation: Position, choice: Choice) -> float:
         if choice.card.new:
-            return self._mean(situation, self.flips(situation)[choice.card])
+            return self._new(situation, choice.card, self.flips(situation)[choice.card])
         return self._after(situation, choice.card, choice.reason)
 
     def value_played(self, situation: Position, played: Choice) -> float:
         if played.card.new:
             return self.value(situation, played)
         return max(self._after(situation, played.card, each) for each in _REASONS_FOR_A_KNOWN_CARD)
+
+    def _new(self, position: Position, flip: Card, draw: Draw) -> float:
+        if not self._spec.board.together:
+            return self._mean(position, draw)
+        return self._best(position._replace(named=(*position.named, flip.side)), Reason.SAFE_CARD)
 
     def _mean(self, position: Position, draw: Draw) -> float:
         total = sum(count * self._after(position, card, Reason.SAFE_CARD) for card, count in draw)
@@ -89,6 +102,8 @@ class EveryRuleEvaluator(Evaluator[Position]):
     def _after(self, position: Position, card: Card, intent: Reason) -> float:
         """The best that can follow this card: by taking its group, by a pass, or by no pass."""
         rules, attempt = self._spec.board, position.attempt
+        if position.named and intent is not Reason.SAFE_CARD:
+            return -math.inf
         if intent is Reason.TAKE_PAIR and not is_sure_to_match(rules, attempt, card):
             return -math.inf
         if intent is Reason.PASS and (card.new or attempt.showed_a_card):
@@ -106,8 +121,12 @@ class EveryRuleEvaluator(Evaluator[Position]):
         return value
 
     def _best(self, position: Position, intent: Reason) -> float:
+        if position.attempt.face_up + len(position.named) == self._spec.board.group_size:
+            # All have been named, so the next new card is turned.
+            draw = self.flips(position._replace(named=()))[Card(position.named[0], True)]
+            return self._mean(position._replace(named=position.named[1:]), draw)
         values = (
-            self._mean(position, draw) if flip.new else self._after(position, flip, intent)
+            self._new(position, flip, draw) if flip.new else self._after(position, flip, intent)
             for flip, draw in self.flips(position).items()
             if intent is Reason.SAFE_CARD or not flip.new
         )

@@ -27,7 +27,7 @@ class EveryRuleSpec(TableSpec):
     """How many play as level 9 does. With none, one plays alone or against best play."""
 
     model = queue = "every_rule"
-    rules = RULES_OF_PAIRS | {"group_size", "sides", "duds"}
+    rules = RULES_OF_PAIRS | {"group_size", "sides", "duds", "together"}
 
     @classmethod
     def covering(cls, setting: Setting) -> "EveryRuleSpec | None":

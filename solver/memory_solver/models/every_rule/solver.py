@@ -114,7 +114,9 @@ class Sweep:
             else:
                 flips = every_flip(rules, attempt, counts).items()
                 means = [self.flip(layer, attempt, mover, flip, draw) for flip, draw in flips]
-            known[attempt, mover] = np.maximum.reduce(means)
+            known[attempt, mover] = np.maximum.reduce(
+                means or [self._mean(layer, attempt, mover, [])]
+            )
         return known[attempt, mover]
 
     def flip(self, layer: int, attempt: Attempt, mover: Mover, flip: Card, draw: Draw) -> Values:

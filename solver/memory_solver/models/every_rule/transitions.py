@@ -114,9 +114,16 @@ def face_down(rules: SetUp, attempt: Attempt, counts: Counts) -> Iterator[tuple[
 
 
 def every_flip(rules: SetUp, attempt: Attempt, counts: Counts) -> dict[Card, Draw]:
-    """A player picks a known card, or only the side of a new one."""
+    """A player picks a known card, or only the side of a new one.
+
+    Cards that are named together may as well be turned with the known ones first. Once a new one
+    has shown its face no choice is left, so none can depend on that face.
+    """
     flips: dict[Card, Draw] = {}
+    only_new = rules.together and attempt.showed_a_card
     for card, cards in face_down(rules, attempt, counts):
+        if only_new and not card.new:
+            continue
         flips.setdefault(Card(card.side, True) if card.new else card, []).append((card, cards))
     return flips
 
@@ -128,12 +135,14 @@ def flip_of_level_9(rules: SetUp, attempt: Attempt, counts: Counts) -> Draw:
     no_group = sum(count for _, count in to_take) == 0
     new = [(card, count * no_group) for card, count in cards if card.new]
     stuck = no_group & (sum(count for _, count in new) == 0)
-    return [*to_take, *new, *((card, count * stuck) for card, count in cards if card.key is None)]
+    return [*to_take, *new, *((card, count * stuck) for card, count in cards if not card.new)]
 
 
 def is_sure_to_match(rules: SetUp, attempt: Attempt, card: Card) -> bool:
     """Whether this card and all the others that its match needs are known."""
     if card.new or card.key is None or (attempt.face_up and not card.like_the_first):
+        return False
+    if rules.together and attempt.showed_a_card:
         return False
     return min(card.key.known) > 0 if rules.sides else card.key.known[0] >= rules.group_size
 

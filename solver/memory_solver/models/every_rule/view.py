@@ -31,10 +31,12 @@ class KindsOfKeys(View):
                 self._key_at |= dict.fromkeys(known, key)
                 keys[self._kind(key.cards, set())] -= 1
                 keys[key] += 1
-        attempt = self._attempt(memory) if state.face_up else START
-        self.situation = Position(
-            frozenset((+keys).items()), attempt, moment.lead, memory.after_pass
-        )
+        self._known_up = tuple(at for at in state.face_up if at in self._key_at)
+        """All the face-up cards, but for new ones that have only been named."""
+        named = tuple(state.deck.side(at) for at in state.named if at not in self._key_at)
+        attempt = self._attempt(memory) if self._known_up else START
+        kinds = frozenset((+keys).items())
+        self.situation = Position(kinds, attempt, moment.lead, memory.after_pass, named)
 
     def positions(self, choices: list[Choice]) -> list[int]:
         chosen = {choice.card for choice in choices}
@@ -51,20 +53,20 @@ class KindsOfKeys(View):
         return Key((first, second), (cards // 2 - first, cards // 2 - second))
 
     def _attempt(self, memory: Memory) -> Attempt:
-        state, face_up = self._state, self._state.face_up
+        state, face_up = self._state, self._known_up
         return Attempt(
             len(face_up),
             self._key_at[face_up[0]] if state.can_still_match(face_up) else None,
             state.deck.side(face_up[0]),
             sum(state.deck.cards[at].dud for at in face_up),
-            showed_a_card=not memory.face_up_was_remembered,
+            showed_a_card=not (state.named or memory.face_up_was_remembered),
         )
 
     def _card_at(self, position: int) -> Card:
         state, key = self._state, self._key_at.get(position)
         side = state.deck.side(position)
-        if key is None or key.dud or not state.face_up:
+        if key is None or key.dud or not self._known_up:
             return Card(side, key is None, key)
-        if state.can_still_match((*state.face_up, position)):
+        if state.can_still_match((*self._known_up, position)):
             return Card(side, False, key, like_the_first=True)
         return Card(side, False)
