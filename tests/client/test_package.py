@@ -40,4 +40,4 @@ def test_a_strict_program_compiles_and_plays(launch):
         "--skipDefaultLibCheck",
         "program.ts",
     )
-    assert "pass 7" in run("node", "--test", "client.test.mjs")
+    assert "pass 8" in run("node", "--test", "client.test.mjs")

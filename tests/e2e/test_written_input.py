@@ -51,7 +51,12 @@ def test_cells_over_grpc(front_end):
 
 
 CURES = [
-    *("both cards of a pair one key", '"group_size": 3', "duds, or use null", '"jokers": true'),
+    *(
+        "both cards of a pair one key",
+        '"group_size": 3',
+        "if it is no card, use null",
+        '"jokers": true',
+    ),
     *("only the key that it matches by", '{"row": 0, "col": 1}', "numbered from 0", "Date.parse"),
 ]
 
@@ -73,7 +78,10 @@ CURES = [
         ({"board": ABAB, "flips": [{"position": [0, 1]}]}, '"row"'),
         ({"board": ABAB, "flips": [{"row": 0}]}, "flips[0].col: this field is required"),
         ({"board": ABAB, "flips": [{"event": "skip", "position": 1}]}, "turns no card"),
-        ({"board": ABAB, "flips": [{"event": "timeout"}]}, "'skip', 'leave', 'show' or 'shuffle'"),
+        (
+            {"board": ABAB, "flips": [{"event": "timeout"}]},
+            "'skip', 'leave', 'show', 'shuffle' or 'end'",
+        ),
         ({"board": ABAB, "extraTurn": True, "extra_turn": False}, "two spellings"),
     ],
     ids=str,

@@ -105,7 +105,8 @@ class DealtDeck(Deck):
             cards = "both cards of a pair" if self.rules.group_size == 2 else "all cards of a set"
             return f"every key stands once, so give {cards} one key, however they look"
         if self._left[uneven[0]] == 1:
-            return f"{NO_WILD_CARDS}; if it matches nothing at all, list it in duds"
+            cure = "if it matches nothing at all, list it in duds; if it is no card, use null"
+            return f"{NO_WILD_CARDS}; {cure}"
         for size in range(2, MAX_GROUP_SIZE + 1):
             if all(count == 1 or count % size == 0 for count in counts):
                 return f'if {size} cards make a match, add "group_size": {size}'

@@ -54,8 +54,8 @@ def test_colour_is_part_of_the_key():
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("Joker", "joker matches nothing"),
-        ("🃏", "joker matches nothing"),
+        ("Joker", "wild cards are not supported"),
+        ("🃏", "wild cards are not supported"),
         ("14H", "not a playing"),
         ("1-1.png", "not a playing"),
         ("kings", "not a playing"),

@@ -104,7 +104,7 @@ def start(**snapshot):
         (Game(match=RANK, board=[*PACK, "joker", "joker"]), "board[52]", "joker"),
         (Game(match=RANK, board=["9H", "nine of hearts"]), "board[1]", "one 9H too many"),
         (Game(match=RANK, board=["9"] * 6), "board[4]", "too many"),
-        (Game(size=5), "size", "multiple of 2"),
+        (Game(size=5), "size", "with 2 of each key"),
         (Game(match=RANK, size=56), "size", "raise packs"),
         (Game(size=4, flips=[0]), "flips[0].card", "missing"),
         (Game(board=ABAB, players=17), "players", "1 to 16"),
