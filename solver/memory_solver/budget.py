@@ -29,6 +29,10 @@ class Budget:
         return self.spent >= self._limit
 
     @property
+    def left(self) -> float:
+        return self._limit - self.spent
+
+    @property
     def left_for_search(self) -> int:
         return max(SEARCH_STEPS - self.searched, LEAST_SEARCH_STEPS)
 

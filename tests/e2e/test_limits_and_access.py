@@ -114,3 +114,21 @@ def test_schemathesis_finds_no_server_error_and_no_undocumented_answer(launch):
     assert result.returncode == 0, result.stdout[-5000:]
     assert server.metric("requests_total", outcome="ok") > 40
     assert server.metric("requests_total", outcome="internal") == 0
+
+
+@pytest.mark.parametrize("transport", ["rest", "grpc"])
+def test_a_snapshot_with_any_number_of_peeks_is_taken_back(front_end, transport):
+    client = getattr(front_end, transport)
+    game = {"board": [str(position // 2) for position in range(400)], "players": 16}
+    flips = [{"event": "show", "player": player} for player in range(16)]
+    state = client.ask("validate", game | {"flips": flips})["state"]
+    assert len(state["peeks"]) == 6400
+    assert client.ask("validate", game | {"start": state})["state"] == state
+
+
+def test_no_snapshot_is_given_out_that_would_be_too_large_to_send_back(front_end):
+    game = {"board": [f"{position // 2:0200}" for position in range(2000)], "players": 16}
+    flips = [{"event": "show", "player": player} for player in range(16)]
+    state = front_end.rest.ask("validate", game | {"flips": flips[:6]})["state"]
+    refusal = front_end.rest.refusal("validate", game | {"start": state, "flips": flips[6:8]})
+    assert "too large to send back" in refusal.detail

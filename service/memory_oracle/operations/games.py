@@ -12,7 +12,7 @@ from memory_solver.game.events import is_flip
 
 
 def validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
-    return verdict_answer(solver.validate(request.for_solver()))
+    return verdict_answer(solver.validate(request.for_solver()), request)
 
 
 def advise(request: AdviseRequest, context: Context) -> Any:
@@ -31,7 +31,7 @@ def play(request: PlayRequest, context: Context) -> Any:
     verdict, flips = solver.play(
         game, bots, seed=request.seed, tables=context.tables, budget=context.budget
     )
-    return {**verdict_answer(verdict), "played": [flip._asdict() for flip in flips]}
+    return {**verdict_answer(verdict, request), "played": [flip._asdict() for flip in flips]}
 
 
 def review(request: ReviewRequest, context: Context) -> Any:

@@ -4,9 +4,10 @@ import operator
 from typing import Annotated, Any
 
 from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic_core import PydanticCustomError, to_json
 
 import memory_solver as solver
+from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.schemas.base import (
     INT32,
     FailFast,
@@ -19,7 +20,7 @@ from memory_oracle.schemas.base import (
 from memory_oracle.schemas.bots import Bot
 from memory_oracle.schemas.cards import Board, Face, Sides, flattened
 from memory_oracle.schemas.flips import Flips
-from memory_oracle.schemas.limits import MAX_CARDS, MAX_PACKS
+from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_PACKS
 from memory_oracle.schemas.snapshots import Snapshot, State, state_of
 from memory_solver.errors import plain_name
 from memory_solver.game.document import REVEAL_MS
@@ -27,6 +28,9 @@ from memory_solver.game.rules import MAX_GROUP_SIZE, MAX_PLAYERS
 
 STEPS_TO_REPLAY = 7
 """For each card and each flip, with its part of the answer."""
+_SURELY_FITS = 1_000
+"""A set-up and a snapshot with this many cards fit into a request, however long their keys."""
+_ROOM_FOR_FLIPS = 64 * 1024
 _DEALS = ("board", "deck", "size")
 
 
@@ -175,8 +179,10 @@ class ValidateAnswer(PlainAnswer):
     won only if no match is left."""
 
 
-def verdict_answer(verdict: solver.Verdict) -> ValidateAnswer:
-    wrong = verdict.violation
+def verdict_answer(verdict: solver.Verdict, asked: Game) -> ValidateAnswer:
+    wrong, state = verdict.violation, state_of(verdict.state)
+    if asked.cells + len(asked.duds) + len(state["peeks"]) > _SURELY_FITS:
+        _check_that_it_can_come_back(state, asked)
     return {
         "legal": verdict.legal,
         "violation": wrong
@@ -190,8 +196,15 @@ def verdict_answer(verdict: solver.Verdict) -> ValidateAnswer:
             {"player": player, "positions": positions, "matched": matched}
             for player, positions, matched in verdict.attempts
         ],
-        "state": state_of(verdict.state),
+        "state": state,
         "pairs_left": verdict.pairs_left,
         "finished": verdict.finished,
         "winners": verdict.winners,
     }
+
+
+def _check_that_it_can_come_back(state: State, asked: Game) -> None:
+    next_request = [state, asked.board, asked.deck, asked.duds, asked.sides]
+    if len(to_json(next_request)) > MAX_BODY_BYTES - _ROOM_FOR_FLIPS:
+        message = "this game's snapshot would be too large to send back; use shorter keys"
+        raise Problem(ErrorCode.TOO_LARGE, message, "body")

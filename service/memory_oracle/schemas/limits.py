@@ -1,5 +1,7 @@
 """What one request may ask for. All are far above any real game."""
 
+from memory_solver.game.rules import MAX_PLAYERS
+
 MAX_BODY_BYTES = 4 * 2**20
 MAX_CARDS = 4_000
 MAX_FLIPS = 25_000
@@ -13,7 +15,12 @@ MAX_RATED_GAMES = 200
 MAX_ITEMS = 200_000
 """In all the lists of one request together."""
 
-_LIST_LIMITS = {"flips": MAX_FLIPS, "turn": MAX_FLIPS, "games": MAX_RATED_GAMES}
+_LIST_LIMITS = {
+    "flips": MAX_FLIPS,
+    "turn": MAX_FLIPS,
+    "games": MAX_RATED_GAMES,
+    "peeks": MAX_CARDS * MAX_PLAYERS,
+}
 
 
 def most_items(field: str) -> int:

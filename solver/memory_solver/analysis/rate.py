@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,11 +11,12 @@ from memory_solver.budget import Budget
 from memory_solver.errors import InputError, TooMuchWork
 from memory_solver.game.document import Game, IllegalFlip
 from memory_solver.game.replay import Replay
+from memory_solver.game.state import GameState
 from memory_solver.rating.deals import LeftOut, left_out
 from memory_solver.rating.evidence import Evidence
 from memory_solver.rating.level import level_of
 from memory_solver.rating.luck import BlindFlip, luck_ratio
-from memory_solver.rating.witness import Witness
+from memory_solver.rating.witness import Witness, steps_to_witness
 
 
 class GameRating(NamedTuple):
@@ -69,8 +71,7 @@ def rate(
     seats = list(player) if isinstance(player, Sequence) else [player] * len(games)
     if len(seats) != len(games):
         raise InputError("player", f"give one seat, or {len(games)}: one for each game")
-    budget = budget or Budget()
-    found = [_evidence(game, seats[index], index, budget) for index, game in enumerate(games)]
+    found = _evidence(games, seats, budget or Budget())
     judged = list(zip(found, left_out(found), strict=True))
     each = [
         GameRating(
@@ -89,23 +90,32 @@ def rate(
     return Rating(*_memory(for_memory), *_luck(for_luck), len(found) - len(for_luck), each)
 
 
-def _evidence(game: Game, seat: int, index: int, budget: Budget) -> Evidence:
+def _evidence(games: Sequence[Game], seats: list[int], budget: Budget) -> list[Evidence]:
+    """All the games are replayed first, so that too much work is refused before it is begun."""
+    replayed, left = [], budget.left
+    for index, game in enumerate(games):
+        replay, start, seat = _replayed(game, seats[index], index)
+        steps = steps_to_witness(replay.state, seat)
+        if (left := left - steps) < 0:
+            cure = f"send the first {index}" if index else "send fewer flips"
+            raise TooMuchWork("games", f"these are too long for one rating; {cure}")
+        spend = partial(budget.spend, steps // (1 + len(replay.state.sightings)))
+        spend()
+        replayed.append((start, seat, spend, replay.actions))
+    return [Witness(start, seat, spend).follow(actions) for start, seat, spend, actions in replayed]
+
+
+def _replayed(game: Game, seat: int, index: int) -> tuple[Replay, GameState, int]:
+    """The replay that has been run, the state at its start, and the checked seat."""
     try:
         replay = Replay(game)
-        seat, state = replay.state.rules.seat(seat), replay.checked_start()
+        seat = replay.state.rules.seat(seat)
+        return replay, replay.checked_start(), seat
     except IllegalFlip as error:
         field = f"games[{index}].{error.violation.field}"
         raise IllegalFlip(error.violation._replace(field=field)) from None
     except InputError as error:
         raise type(error)(f"games[{index}].{error.field}", error.message) from None
-    budget.spend(500 + 5 * state.deck.cells)
-    witness = Witness(state, seat, budget)
-    for action in replay.actions:
-        if budget.used_up:
-            cure = f"send the first {index}" if index else "send fewer flips"
-            raise TooMuchWork("games", f"these are too long for one rating; {cure}")
-        witness.push(action)
-    return witness.evidence()
 
 
 def _memory(games: list[Evidence]) -> tuple[Any, Any, Any, int, int]:

@@ -175,6 +175,7 @@ class GameState:
                 return self.flip(whole(position, "position"), face, player, at_ms)
             case Skip(player):
                 self._check_player(player)
+                self._turn_back()
                 self._end_turn()
             case Leave(player):
                 self._leave(player)
@@ -293,7 +294,6 @@ class GameState:
         self.face_up, self.face_up_seen_before = (), False
 
     def _end_turn(self) -> None:
-        self._turn_back()
         while True:
             self.player += 1
             if self.player == self.rules.players:
@@ -311,6 +311,7 @@ class GameState:
             raise IllegalAction(ViolationCode.WRONG_PLAYER, cause)
         self.left = tuple(sorted((*self.left, int(player))))
         if player == self.player:
+            self._turn_back()
             self._end_turn()
 
     def _show(self, position: int | None, face: Face | None, player: int | None) -> None:

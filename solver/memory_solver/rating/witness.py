@@ -1,11 +1,11 @@
 """Follows one player through one game, and collects the evidence of each of their flips."""
 
 from collections import Counter
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 import numpy as np
 
-from memory_solver.budget import Budget
 from memory_solver.game.events import Action, Attempt, Flip, Skip, is_flip
 from memory_solver.game.sightings import SHUFFLED, Peek
 from memory_solver.game.state import GameState
@@ -19,8 +19,21 @@ SURE = 0.999
 """No hit is expected with more than this chance, nor any miss."""
 
 
+def steps_to_witness(played: GameState, player: int) -> int:
+    """About how much work a `Witness` has with the game that led to this state."""
+    deck, sightings = played.deck, played.sightings
+    keys = len({key for _, key, _ in sightings})
+    peeks = min(deck.cells, sum(isinstance(occasion, Peek) for _, _, occasion in sightings))
+    flips = played.flips_made - (played.start.flips_made if played.start else 0)
+    own = flips - sum(len(each.positions) for each in played.attempts if each.player != player)
+    sets = 1 << min(deck.dealt[-1][0], MAX_CARDS_OF_A_KEY)
+    # On average, half of the keys are in memory.
+    weighing = 55 + deck.cells // 8 + keys * sets * 3 // 4
+    return 500 + 5 * deck.cells + len(sightings) * (10 + keys // 4) + flips * peeks + own * weighing
+
+
 class Witness:
-    def __init__(self, state: GameState, player: int, budget: Budget) -> None:
+    def __init__(self, state: GameState, player: int, on_sighting: Callable[[], None]) -> None:
         deck, rules = state.deck, state.rules
         empty = frozenset(range(deck.cells)) - deck.on_table - deck.taken
         self._evidence = Evidence(
@@ -28,7 +41,7 @@ class Witness:
         )
         self._state = state
         self._player = player
-        self._budget = budget
+        self._on_sighting = on_sighting
         self._watched = 0
         self._had_a_chance = False
         """In this attempt."""
@@ -40,7 +53,12 @@ class Witness:
         self._watch()
         self._evidence.first_sights.clear()
 
-    def push(self, action: Action) -> None:
+    def follow(self, actions: Iterable[Action]) -> Evidence:
+        for action in actions:
+            self._push(action)
+        return self._whole_evidence()
+
+    def _push(self, action: Action) -> None:
         state, evidence = self._state, self._evidence
         is_on = state.player == self._player
         if not state.face_up:
@@ -51,7 +69,6 @@ class Witness:
             if is_on:
                 self._before_flip(flip)
             elif state.peeks:
-                self._budget.spend(len(state.peeks))
                 peeked = (at for at, turns in state.peeks.items() if state.player in turns)
                 self._betrayed.update(peeked)
         evidence.attempts_skipped += is_on and bool(state.face_up) and isinstance(action, Skip)
@@ -59,7 +76,7 @@ class Witness:
         evidence.recalled += bool(self._had_a_chance and attempt and attempt.matched)
         self._watch()
 
-    def evidence(self) -> Evidence:
+    def _whole_evidence(self) -> Evidence:
         evidence, state, first = self._evidence, self._state, self._decks[0]
         evidence.attempts = [each for each in state.attempts if each.player == self._player]
         evidence.finished, evidence.pairs_left = state.finished, state.pairs_left
@@ -87,6 +104,7 @@ class Witness:
     def _watch(self) -> None:
         state = self._state
         for position, key, occasion in state.sightings[self._watched :]:
+            self._on_sighting()
             if occasion is SHUFFLED:
                 self._decks.append(state.deck)
                 self._forget_all()
@@ -97,7 +115,6 @@ class Witness:
         self._watched = len(state.sightings)
 
     def _see(self, position: int) -> None:
-        self._budget.spend(10 + len(self._sight.by_key) // 4)
         self._notice(position)
         if self._recall:
             self._reach(self._recall, self._state.last_seen(position, self._player))
@@ -117,7 +134,6 @@ class Witness:
         """Fades the memory once for each of the player's turns that has started by then."""
         own_turn = own_turns(turn or 0, self._player, self._state.rules.players)
         if self._own_turn is not None and own_turn > self._own_turn:
-            self._budget.spend(15 + recall.chances.size // 300)
             recall.fade(own_turn - self._own_turn)
         self._own_turn = own_turn if self._own_turn is None else max(own_turn, self._own_turn)
 
@@ -126,10 +142,6 @@ class Witness:
         if flip.card is not None:
             state.deck.learn(position, state.deck.reader.read(flip.card))
         sight, face_up, cards = self._sight, state.face_up, state.deck.cards
-        # With sides, the cards of a key are gone through one by one.
-        looked_at = len(sight.by_key) if state.rules.sides is None else state.deck.cells // 4
-        self._budget.spend(50 + looked_at + len(state.peeks))
-
         is_a_test = bool(face_up) and state.can_still_match(face_up)
         is_a_test = is_a_test and sight.has_seen_a_group(cards[face_up[0]].key)
         is_a_chance = is_a_test
@@ -139,7 +151,6 @@ class Witness:
         self._had_a_chance |= is_a_chance
         if recall := self._recall:
             self._reach(recall, state.turn)
-            self._budget.spend(state.deck.cells // 10 + recall.chances.size // 100)
             choice = Choice(state, recall, position)
             if is_a_test:
                 hit = choice.chance_of_a_partner().clip(1 - SURE, SURE)

@@ -126,3 +126,13 @@ def test_a_refusal_names_the_game():
         rate([good, good], [0, 1])
     with pytest.raises(TooMuchWork, match="send the first 2"):
         rate([good] * 9, budget=Budget(2000))
+
+
+def test_too_much_is_refused_before_it_is_begun_and_what_is_offered_instead_fits():
+    games, budget = [played(DECKS["pairs"], [3], seed) for seed in range(20)], Budget(100_000)
+    with pytest.raises(TooMuchWork) as refusal:
+        rate(games, budget=budget)
+    assert budget.spent < 2000
+    fits = int(refusal.value.message.split()[-1])
+    rate(games[:fits], budget=(budget := Budget(100_000)))
+    assert 70_000 < budget.spent < 102_000
