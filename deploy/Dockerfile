@@ -17,10 +17,7 @@ ENV PATH=/opt/oracle/bin:$PATH \
     NUMBA_CACHE_DIR=/tmp/numba \
     NUMBA_CPU_NAME=generic
 # The base has no bytecode for the standard library, and our user could not write any.
-# numba checks its cache against the time of each source file, of which a layer keeps whole seconds.
 RUN python -m compileall -q -j 0 -x 'site-packages|/tests?/' "$(python -c 'import os; print(os.path.dirname(os.__file__))')" \
- && find /opt/oracle/lib -path '*/memory_solver/*.py' -exec touch -d 2020-01-01 {} + \
- && python -m compileall -q /opt/oracle/lib/*/site-packages/memory_solver \
  && NUMBA_CACHE_DIR=/opt/oracle/compiled python /opt/oracle/bin/compile_solvers.py \
  && chmod -R a+rX /opt/oracle/compiled
 USER 10001:10001

@@ -7,8 +7,9 @@ groups:
         labels: {severity: page}
         annotations: {summary: No front end is up.}
 
+      # A front end without Redis has no redis_up, and runs its jobs itself.
       - alert: OracleNoWorker
-        expr: absent(memory_oracle_process_info{role="worker"})
+        expr: absent(memory_oracle_process_info{role="worker"}) and on () memory_oracle_redis_up
         for: 5m
         labels: {severity: ticket}
         annotations: {summary: No worker is up. Missing slow tables will not be solved.}
@@ -40,7 +41,7 @@ groups:
       - alert: OracleSlow
         expr: |
           histogram_quantile(0.99, sum by (le) (
-            rate(memory_oracle_request_seconds_bucket{operation=~"move|validate|advise", outcome="ok"}[5m])
+            rate(memory_oracle_request_seconds_bucket{operation=~"move|validate|advise|play", outcome="ok"}[5m])
           )) > 0.1
         for: 10m
         labels: {severity: ticket}

@@ -18,6 +18,10 @@ tests:
     input_series:
       - series: memory_oracle_process_info{role="worker"}
         values: 1x19 stale
+      - series: memory_oracle_redis_up{instance="a"}
+        values: 1x40
+      - series: memory_oracle_redis_up{instance="b"}
+        values: 0x40
     alert_rule_test:
       - {alertname: OracleNoWorker, eval_time: 19m}
       - alertname: OracleNoWorker
@@ -25,6 +29,14 @@ tests:
         exp_alerts:
           - exp_labels: {severity: ticket, role: worker}
             exp_annotations: {summary: No worker is up. Missing slow tables will not be solved.}
+
+  - name: a front end without Redis needs no worker
+    interval: 1m
+    input_series:
+      - series: memory_oracle_process_info{role="front_end"}
+        values: 1x40
+    alert_rule_test:
+      - {alertname: OracleNoWorker, eval_time: 39m}
 
   - interval: 1m
     input_series:
@@ -70,11 +82,11 @@ tests:
 
   - interval: 1m
     input_series:
-      - series: memory_oracle_request_seconds_bucket{operation="advise", outcome="ok", le="0.1"}
+      - series: memory_oracle_request_seconds_bucket{operation="play", outcome="ok", le="0.1"}
         values: 0+100x19 1950+50x20
-      - series: memory_oracle_request_seconds_bucket{operation="advise", outcome="ok", le="1"}
+      - series: memory_oracle_request_seconds_bucket{operation="play", outcome="ok", le="1"}
         values: 0+100x40
-      - series: memory_oracle_request_seconds_bucket{operation="advise", outcome="ok", le="+Inf"}
+      - series: memory_oracle_request_seconds_bucket{operation="play", outcome="ok", le="+Inf"}
         values: 0+100x40
     alert_rule_test:
       - {alertname: OracleSlow, eval_time: 19m}
