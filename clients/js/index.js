@@ -1,6 +1,7 @@
 // A client for Memory Oracle's REST API. It uses only what browsers, Node and React Native all have.
+// Its syntax is ES2020, since React Native before 0.73 cannot build some of what came later.
 
-const DEFAULTS = { maxWaitMs: 60_000, timeoutMs: 30_000 };
+const DEFAULTS = { maxWaitMs: 60000, timeoutMs: 30000 };
 const PERCENTS = [1, 5, 10, 20, 30, 40, 50, 60, 70, 80, 90, 95, 99];
 const LEAST_WAIT_MS = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -13,42 +14,21 @@ export class OracleError extends Error {
 }
 
 export class Oracle {
-  #url;
-  #options;
+  constructor(url, defaults) {
+    const root = String(url).replace(/\/+$/, "");
+    const call = async (path, body, options) =>
+      sendPatiently(`${root}/v1/${path}`, body && toJson(body), { ...DEFAULTS, ...given(defaults), ...given(options) });
 
-  constructor(url, options = {}) {
-    this.#url = String(url).replace(/\/+$/, "");
-    this.#options = options;
-  }
-
-  play = (body, options) => this.#call("play", body, options);
-  validate = (body, options) => this.#call("validate", body, options);
-  advise = (body, options) => this.#call("advise", body, options);
-  review = (body, options) => this.#call("review", body, options);
-  par = (body, options) => this.#call("par", body, options);
-  rate = (body, options) => this.#call("rate", body, options);
-  move = (query, options) => this.#call(`move?${queryString(query)}`, undefined, options);
-  table = (query, options) => this.#call(`table?${queryString(query)}`, undefined, options);
-  createSimulation = (body, options) => this.#call("simulations", body, options);
-  getSimulation = ({ id }, options) => this.#call(`simulations/${encodeURIComponent(id)}`, undefined, options);
-
-  /** The service keeps no games, so every request is safe to send again. */
-  async #call(path, body, callOptions) {
-    const options = { ...DEFAULTS, ...given(this.#options), ...given(callOptions) };
-    const json = body && toJson(body);
-    const giveUpAt = Date.now() + options.maxWaitMs;
-    for (let failedBefore = false; ; ) {
-      try {
-        return await send(`${this.#url}/v1/${path}`, json, options);
-      } catch (error) {
-        // A server may close a kept-alive connection just as a call sets out on it.
-        const again = error.code === "network" && !failedBefore;
-        failedBefore = error.code === "network";
-        if (again) continue;
-        if (error.retryAfterMs == null || Date.now() + error.retryAfterMs > giveUpAt) throw error;
-        await sleep(error.retryAfterMs, options.signal);
-      }
-    }
+    this.play = (body, options) => call("play", body, options);
+    this.validate = (body, options) => call("validate", body, options);
+    this.advise = (body, options) => call("advise", body, options);
+    this.review = (body, options) => call("review", body, options);
+    this.par = (body, options) => call("par", body, options);
+    this.rate = (body, options) => call("rate", body, options);
+    this.move = (query, options) => call(`move?${queryString(query)}`, undefined, options);
+    this.table = (query, options) => call(`table?${queryString(query)}`, undefined, options);
+    this.createSimulation = (body, options) => call("simulations", body, options);
+    this.getSimulation = ({ id }, options) => call(`simulations/${encodeURIComponent(id)}`, undefined, options);
   }
 }
 
@@ -87,6 +67,23 @@ function toJson(body) {
     // The server reads a number from text, and no digit is lost that way.
     return typeof value === "bigint" ? String(value) : value;
   });
+}
+
+/** The service keeps no games, so every request is safe to send again. */
+async function sendPatiently(url, body, options) {
+  const giveUpAt = Date.now() + options.maxWaitMs;
+  for (let failedBefore = false; ; ) {
+    try {
+      return await send(url, body, options);
+    } catch (error) {
+      // A server may close a kept-alive connection just as a call sets out on it.
+      const again = error.code === "network" && !failedBefore;
+      failedBefore = error.code === "network";
+      if (again) continue;
+      if (error.retryAfterMs == null || Date.now() + error.retryAfterMs > giveUpAt) throw error;
+      await sleep(error.retryAfterMs, options.signal);
+    }
+  }
 }
 
 async function send(url, body, { apiKey, signal, timeoutMs }) {

@@ -28,9 +28,11 @@ def test_a_strict_program_compiles_and_plays(launch):
         return result.stdout
 
     versions = json.loads((CLIENT / "package.json").read_text())["devDependencies"]
-    tools = [f"{name}@{versions[name]}" for name in ("typescript", "openapi-fetch")]
+    tools = [f"{name}@{versions[name]}" for name in ("acorn", "typescript", "openapi-fetch")]
     package = run("npm", "pack", "--silent", CLIENT).strip()
     run("npm", "install", "--no-audit", "--no-fund", f"./{package}", *tools)
+    # Older React Native cannot build later syntax.
+    run("node", "node_modules/acorn/bin/acorn", "--ecma2020", "--module", CLIENT / "index.js")
     run(
         "node",
         "node_modules/typescript/bin/tsc",
