@@ -2,10 +2,10 @@
 
 import json
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import grpc
 import uvicorn
+import uvloop
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
@@ -34,15 +34,18 @@ def typed_fastapi(port, answer):
 
 def empty_grpc(port, _):
     class Empty(oracle_pb2_grpc.OracleServiceServicer):
-        def GetMove(self, request, context):
+        async def GetMove(self, request, context):
             return oracle_pb2.GetMoveResponse()
 
-    server = grpc.server(ThreadPoolExecutor(10))
-    oracle_pb2_grpc.add_OracleServiceServicer_to_server(Empty(), server)
-    server.add_insecure_port(f"127.0.0.1:{port}")
-    server.start()
-    print("running", flush=True)
-    server.wait_for_termination()
+    async def serve():
+        server = grpc.aio.server()
+        oracle_pb2_grpc.add_OracleServiceServicer_to_server(Empty(), server)
+        server.add_insecure_port(f"127.0.0.1:{port}")
+        await server.start()
+        print("running", flush=True)
+        await server.wait_for_termination()
+
+    uvloop.run(serve())
 
 
 if __name__ == "__main__":

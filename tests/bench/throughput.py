@@ -1,17 +1,22 @@
-"""Load from wrk and h2load on one core, against a server on another."""
+"""Load from a client on one core, against a server on another."""
 
+import asyncio
 import json
 import re
 import statistics
 import subprocess
 import sys
+import time
 
-from memory_oracle.v1 import oracle_pb2
+from grpc import aio
+
+from memory_oracle.v1 import oracle_pb2, oracle_pb2_grpc
 from tests.bench import baselines
-from tests.bench.measure import BROWSER_HEADERS, CORES, on_core, report, resident_mib
+from tests.bench.measure import BROWSER_HEADERS, CORES, cpu_seconds, on_core, report, resident_mib
 from tests.support.processes import free_port, program
 
 ROUNDS, SECONDS, CONNECTIONS = 5, 2, 32
+CALLS = 3000
 QUESTION = {"n": 26, "k": 5, "M": 7}
 
 POPULAR = """
@@ -31,18 +36,16 @@ end
 """
 
 
-def _servers(launch, *kinds):
-    """A front end, and the address of each of these baselines."""
-    ports = [free_port() for _ in kinds]
+def _servers(launch, kind):
+    """A front end, a baseline of this kind, and the baseline's address."""
+    port = free_port()
     with on_core(CORES[0]):
         server = launch.front_end()
         server.rest.ask("move", {"n": 1000, "k": 0})
         answer = json.dumps(server.rest.ask("move", QUESTION))
-        for kind, port in zip(kinds, ports, strict=True):
-            launch.process(sys.executable, baselines.__file__, kind, port, answer).wait_for_log(
-                "running"
-            )
-    return server, *(f"127.0.0.1:{port}" for port in ports)
+        baseline = launch.process(sys.executable, baselines.__file__, kind, port, answer)
+    baseline.wait_for_log("running")
+    return server, baseline, f"127.0.0.1:{port}"
 
 
 def _run(*command):
@@ -61,7 +64,7 @@ def _compare(what, ours, theirs, target):
 
 def rest(launch):
     """GET /v1/move as a browser sends it, against a typed FastAPI route behind CORS."""
-    server, baseline = _servers(launch, "rest")
+    server, _, baseline = _servers(launch, "rest")
 
     def wrk(url, script):
         def run(number):
@@ -79,34 +82,60 @@ def rest(launch):
 
     for what, script, target in (
         ("200 popular positions", POPULAR, 2.5),
-        ("unasked", UNASKED, 0.6),
+        ("unasked", UNASKED, 1),
     ):
         _compare(what, wrk(server.url, script), wrk(f"http://{baseline}", script), target)
     report("front end afterwards", f"{resident_mib(server):.0f} MiB")
 
 
 def grpc(launch):
-    """GetMove against an empty handler on a thread-pool server."""
-    server, baseline = _servers(launch, "grpc")
+    """GetMove against an empty grpc.aio handler, in calls a second of the server's CPU time."""
+    server, baseline, address = _servers(launch, "grpc")
     message = oracle_pb2.GetMoveRequest(n=26, k=5, m=7).SerializeToString()
     body, log = launch.folder / "message", launch.folder / "latencies"
     body.write_bytes(b"\0" + len(message).to_bytes(4) + message)
 
-    def h2load(address):
-        def run(_):
-            log.unlink(missing_ok=True)
-            out = _run(
-                *(program("h2load"), "-c4", f"-m{CONNECTIONS // 4}", f"-D{SECONDS}", "-d", body),
-                *("-H", "content-type: application/grpc", "-H", "te: trailers", "--log-file", log),
-                f"http://{address}/memory_oracle.v1.OracleService/GetMove",
-            )
-            microseconds = [int(line.split()[2]) for line in log.read_text().splitlines()]
-            rate = float(re.search(r"([\d.]+) req/s", out)[1])
-            return rate, statistics.quantiles(microseconds, n=100)[-1] / 1000
+    def repeated(address, _):
+        log.unlink(missing_ok=True)
+        _run(
+            *(program("h2load"), "-c4", f"-m{CONNECTIONS // 4}", f"-n{CALLS}", "-d", body),
+            *("-H", "content-type: application/grpc", "-H", "te: trailers", "--log-file", log),
+            f"http://{address}/memory_oracle.v1.OracleService/GetMove",
+        )
+        return [int(line.split()[2]) / 1000 for line in log.read_text().splitlines()]
+
+    def timed(load, process, address):
+        def run(number):
+            before = cpu_seconds(process)
+            milliseconds = load(address, number)
+            rate = len(milliseconds) / (cpu_seconds(process) - before)
+            return rate, statistics.quantiles(milliseconds, n=100)[-1]
 
         return run
 
-    _compare("one position", h2load(server.grpc_address), h2load(baseline), 0.7)
+    for what, load in (("one position", repeated), ("unasked", _unasked_over_grpc)):
+        ours, theirs = timed(load, server, server.grpc_address), timed(load, baseline, address)
+        _compare(what, ours, theirs, 0.9)
     # A gRPC error is an HTTP 200, so h2load would not have noticed.
-    assert server.metric("requests_total", transport="grpc", outcome="ok") > 1000
-    assert server.metric("requests_total") == server.metric("requests_total", outcome="ok")
+    assert server.metric("requests_total", transport="grpc", outcome="ok") == 2 * ROUNDS * CALLS
+
+
+def _unasked_over_grpc(address, number):
+    """Each call's milliseconds. h2load can send only one message, so this is gRPC's own client."""
+    positions = iter(range(number * CALLS, (number + 1) * CALLS))
+    milliseconds = []
+
+    async def ask(stub):
+        for i in positions:
+            started = time.perf_counter()
+            await stub.GetMove(oracle_pb2.GetMoveRequest(n=501 + i % 500, k=i // 500))
+            milliseconds.append(1000 * (time.perf_counter() - started))
+
+    async def ask_all():
+        async with aio.insecure_channel(address, [("grpc.enable_http_proxy", 0)]) as channel:
+            stub = oracle_pb2_grpc.OracleServiceStub(channel)
+            await asyncio.gather(*(ask(stub) for _ in range(CONNECTIONS)))
+
+    with on_core(CORES[-1]):
+        asyncio.run(ask_all())
+    return milliseconds

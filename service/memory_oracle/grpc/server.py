@@ -19,6 +19,8 @@ from memory_oracle.schemas.sizes import check_size
 from memory_oracle.v1 import oracle_pb2
 
 SERVICE = oracle_pb2.DESCRIPTOR.services_by_name["OracleService"]
+MAX_PENDING_CALLS = 10_000
+"""Each takes 12 to 25 KiB."""
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 Handler = Callable[[bytes, Context], Awaitable[bytes]]
@@ -63,6 +65,13 @@ class GrpcServer:
             ("grpc.keepalive_permit_without_calls", 1),
             ("grpc.http2.min_ping_interval_without_data_ms", 5000),
             ("grpc.max_connection_age_ms", 1000 * connection_age_seconds),
+            # By default gRPC cancels calls unseen once 1,000 wait for us, or one has for 30 s.
+            ("grpc.server.max_pending_requests", MAX_PENDING_CALLS),
+            ("grpc.server.max_pending_requests_hard_limit", MAX_PENDING_CALLS),
+            ("grpc.server_max_unrequested_time_in_server", 600),
+            # Until we take a call, all but the start of its message stays with the client.
+            ("grpc.http2.bdp_probe", 0),
+            ("grpc.http2.lookahead_bytes", 8 * 1024),
         ]
         self._runner = runner
         self._moves: MoveCache[bytes] = MoveCache("grpc", runner.access, len)
