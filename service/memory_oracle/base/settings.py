@@ -61,7 +61,8 @@ class Settings(BaseSettings):
     cache_dir_bytes: int = Field(default=CACHE_DIR_BYTES, ge=2**20)
     cache_bytes: int = Field(default=128 * 2**20, ge=2**20)
     precompute: bool = True
-    table_wait_seconds: Seconds = 2.0
+    # Under the 30 s after which many clients give up, ours among them.
+    table_wait_seconds: Seconds = 25.0
     queue_length: int = Field(default=50_000, ge=1)
     job_lease_seconds: Seconds = 15.0
     job_deadline_seconds: Seconds = 300.0

@@ -1,10 +1,10 @@
 """The queue without Redis: jobs wait in this process and run in its children."""
 
-import heapq
 from collections.abc import Sequence
 from contextlib import closing, nullcontext
 from functools import partial
 from threading import Condition, Thread
+from time import time
 
 from cachetools import TTLCache
 
@@ -12,8 +12,10 @@ from memory_oracle.base.metrics import QUEUE_LENGTH
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
 from memory_oracle.jobs.job import KINDS, QUEUES, Job, perform
 from memory_oracle.jobs.queue import (
+    AWAITED_SECONDS,
     FAILURE_SECONDS,
     JobFailed,
+    Takes,
     distances_from_front,
     queue_full,
     report_failed_try,
@@ -30,25 +32,24 @@ class _OneQueue:
 
     def __init__(self) -> None:
         self.unfinished: dict[str, Job] = {}
-        self.waiting: list[tuple[int, str]] = []
-        self._places: dict[str, int] = {}
-        self._now = 0
+        self._places: dict[str, float] = {}
+        self._front = 0.0
 
     def add(self, job: Job, distance: int) -> None:
         """A job that is waiting already can only move forward."""
-        place = self._now + distance
-        if job.name in self.unfinished:
-            if self._places.get(job.name, place) <= place:
-                return
-            self.waiting.remove((self._places[job.name], job.name))
-            heapq.heapify(self.waiting)
-        self.unfinished[job.name], self._places[job.name] = job, place
-        heapq.heappush(self.waiting, (place, job.name))
+        place = self._front + distance if distance else -time()
+        if job.name in self._places or job.name not in self.unfinished:
+            self._places[job.name] = min(place, self._places.get(job.name, place))
+            self.unfinished[job.name] = job
 
-    def take(self) -> Job:
-        place, name = heapq.heappop(self.waiting)
-        del self._places[name]
-        self._now = min(place, self._now + 1)
+    def take(self, takes: Takes) -> Job | None:
+        if not self._places:
+            return None
+        name = min(self._places, key=self._places.__getitem__)
+        is_awaited = time() + self._places[name] < AWAITED_SECONDS
+        if (Takes.AWAITED if is_awaited else Takes.REST) not in takes:
+            return None
+        self._front = max(0, min(self._places.pop(name), self._front + 1))
         return self.unfinished[name]
 
 
@@ -63,6 +64,9 @@ class LocalQueue:
         """The queue whose turn it is comes first."""
         self._failures: TTLCache[str, str] = TTLCache(limit, FAILURE_SECONDS)
         self._children: set[Child] = set()
+        self._kept: Child | None = None
+        """The one among them for awaited tables."""
+        self._busy: set[Child] = set()
         self._closed = False
         for kind in KINDS:
             QUEUE_LENGTH.labels(kind).set_function(partial(self._length, kind))
@@ -79,10 +83,10 @@ class LocalQueue:
             for job, distance in zip(jobs, distances_from_front(jobs, urgent=urgent), strict=True):
                 queue.add(job, distance)
             unfinished = sum(len(each.unfinished) for each in self._queues.values())
-            while len(self._children) < min(self._most_children, unfinished) and not self._closed:
-                child = Child(self._times, self._store.folder)
-                self._children.add(child)
-                Thread(target=self._work, args=(child,), name="job-runner", daemon=True).start()
+            if not self._closed:
+                self._kept = self._kept or self._new_child()
+                while len(self._children) <= min(self._most_children, unfinished):
+                    self._new_child()
             self._changed.notify_all()
 
     def delay_reason(self) -> str | None:
@@ -101,29 +105,42 @@ class LocalQueue:
                 len(self._queues[name].unfinished) for name in QUEUES if QUEUES[name] == kind
             )
 
+    def _new_child(self) -> Child:
+        child = Child(self._times, self._store.folder)
+        self._children.add(child)
+        Thread(target=self._work, args=(child,), name="job-runner", daemon=True).start()
+        return child
+
     def _work(self, child: Child) -> None:
         with closing(child):
             while job := self._next(child):
                 failure = self._try(job, child)
                 with self._changed:
                     del self._queues[job.queue].unfinished[job.name]
+                    self._busy.remove(child)
                     if failure:
                         self._failures[job.name] = failure
 
     def _next(self, child: Child) -> Job | None:
         """The job whose turn it is. With none, this child retires."""
-
-        def busy_queues() -> list[_OneQueue]:
-            return [queue for queue in self._queues.values() if queue.waiting]
-
         with self._changed:
-            self._changed.wait_for(lambda: self._closed or busy_queues(), IDLE_SECONDS)
-            if busy_queues() and not self._closed:
-                job = busy_queues()[0].take()
-                self._queues[job.queue] = self._queues.pop(job.queue)
+            job = self._changed.wait_for(lambda: self._closed or self._take(child), IDLE_SECONDS)
+            if isinstance(job, Job):
                 return job
             self._children.remove(child)
+            if child is self._kept:
+                self._kept = None
             return None
+
+    def _take(self, child: Child) -> Job | None:
+        takes = Takes.of(is_kept=child is self._kept, kept_is_busy=self._kept in self._busy)
+        for queue in self._queues.values():
+            if job := queue.take(takes):
+                self._queues[job.queue] = self._queues.pop(job.queue)
+                self._busy.add(child)
+                self._changed.notify_all()  # The others may now take what was left to this one.
+                return job
+        return None
 
     def _try(self, job: Job, child: Child) -> str | None:
         """Returns why the job gave up, if it did."""

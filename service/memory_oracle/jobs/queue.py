@@ -1,6 +1,11 @@
-"""What a front end needs of a queue, and the policy that both queues follow."""
+"""What a front end needs of a queue, and the policy that both queues follow.
+
+A job cannot be interrupted, and a single game can take many seconds. So one child is kept for the
+tables that someone is waiting for, and the others do the rest.
+"""
 
 from collections.abc import Sequence
+from enum import Flag
 from typing import Protocol
 
 from memory_oracle.base.errors import ErrorCode, Problem
@@ -12,6 +17,22 @@ MAX_TRIES = 3
 FAILURE_SECONDS = 300
 """How long a job that gave up is refused, before it may be tried again."""
 DISTANCE_IF_NOT_URGENT = 1000
+AWAITED_SECONDS = 1.0
+"""A front end orders a table again and again while someone waits. It is awaited for this long."""
+
+
+class Takes(Flag):
+    """The jobs that a child may start."""
+
+    AWAITED = 1
+    REST = 2
+
+    @classmethod
+    def of(cls, *, is_kept: bool, kept_is_busy: bool) -> "Takes":
+        """The kept child has the first choice, which also keeps its compiled code loaded."""
+        if is_kept:
+            return cls.AWAITED
+        return cls.AWAITED | cls.REST if kept_is_busy else cls.REST
 
 
 class JobFailed(Exception):
@@ -34,8 +55,11 @@ def distances_from_front(jobs: Sequence[Job], *, urgent: bool) -> range:
 
     Several jobs can share a place. So a simulation's first batch goes beside the next batch of
     every other simulation, and they take turns. Tables that nobody has asked for go far behind.
+
+    An awaited table has the distance 0, and minus the time as its place. So it goes before all
+    those that are no longer asked for.
     """
-    first = 1 if urgent else DISTANCE_IF_NOT_URGENT
+    first = int(jobs[0].kind == "games") if urgent else DISTANCE_IF_NOT_URGENT
     return range(first, first + len(jobs))
 
 

@@ -4,14 +4,14 @@ import os
 import socket
 import uuid
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from redis.exceptions import ResponseError
 
 from memory_oracle.jobs.job import QUEUES
-from memory_oracle.jobs.queue import FAILURE_SECONDS
+from memory_oracle.jobs.queue import AWAITED_SECONDS, FAILURE_SECONDS, Takes
 from memory_oracle.jobs.redis_queue import (
     QUEUED,
     WORKER_ALIVE,
@@ -23,15 +23,19 @@ from memory_oracle.jobs.redis_queue import (
 from memory_oracle.storage.redis_link import RedisLink
 
 GROUP = "workers"
-IDLE_WAIT_MS = 100
 
-# KEYS: script_keys. Moves the job whose turn it is from the sorted set to the stream.
+# KEYS: script_keys. ARGV: Takes, AWAITED_SECONDS.
+# Moves the job whose turn it is from the sorted set to the stream, if the child takes such a job.
 _START_NEXT = """
-local name, place = unpack(redis.call('ZPOPMIN', KEYS[3]))
+local name, place = unpack(redis.call('ZRANGE', KEYS[3], 0, 0, 'WITHSCORES'))
 if not name then return 0 end
+local time = redis.call('TIME')
+local is_awaited = time[1] + time[2] / 1e6 + place < tonumber(ARGV[2])
+if bit.band(ARGV[1], is_awaited and 1 or 2) == 0 then return 0 end
+redis.call('ZREM', KEYS[3], name)
 local job, front = unpack(redis.call('HMGET', KEYS[4], name, 'front'))
 redis.call('HDEL', KEYS[4], name)
-redis.call('HSET', KEYS[4], 'front', math.min(place, (front or 0) + 1))
+redis.call('HSET', KEYS[4], 'front', math.max(0, math.min(place, (front or 0) + 1)))
 if redis.call('EXISTS', KEYS[3]) == 0 then redis.call('DEL', KEYS[4]) end
 if not job then return 0 end
 redis.call('HSET', KEYS[2], name, redis.call('XADD', KEYS[1], '*', 'name', name, 'job', job))
@@ -63,24 +67,24 @@ class RedisConsumer:
     def __init__(self, link: RedisLink, lease_seconds: float) -> None:
         self._link = link
         self._lease_ms = max(1, int(lease_seconds * 1000))
-        self._turns = deque(QUEUES)
         self._name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
 
-    def claim(self) -> Claim | None:
-        """A new or abandoned job of the queue whose turn it is. Waits a moment if there is none."""
+    def claim(self, turns: deque[str], takes: Takes) -> Claim | None:
+        """A new or abandoned job of the queue whose turn it is."""
         with self._groups() as redis:
-            for _ in QUEUES:
-                queue, keys = self._turns[0], script_keys(self._turns[0])
-                self._turns.rotate(-1)
-                if claim := self._abandoned(redis, queue) or self._new(redis, queue):
+            for _ in range(len(turns)):
+                queue, keys = turns[0], script_keys(turns[0])
+                turns.rotate(-1)
+                if Takes.REST in takes and (
+                    claim := self._abandoned(redis, queue) or self._new(redis, queue)
+                ):
                     return claim
-                if redis.eval(_START_NEXT, len(keys), *keys):
+                if redis.eval(_START_NEXT, len(keys), *keys, takes.value, AWAITED_SECONDS):
                     return self._new(redis, queue)
-            return self._new(redis, "table", IDLE_WAIT_MS)
         return None
 
-    def heartbeat(self, claim: Claim | None, *, alive_ms: int) -> None:
-        if claim is not None:
+    def heartbeat(self, claims: Iterable[Claim], *, alive_ms: int) -> None:
+        for claim in claims:
             self._set_idle(claim, 0)
         with self._link.client() as redis:
             redis.set(WORKER_ALIVE, 1, px=alive_ms)
@@ -117,7 +121,7 @@ class RedisConsumer:
             try:
                 yield redis
             except ResponseError as error:
-                if not any(word in str(error) for word in ("NOGROUP", "UNBLOCKED")):
+                if "NOGROUP" not in str(error):
                     raise
                 for queue in QUEUES:
                     _create_group(redis, stream_key(queue))
@@ -131,8 +135,8 @@ class RedisConsumer:
                 return _claim(queue, claimed, entry["times_delivered"] + 1)
         return None
 
-    def _new(self, redis: Any, queue: str, wait_ms: int | None = None) -> Claim | None:
-        reply = redis.xreadgroup(GROUP, self._name, {stream_key(queue): ">"}, 1, wait_ms)
+    def _new(self, redis: Any, queue: str) -> Claim | None:
+        reply = redis.xreadgroup(GROUP, self._name, {stream_key(queue): ">"}, 1)
         return _claim(queue, reply[0][1][0], 1) if reply else None
 
     def _set_idle(self, claim: Claim, idle_ms: int) -> None:

@@ -37,7 +37,7 @@ def failure_key(name: str) -> str:
     return f"{_ROOT}failed:{name}"
 
 
-# KEYS: script_keys, then each job's failure key. ARGV: the limit, then name, job and place triples.
+# KEYS: script_keys, then each job's failure key. ARGV: the limit, then name, job, distance triples.
 _SUBMIT = """
 local to_place, fresh = {}, 0
 for i = 1, #KEYS - 4 do
@@ -53,9 +53,11 @@ end
 local unfinished = redis.call('XLEN', KEYS[1]) + redis.call('ZCARD', KEYS[3])
 if fresh > 0 and unfinished + fresh > tonumber(ARGV[1]) then return -1 end
 local front = redis.call('HGET', KEYS[4], 'front') or 0
+local time = redis.call('TIME')
 for _, i in ipairs(to_place) do
+    local place = ARGV[i + 2] == '0' and -time[1] - time[2] / 1e6 or front + ARGV[i + 2]
     redis.call('HSETNX', KEYS[4], ARGV[i], ARGV[i + 1])
-    redis.call('ZADD', KEYS[3], 'LT', front + ARGV[i + 2], ARGV[i])
+    redis.call('ZADD', KEYS[3], 'LT', place, ARGV[i])
 end
 return fresh
 """

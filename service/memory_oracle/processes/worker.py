@@ -2,6 +2,7 @@
 
 import signal
 import time
+from collections import deque
 from contextlib import closing, suppress
 from functools import cache, partial
 from threading import Event, Lock, Thread
@@ -15,7 +16,7 @@ from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
 from memory_oracle.jobs.job import QUEUES, Job, perform, read_job
 from memory_oracle.jobs.precompute import precompute_tables
-from memory_oracle.jobs.queue import MAX_TRIES, describe, report_failed_try
+from memory_oracle.jobs.queue import MAX_TRIES, Takes, describe, report_failed_try
 from memory_oracle.jobs.redis_consumer import Claim, RedisConsumer
 from memory_oracle.jobs.redis_queue import RedisQueue
 from memory_oracle.processes.ports import address, check_free
@@ -27,6 +28,7 @@ from memory_oracle.storage.store import StoreUnavailable
 REDIS_TIMEOUT_SECONDS = 5.0
 """Longer than a front end's: nobody is waiting, and a big table takes a while to send."""
 HOUSEKEEPING_SECONDS = 5.0
+IDLE_SECONDS = 0.05
 
 
 def work(settings: Settings) -> None:
@@ -35,9 +37,9 @@ def work(settings: Settings) -> None:
     PROCESS.labels("worker").set(1)
     timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
     url = settings.redis_url.get_secret_value()
-    child = Child(TimeLimits.of(settings), settings.cache_dir.expanduser())
-    with open_redis(url, timeout) as link, closing(child):
-        worker = Worker(link, child, settings)
+    kept, other = (Child(TimeLimits.of(settings), settings.cache_dir.expanduser()) for _ in "ab")
+    with open_redis(url, timeout) as link, closing(kept), closing(other):
+        worker = Worker(link, kept, other, settings)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop_signal, lambda *_: worker.stop())
         metrics_address = _serve_metrics(settings)
@@ -61,10 +63,10 @@ def _serve_metrics(settings: Settings) -> str:
 
 
 class Worker:
-    """One thread hands jobs to the child, while the main thread tells Redis that it is alive."""
+    """A thread for each child hands it jobs, while the main thread tells Redis that it is alive."""
 
-    def __init__(self, link: RedisLink, child: Child, settings: Settings) -> None:
-        self._child = child
+    def __init__(self, link: RedisLink, kept: Child, other: Child, settings: Settings) -> None:
+        self._kept, self._other = kept, other
         self._link = link
         self._store = RedisStore(link, settings.redis_table_bytes)
         self._queue = RedisQueue(link, settings.queue_length)
@@ -73,35 +75,45 @@ class Worker:
         self._grace_seconds = settings.grace_seconds
         self._beat_seconds = min(1.0, settings.job_lease_seconds / 5)
         self._stopping = Event()
-        self._claim: Claim | None = None
+        self._claims: dict[Child, Claim] = {}
         self._claim_lock = Lock()
 
     def stop(self) -> None:
         self._stopping.set()
 
     def run(self) -> None:
-        jobs = Thread(target=self._take_jobs, name="jobs", daemon=True)
-        jobs.start()
+        threads = [
+            Thread(target=self._take_jobs, args=(child,), name="jobs", daemon=True)
+            for child in (self._kept, self._other)
+        ]
+        for thread in threads:
+            thread.start()
         give_up_at = float("inf")
-        while jobs.is_alive() and time.monotonic() < give_up_at:
+        while (alive := list(filter(Thread.is_alive, threads))) and time.monotonic() < give_up_at:
+            if alive != threads and not self._stopping.is_set():
+                break
             with suppress(StoreUnavailable), self._claim_lock:
-                self._consumer.heartbeat(self._claim, alive_ms=int(4000 * self._beat_seconds))
+                claims = list(self._claims.values())
+                self._consumer.heartbeat(claims, alive_ms=int(4000 * self._beat_seconds))
                 for kind, length in self._consumer.lengths().items():
                     QUEUE_LENGTH.labels(kind).set(length)
-            jobs.join(self._beat_seconds)
+            alive[0].join(self._beat_seconds)
             if self._stopping.is_set():
                 give_up_at = min(give_up_at, time.monotonic() + self._grace_seconds)
         if not self._stopping.is_set():
-            raise SystemExit("the job thread died")
+            raise SystemExit("a job thread died")
 
-    def _take_jobs(self) -> None:
-        housekeeping_at = 0.0
+    def _take_jobs(self, child: Child) -> None:
+        is_kept, turns, housekeeping_at = child is self._kept, deque(QUEUES), 0.0
         protect_old_records_once = cache(self._store.protect_old_records)
         while not self._stopping.is_set():
             try:
-                if claim := self._consumer.claim():
-                    self._handle(claim)
-                if time.monotonic() >= housekeeping_at:
+                takes = Takes.of(is_kept=is_kept, kept_is_busy=self._kept in self._claims)
+                if claim := self._consumer.claim(turns, takes):
+                    self._handle(claim, child)
+                else:
+                    self._stopping.wait(IDLE_SECONDS)
+                if not is_kept and time.monotonic() >= housekeeping_at:
                     housekeeping_at = time.monotonic() + HOUSEKEEPING_SECONDS
                     self._consumer.forget_dead_workers()
                     self._store.drop_expired_records()
@@ -112,8 +124,9 @@ class Worker:
                 # The link has said so. A job in hand comes round again when its lease ends.
                 self._stopping.wait(self._beat_seconds)
 
-    def _handle(self, claim: Claim) -> None:
-        cause = "the worker died, or lost Redis" if claim.tries > MAX_TRIES else self._try(claim)
+    def _handle(self, claim: Claim, child: Child) -> None:
+        is_spent = claim.tries > MAX_TRIES
+        cause = "the worker died, or lost Redis" if is_spent else self._try(claim, child)
         if cause is None:
             self._consumer.finish(claim)
         elif failure := report_failed_try(QUEUES[claim.queue], claim.name, claim.tries, cause):
@@ -121,13 +134,13 @@ class Worker:
         else:
             self._consumer.release(claim)
 
-    def _try(self, claim: Claim) -> str | None:
+    def _try(self, claim: Claim, child: Child) -> str | None:
         """Returns what went wrong, if anything did."""
-        self._claim = claim
+        self._claims[child] = claim
         try:
             job = read_job(claim.job)
             log.debug("job started", job=job.name, tries=claim.tries)
-            self._perform(job)
+            self._perform(job, child)
         except Exception as error:
             if isinstance(error, StoreUnavailable) and self._stopping.is_set():
                 raise
@@ -135,12 +148,12 @@ class Worker:
         finally:
             # No late heartbeat may renew a claim that is about to be released.
             with self._claim_lock:
-                self._claim = None
+                del self._claims[child]
         return None
 
-    def _perform(self, job: Job) -> None:
+    def _perform(self, job: Job, child: Child) -> None:
         """Keeps the result through an outage. Gives up only if a healthy Redis twice refuses it."""
-        run = cache(partial(self._child.run, job))
+        run = cache(partial(child.run, job))
         refused_while_up = False
         while True:
             try:

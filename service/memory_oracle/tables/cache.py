@@ -1,6 +1,7 @@
 """The tables in this process. A missing one is loaded once, however many ask for it."""
 
 import asyncio
+import math
 import sys
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,6 +16,8 @@ from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import BEING_SOLVED, Loader
 from memory_solver.models.spec import Cost, Spec, Table
 
+BYTES_PER_ENTRY = 1200
+"""Its spec, the objects around its numbers, and its place in the cache."""
 BYTES_PER_FRACTION = 500
 BYTES_PER_ROW_OF_A_PAR = 150
 POOLS = {Cost.SMALL: (2, 256), Cost.LARGE: (1, 32), Cost.SLOW: (1, 4096)}
@@ -23,6 +26,8 @@ its size, so they take turns."""
 POLL_SECONDS = 0.05
 LOADING_SECONDS = 25.0
 """How long a request waits for a table that needs no worker: a cheap one, or a stored one."""
+SHARE_OF_WAIT_IF_STALLED = 0.2
+"""With no worker or no Redis, a request waits only as long as one takes to start."""
 
 
 @dataclass
@@ -31,6 +36,18 @@ class _Load:
     waiting: int = 0
     delay: str | None = None
     """Why the table is not there yet, once the store has been asked."""
+    stalled_at: float = math.inf
+    """Since when nobody can work on it."""
+
+    def report(self, delay: str) -> None:
+        self.delay = delay
+        self.stalled_at = math.inf if delay == BEING_SOLVED else min(self.stalled_at, monotonic())
+
+    def deadline(self, asked_at: float, wait_seconds: float) -> float:
+        if self.delay is None:
+            return asked_at + LOADING_SECONDS
+        if_stalled = max(asked_at, self.stalled_at) + SHARE_OF_WAIT_IF_STALLED * wait_seconds
+        return min(asked_at + wait_seconds, if_stalled)
 
 
 class TableCache:
@@ -40,11 +57,7 @@ class TableCache:
         self._tables: BoundedCache[Spec[Any], Any] = BoundedCache(max_bytes, _size)
         self._loads: dict[Spec[Any], _Load] = {}
         self._hits = TABLE_HITS.labels("memory")
-        # Someone who walks through one kind of table must not hold up the other kinds.
-        self._pools = {
-            kind: ThreadPool(f"{kind} tables", threads=threads, places=places)
-            for kind, (threads, places) in POOLS.items()
-        }
+        self._pools: dict[str, ThreadPool] = {}
         TABLE_CACHE_BYTES.set_function(lambda: self._tables.bytes_used)
 
     def get(self, spec: Spec[Any]) -> Any:
@@ -60,8 +73,7 @@ class TableCache:
         load.waiting += 1
         try:
             while not load.task.done():
-                patience = self._worker_wait_seconds if load.delay else LOADING_SECONDS
-                if monotonic() >= asked_at + patience:
+                if monotonic() >= load.deadline(asked_at, self._worker_wait_seconds):
                     cause = f"{spec.title} is not ready: {load.delay or BEING_SOLVED}"
                     raise Problem(ErrorCode.TABLE_PENDING, f"{cause}; ask again shortly")
                 await asyncio.wait([load.task], timeout=POLL_SECONDS)
@@ -91,16 +103,25 @@ class TableCache:
         """Looks for the table for as long as someone waits. Its job goes on regardless."""
         try:
             while load.waiting:
-                found = await self._pools[_kind(spec)].run(partial(self._look_for, spec))
+                found = await self._pool(spec).run(partial(self._look_for, spec))
                 if not isinstance(found, str):
                     return found
-                load.delay = found
+                load.report(found)
                 # The more tables are pending, the less often each is looked for.
                 await asyncio.sleep(POLL_SECONDS * (1 + len(self._loads) / 4))
             return None
         finally:
             if self._loads.get(spec) is load:
                 del self._loads[spec]
+
+    def _pool(self, spec: Spec[Any]) -> ThreadPool:
+        """Someone who walks through one kind of large table must not hold up the other kinds."""
+        cost = Cost.SMALL if spec.cost is Cost.LARGE and spec in PRECOMPUTED_TABLES else spec.cost
+        kind = spec.label.partition("/")[0] if cost is Cost.LARGE else cost
+        if kind not in self._pools:
+            threads, places = POOLS[cost]
+            self._pools[kind] = ThreadPool(f"{kind} tables", threads=threads, places=places)
+        return self._pools[kind]
 
     def _look_for(self, spec: Spec[Any]) -> Any:
         found = self._tables.get(spec) or self._loader.look_for(spec)
@@ -109,11 +130,11 @@ class TableCache:
         return found
 
 
-def _kind(spec: Spec[Any]) -> Cost:
-    return Cost.SMALL if spec.cost is Cost.LARGE and spec in PRECOMPUTED_TABLES else spec.cost
-
-
 def _size(result: Any) -> int:
+    return BYTES_PER_ENTRY + _size_of_numbers(result)
+
+
+def _size_of_numbers(result: Any) -> int:
     if not isinstance(result, Table):
         rows = len(result.percentiles) + len(result.within)
         return BYTES_PER_ROW_OF_A_PAR * rows + sum(map(sys.getsizeof, result.samples or ()))
