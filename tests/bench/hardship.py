@@ -4,11 +4,15 @@ import itertools
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
+
+import httpx
 
 from memory_oracle.schemas.limits import MAX_BODY_BYTES
 from tests.bench.measure import best_seconds, cpu_seconds, peak_mib, report
 from tests.support.clients import Rest
+from tests.support.processes import eventually
 from tests.support.reference import standard_deck
 
 WALK_SECONDS = 90
@@ -67,6 +71,38 @@ def frozen(launch):
     for what, capacity in (("just frozen", 901), ("known to be frozen", 902)):
         seconds = first_answer(capacity)
         report(what, f"{seconds:.2f} s", f"{seconds / healthy:.1f}x healthy; target: 1 s")
+
+
+def cold_par(launch):
+    """A par that nobody has asked for before, beside another client's slow jobs."""
+    levels = (6 + step / 1000 for step in itertools.count())
+    long_games = {"n": 50, "group_size": 4, "turn_all": True, "players": [{"M": 1}] * 16}
+
+    def seconds(server):
+        ask = partial(server.rest.ask_patiently, "par", {"size": 24, "level": next(levels)})
+        return best_seconds(ask, rounds=1)[0]
+
+    def long_batch(server):
+        server.rest.ask("create_simulation", long_games | {"games": 8})
+
+    def abandoned_pars(server):
+        for level in itertools.islice(levels, 60):
+            with suppress(httpx.TimeoutException):
+                server.http.post("/v1/par", json={"size": 100, "level": level}, timeout=0.02)
+
+    for with_redis, trouble in itertools.product((True, False), (long_batch, abandoned_pars)):
+        settings = {"redis_url": launch.redis().url} if with_redis else {}
+        workers = [launch.worker(**settings)] if with_redis else []
+        server = launch.front_end(**settings)
+        seconds(server)
+        calm = statistics.median(seconds(server) for _ in range(5))
+        trouble(server)
+        eventually(partial([server, *workers][-1].metric, "queue_length"))
+        worst = max(seconds(server) for _ in range(5))
+        what = f"worst of 5 beside {trouble.__name__}, {'with' if with_redis else 'no'} Redis"
+        report(what, f"{worst:.2f} s", f"{worst / calm:.1f}x undisturbed; target: 3x or 1 s")
+        for process in (server, *workers):
+            process.kill()
 
 
 def _past_the_limits():

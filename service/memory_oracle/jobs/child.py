@@ -4,6 +4,7 @@ A job goes down the pipe as a line of JSON. Back come messages: a line with `ali
 and a length, then that many bytes.
 """
 
+import mmap
 import os
 import subprocess
 import sys
@@ -23,10 +24,23 @@ COMMAND = [sys.executable, "-P", "-m", __name__]
 HEARTBEAT_SECONDS = 0.5
 LEAST_SILENCE_SECONDS = 10.0
 """A new interpreter on a busy machine may take this long to start its heartbeat."""
+MOST_BYTES_BETWEEN_JOBS = 300 * 2**20
+"""A child that holds more is ended, so that the largest job still fits in the next one."""
 
 
 class ChildError(Exception):
     pass
+
+
+class GaveWay(Exception):
+    """The child was ended for its memory, through no fault of its job."""
+
+
+def resident_bytes(pid: int) -> int:
+    """0 if the process is gone, or if this is not Linux."""
+    with suppress(OSError):
+        return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * mmap.PAGESIZE
+    return 0
 
 
 class TimeLimits(NamedTuple):
@@ -48,10 +62,16 @@ class Child:
         self._deadline_seconds = limits.deadline_seconds
         self._silence_seconds = max(limits.silence_seconds, LEAST_SILENCE_SECONDS)
         self._process: subprocess.Popen[bytes] | None = None
+        self._gave_way: subprocess.Popen[bytes] | None = None
         self._lock = Lock()
         self._closed = False
         self._heard_at = 0.0
         self._ended_because: str | None = None
+
+    @property
+    def resident_bytes(self) -> int:
+        process = self._process
+        return resident_bytes(process.pid) if process and process.returncode is None else 0
 
     def run(self, job: Job) -> bytes:
         process, finished = self._running(), Event()
@@ -62,6 +82,14 @@ class Child:
                 return self._exchange(process, job)
         finally:
             finished.set()
+            if self.resident_bytes > MOST_BYTES_BETWEEN_JOBS:
+                _end(process)
+
+    def give_way(self) -> None:
+        with self._lock:
+            self._gave_way = self._process
+            if self._process:
+                _end(self._process)
 
     def close(self) -> None:
         with self._lock:
@@ -100,6 +128,8 @@ class Child:
             if len(payload) == int(length):
                 return payload
         _end(process)
+        if process is self._gave_way:
+            raise GaveWay
         died = f"died with exit status {process.returncode}"
         raise ChildError(f"the solver process {self._ended_because or died}")
 

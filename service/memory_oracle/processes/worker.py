@@ -15,6 +15,7 @@ from memory_oracle.base.metrics import PROCESS, QUEUE_LENGTH
 from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
 from memory_oracle.jobs.job import QUEUES, Job, perform, read_job
+from memory_oracle.jobs.pair import Pair
 from memory_oracle.jobs.precompute import precompute_tables
 from memory_oracle.jobs.queue import MAX_TRIES, Takes, describe, report_failed_try
 from memory_oracle.jobs.redis_consumer import Claim, RedisConsumer
@@ -37,9 +38,9 @@ def work(settings: Settings) -> None:
     PROCESS.labels("worker").set(1)
     timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
     url = settings.redis_url.get_secret_value()
-    kept, other = (Child(TimeLimits.of(settings), settings.cache_dir.expanduser()) for _ in "ab")
-    with open_redis(url, timeout) as link, closing(kept), closing(other):
-        worker = Worker(link, kept, other, settings)
+    children = Pair(TimeLimits.of(settings), settings.cache_dir.expanduser())
+    with open_redis(url, timeout) as link, closing(children):
+        worker = Worker(link, children, settings)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop_signal, lambda *_: worker.stop())
         metrics_address = _serve_metrics(settings)
@@ -63,10 +64,10 @@ def _serve_metrics(settings: Settings) -> str:
 
 
 class Worker:
-    """A thread for each child hands it jobs, while the main thread tells Redis that it is alive."""
+    """A thread for each child hands it jobs, and the main thread tells Redis that it is alive."""
 
-    def __init__(self, link: RedisLink, kept: Child, other: Child, settings: Settings) -> None:
-        self._kept, self._other = kept, other
+    def __init__(self, link: RedisLink, children: Pair, settings: Settings) -> None:
+        self._children = children
         self._link = link
         self._store = RedisStore(link, settings.redis_table_bytes)
         self._queue = RedisQueue(link, settings.queue_length)
@@ -84,7 +85,7 @@ class Worker:
     def run(self) -> None:
         threads = [
             Thread(target=self._take_jobs, args=(child,), name="jobs", daemon=True)
-            for child in (self._kept, self._other)
+            for child in (self._children.kept, self._children.other)
         ]
         for thread in threads:
             thread.start()
@@ -104,16 +105,16 @@ class Worker:
             raise SystemExit("a job thread died")
 
     def _take_jobs(self, child: Child) -> None:
-        is_kept, turns, housekeeping_at = child is self._kept, deque(QUEUES), 0.0
+        kept, turns, housekeeping_at = self._children.kept, deque(QUEUES), 0.0
         protect_old_records_once = cache(self._store.protect_old_records)
         while not self._stopping.is_set():
             try:
-                takes = Takes.of(is_kept=is_kept, kept_is_busy=self._kept in self._claims)
+                takes = Takes.of(is_kept=child is kept, kept_is_busy=kept in self._claims)
                 if claim := self._consumer.claim(turns, takes):
                     self._handle(claim, child)
                 else:
                     self._stopping.wait(IDLE_SECONDS)
-                if not is_kept and time.monotonic() >= housekeeping_at:
+                if child is not kept and time.monotonic() >= housekeeping_at:
                     housekeeping_at = time.monotonic() + HOUSEKEEPING_SECONDS
                     self._consumer.forget_dead_workers()
                     self._store.drop_expired_records()
@@ -153,7 +154,7 @@ class Worker:
 
     def _perform(self, job: Job, child: Child) -> None:
         """Keeps the result through an outage. Gives up only if a healthy Redis twice refuses it."""
-        run = cache(partial(child.run, job))
+        run = cache(partial(self._children.run, child, job))
         refused_while_up = False
         while True:
             try:

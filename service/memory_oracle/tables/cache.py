@@ -14,11 +14,11 @@ from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import BEING_SOLVED, Loader
+from memory_solver.models.registry import bytes_of
 from memory_solver.models.spec import Cost, Spec, Table
 
 BYTES_PER_ENTRY = 1200
 """Its spec, the objects around its numbers, and its place in the cache."""
-BYTES_PER_FRACTION = 500
 BYTES_PER_ROW_OF_A_PAR = 150
 POOLS = {Cost.SMALL: (2, 256), Cost.LARGE: (1, 32), Cost.SLOW: (1, 4096)}
 """Threads and places. A slow table is only read or ordered here, and reading one takes a few times
@@ -131,12 +131,8 @@ class TableCache:
 
 
 def _size(result: Any) -> int:
-    return BYTES_PER_ENTRY + _size_of_numbers(result)
-
-
-def _size_of_numbers(result: Any) -> int:
-    if not isinstance(result, Table):
-        rows = len(result.percentiles) + len(result.within)
-        return BYTES_PER_ROW_OF_A_PAR * rows + sum(map(sys.getsizeof, result.samples or ()))
-    fractions = result.values.size * BYTES_PER_FRACTION if result.values.dtype == object else 0
-    return fractions + sum(array.nbytes for array in result.arrays)
+    if isinstance(result, Table):
+        return BYTES_PER_ENTRY + bytes_of(result)
+    rows = len(result.percentiles) + len(result.within)
+    samples = sum(map(sys.getsizeof, result.samples or ()))
+    return BYTES_PER_ENTRY + BYTES_PER_ROW_OF_A_PAR * rows + samples

@@ -1,16 +1,21 @@
 """The solved models, and the way from a setting to a table."""
 
 from functools import lru_cache
-from typing import cast
+from threading import Lock
+from typing import Any, cast
+
+from cachetools import LRUCache, cached
 
 from memory_solver.models.every_rule.model import EveryRuleSpec
 from memory_solver.models.fours.model import FoursSpec
 from memory_solver.models.pairs.model import PairsSpec
 from memory_solver.models.reply.model import ReplySpec
 from memory_solver.models.setting import QUICK_CARDS, Setting
-from memory_solver.models.spec import Cost, Progress, R, Spec, Tables, TableSpec
+from memory_solver.models.spec import Cost, Progress, R, Spec, Table, Tables, TableSpec
 
 MODELS: tuple[type[TableSpec], ...] = (PairsSpec, FoursSpec, ReplySpec, EveryRuleSpec)
+KEPT_BYTES = 128 * 2**20
+BYTES_PER_FRACTION = 500
 
 
 @lru_cache(maxsize=4096)
@@ -28,5 +33,15 @@ def solve(spec: Spec[R], progress: Progress = lambda _: None) -> R:
     return spec.solve(progress)
 
 
-solved = cast(Tables, lru_cache(maxsize=32)(lambda spec: solve(spec)))
-"""The default source of tables and pars: it solves, and keeps the last few."""
+def bytes_of(table: Table[Any]) -> int:
+    fractions = table.values.size * BYTES_PER_FRACTION if table.values.dtype == object else 0
+    return fractions + sum(array.nbytes for array in table.arrays)
+
+
+def _size(result: object) -> int:
+    """A MiB covers a par, and keeps the number of small tables down."""
+    return 2**20 + (bytes_of(result) if isinstance(result, Table) else 0)
+
+
+solved = cast(Tables, cached(LRUCache(KEPT_BYTES, _size), lock=Lock())(lambda spec: solve(spec)))
+"""The default source of tables and pars: it solves, and keeps the last that fit in KEPT_BYTES."""
