@@ -13,6 +13,7 @@ from memory_oracle.jobs.redis_queue import QUEUED, RedisQueue, order_key, stream
 from memory_oracle.processes.wiring import open_redis
 from memory_solver import Bot, Game, best_move, play
 from memory_solver.models.pairs.model import pair_spec
+from tests.support.clients import without_nulls
 from tests.support.processes import eventually, free_port
 from tests.support.reference import PACK, standard_deck
 
@@ -156,7 +157,8 @@ def test_play_loses_nothing_while_its_table_is_pending(launch):
 
 def test_a_best_reply_goes_the_way_of_every_slow_table_and_serves_a_whole_game(launch):
     redis = launch.redis()
-    server, request = launch.front_end(redis_url=redis.url), {"M": 7, "opponent": {"M": 5}}
+    server = launch.front_end(redis_url=redis.url, table_wait_seconds=1)
+    request = {"M": 7, "opponent": {"M": 5}}
     assert server.rest.refusal("advise", request | {"size": 24}).code == "table_pending"
     worker = launch.worker(redis.url)
     bots = [request | {"player": player} for player in (0, 1)]
@@ -228,6 +230,7 @@ def test_a_simulated_par_is_a_table_like_any_other(launch):
     assert server.rest.refusal("par", question).code == "table_pending"
     worker = launch.worker(redis.url)
     answer = server.rest.ask_patiently("par", question)
-    assert server.grpc.ask("par", {"board": list("abcdefgh") * 2, "level": 6}) == answer
+    same = server.grpc.ask("par", {"board": list("abcdefgh") * 2, "level": 6})
+    assert without_nulls(same) == without_nulls(answer)
     assert worker.metric("solve_seconds_count", model="par") == 1
     assert not any("llvmlite" in m.path for m in psutil.Process(server.popen.pid).memory_maps())

@@ -91,7 +91,9 @@ def test_a_local_job_whose_process_keeps_dying_stops_and_says_why(launch):
 
 def test_with_no_worker_alive_the_refusal_says_so(launch):
     redis = launch.redis()
-    server, worker = launch.front_end_and_worker(redis.url, job_lease_seconds=1)
+    server, worker = launch.front_end_and_worker(
+        redis.url, job_lease_seconds=1, table_wait_seconds=1
+    )
     assert worker.terminate() == 0
     eventually(
         lambda: "no worker is alive" in server.rest.refusal("advise", standard_deck(3)).detail

@@ -5,11 +5,12 @@ import time
 from pathlib import Path
 
 from memory_oracle.jobs import child
-from memory_oracle.jobs.job import TableJob
+from memory_oracle.jobs.job import GamesJob, TableJob
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.storage.locks import solving
 
-solve = TableJob.run
+solve, play = TableJob.run, GamesJob.run
+ENDLESS_SEED = 86400
 
 
 def solved_once(folder, spec, solve):
@@ -28,6 +29,13 @@ def run(job):
     return solved_once(Path(os.environ["SOLVED_TABLES"]), job.spec, lambda: solve(job))
 
 
+def run_games(job):
+    if job.matchup.seed == ENDLESS_SEED:
+        time.sleep(600)
+    return play(job)
+
+
 if __name__ == "__main__":
+    GamesJob.run = run_games
     TableJob.run, TableJob.compile = run, lambda _: None
     child.serve_jobs()

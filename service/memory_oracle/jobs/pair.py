@@ -1,6 +1,6 @@
 """A worker's two children, which share its memory.
 
-Either fits alone, but not both with the largest jobs. Then the later job gives way and starts again.
+Any job fits alone, but two large ones do not. Then the later one gives way, and starts again.
 """
 
 import os

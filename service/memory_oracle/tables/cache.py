@@ -17,9 +17,9 @@ from memory_oracle.tables.loader import BEING_SOLVED, Loader
 from memory_solver.models.registry import bytes_of
 from memory_solver.models.spec import Cost, Spec, Table
 
-BYTES_PER_ENTRY = 1200
+BYTES_PER_ENTRY = 1300
 """Its spec, the objects around its numbers, and its place in the cache."""
-BYTES_PER_ROW_OF_A_PAR = 150
+BYTES_PER_ROW_OF_A_PAR = 110
 POOLS = {Cost.SMALL: (2, 256), Cost.LARGE: (1, 32), Cost.SLOW: (1, 4096)}
 """Threads and places. A slow table is only read or ordered here, and reading one takes a few times
 its size, so they take turns."""
