@@ -6,6 +6,7 @@ import uuid
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from threading import Lock
 from typing import Any, NamedTuple
 
 from redis.exceptions import ResponseError
@@ -67,17 +68,17 @@ class RedisConsumer:
     def __init__(self, link: RedisLink, lease_seconds: float) -> None:
         self._link = link
         self._lease_ms = max(1, int(lease_seconds * 1000))
+        self._claiming = Lock()
+        """Or one thread could read from a stream the job that another has just moved there."""
         self._name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
 
     def claim(self, turns: deque[str], takes: Takes) -> Claim | None:
         """A new or abandoned job of the queue whose turn it is."""
-        with self._groups() as redis:
+        with self._claiming, self._groups() as redis:
             for _ in range(len(turns)):
                 queue, keys = turns[0], script_keys(turns[0])
                 turns.rotate(-1)
-                if Takes.REST in takes and (
-                    claim := self._abandoned(redis, queue) or self._new(redis, queue)
-                ):
+                if claim := self._abandoned(redis, queue) or self._new(redis, queue):
                     return claim
                 if redis.eval(_START_NEXT, len(keys), *keys, takes.value, AWAITED_SECONDS):
                     return self._new(redis, queue)

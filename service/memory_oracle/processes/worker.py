@@ -105,7 +105,8 @@ class Worker:
             raise SystemExit("a job thread died")
 
     def _take_jobs(self, child: Child) -> None:
-        kept, turns, housekeeping_at = self._children.kept, deque(QUEUES), 0.0
+        kept, housekeeping_at = self._children.kept, 0.0
+        turns = deque(name for name, kind in QUEUES.items() if child is not kept or kind == "table")
         protect_old_records_once = cache(self._store.protect_old_records)
         while not self._stopping.is_set():
             try:
