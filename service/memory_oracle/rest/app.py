@@ -8,15 +8,17 @@ from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi_offline import FastAPIOffline
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
+from starlette.types import ASGIApp
 
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.operations.catalog import OPERATIONS
 from memory_oracle.operations.runner import Runner
+from memory_oracle.rest.connection import FinishRequest
 from memory_oracle.rest.middleware import CacheMoves, NormalisePath, NotModified
 from memory_oracle.rest.openapi import complete_openapi
 from memory_oracle.rest.page import add_page
 from memory_oracle.rest.responses import problem_response, response
-from memory_oracle.rest.routes import add_operations
+from memory_oracle.rest.routes import Operations
 
 
 def documented_app(
@@ -42,24 +44,24 @@ def documented_app(
     return app
 
 
-def create_app(runner: Runner, cors_origins: Sequence[str], prefix: str) -> FastAPI:
-    app = documented_app(prefix, needs_key=runner.access.restricted)
-    add_operations(app, runner)
-    _add_monitoring(app, runner)
-    add_page(app, prefix)
-    # The last to be added is the first to see a request.
-    app.add_middleware(CacheMoves, prefix, runner.access)
-    app.add_middleware(NotModified)
-    app.add_middleware(NormalisePath, prefix, app.routes)
-    app.add_middleware(
-        CORSMiddleware,
+def create_app(runner: Runner, cors_origins: Sequence[str], prefix: str) -> ASGIApp:
+    site = documented_app(prefix, needs_key=runner.access.restricted)
+    # Each layer sees a request before those above it here.
+    app: ASGIApp = Operations(site, prefix, runner)
+    _add_monitoring(site, runner)
+    add_page(site, prefix)
+    app = CacheMoves(app, prefix, runner.access)
+    app = NotModified(app)
+    app = NormalisePath(app, prefix, site.routes)
+    app = CORSMiddleware(
+        app,
         allow_origins=[origin.rstrip("/") for origin in cors_origins],
         allow_methods=["GET", "HEAD", "POST"],
         allow_headers=["*"],
         expose_headers=["ETag", "Retry-After", "Location"],
         max_age=7200,
     )
-    return app
+    return FinishRequest(app)
 
 
 def _add_monitoring(app: FastAPI, runner: Runner) -> None:

@@ -2,10 +2,11 @@
 
 import asyncio
 from typing import Any
+from urllib.parse import parse_qsl
 
-from fastapi import Request, Response
+from fastapi import Response
 from pydantic_core import to_json
-from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
 
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.operations.operation import Operation
@@ -20,14 +21,27 @@ MAX_AGE_SECONDS = 6 * 3600
 """Short enough that a corrected solver reaches clients within a day."""
 
 
+class Endpoint:
+    def __init__(self, runner: Runner, operation: Operation[Any, Any]) -> None:
+        self._runner = runner
+        self._operation = operation
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        reply = await RestCall(self._runner, self._operation, scope, receive).respond()
+        await reply(scope, receive, send)
+
+
 class RestCall(Call[Response]):
     transport = "rest"
 
-    def __init__(self, runner: Runner, operation: Operation[Any, Any], request: Request) -> None:
+    def __init__(
+        self, runner: Runner, operation: Operation[Any, Any], scope: Scope, receive: Receive
+    ) -> None:
         self.operation = operation
-        self.headers = request.scope["headers"]
+        self.headers = scope["headers"]
         self._runner = runner
-        self._request = request
+        self._scope = scope
+        self._receive = receive
         self._parameters: dict[str, Any] = {}
         self._body: bytes | None = None
         self._wants_csv = False
@@ -40,14 +54,15 @@ class RestCall(Call[Response]):
         return problem_response(answer) if isinstance(answer, Problem) else answer
 
     async def receive(self) -> int:
-        self._parameters = _parameters(self._request)
+        self._parameters = _parameters(self._scope)
         if self.operation.method == "GET":
             self._wants_csv = bool(self.operation.as_csv) and _format(self._parameters) == "csv"
             return 0
         for name in self._parameters:
             message = "this operation takes no parameters; put the field in the JSON body"
             raise Problem(ErrorCode.INVALID_REQUEST, message, quoted(name).strip("'"))
-        self._body = await _body(self._request)
+        check_size(int(dict(self.headers).get(b"content-length", 0)))
+        self._body = await _body(self._receive)
         return steps_to_read_json(self._body)
 
     def decode(self) -> Any:
@@ -57,7 +72,7 @@ class RestCall(Call[Response]):
         operation = self.operation
         if operation.creates:
             accepted = response(to_json(answer), status=202)
-            prefix = self._request.scope["root_path"]
+            prefix = self._scope["root_path"]
             accepted.headers["location"] = f"{prefix}{operation.path}/{answer.id}"
             return accepted
         audience = "private" if self._runner.access.restricted else "public"
@@ -68,20 +83,21 @@ class RestCall(Call[Response]):
 
     def cancel_on_hang_up(self) -> None:
         if self._watching is None:
-            self._watching = asyncio.create_task(_watch(self._request, asyncio.current_task()))
+            self._watching = asyncio.create_task(_watch(self._receive, asyncio.current_task()))
 
 
-async def _watch(request: Request, answering: Any) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
+async def _watch(receive: Receive, answering: Any) -> None:
+    while (await receive())["type"] != "http.disconnect":
         pass
     answering.cancel()
 
 
-def _parameters(request: Request) -> dict[str, Any]:
-    pairs = request.query_params.multi_items() if request.scope["query_string"] else []
+def _parameters(scope: Scope) -> dict[str, Any]:
+    query = scope["query_string"].decode("latin-1")
+    pairs = parse_qsl(query, keep_blank_values=True) if query else []
     # `_` is the cache-buster that jQuery and its kin add.
-    asked = (pair for pair in pairs if pair[0] != "_")
-    return one_value_each([*asked, *request.path_params.items()])
+    asked = [pair for pair in pairs if pair[0] != "_"]
+    return one_value_each([*asked, *scope.get("path_params", {}).items()])
 
 
 def _format(parameters: dict[str, Any]) -> str:
@@ -92,15 +108,12 @@ def _format(parameters: dict[str, Any]) -> str:
     return given.strip().lower()
 
 
-async def _body(request: Request) -> bytes:
-    check_size(int(request.headers.get("content-length", 0)))
+async def _body(receive: Receive) -> bytes:
     body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            # A chunked body declares no length, so it is measured as it arrives.
-            check_size(len(body))
-    except ClientDisconnect:
-        message = "it was cut short; send all of it"
-        raise Problem(ErrorCode.MALFORMED_BODY, message, "body") from None
-    return bytes(body)
+    while (message := await receive())["type"] == "http.request":
+        body += message["body"]
+        # A chunked body declares no length, so it is measured as it arrives.
+        check_size(len(body))
+        if not message["more_body"]:
+            return bytes(body)
+    raise Problem(ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body")

@@ -1,5 +1,6 @@
 """What happens to a request between CORS and the routes."""
 
+import re
 from typing import NamedTuple
 
 from starlette.datastructures import Headers
@@ -10,9 +11,11 @@ from memory_oracle.operations.access import Access
 from memory_oracle.operations.catalog import MOVE
 from memory_oracle.operations.move_cache import MoveCache
 
+_SCHEME_AND_HOST = re.compile(r"^https?://[^/]*", re.IGNORECASE)
+
 
 class NormalisePath:
-    """Drops a final slash, and serves under a prefix whether or not the proxy has stripped it."""
+    """Drops a host and a final slash, and adds the prefix if the proxy has stripped it."""
 
     def __init__(self, app: ASGIApp, prefix: str, routes: list[BaseRoute]) -> None:
         self._app = app
@@ -20,7 +23,8 @@ class NormalisePath:
         self._first_segments = {vars(route)["path"].split("/")[1] for route in routes}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = self._without_prefix(scope["path"]) if self._prefix else scope["path"]
+        path = _SCHEME_AND_HOST.sub("", scope["path"])
+        path = self._without_prefix(path) if self._prefix else path
         scope["root_path"] = self._prefix
         scope["path"] = self._prefix + (path.removesuffix("/") or "/")
         await self._app(scope, receive, send)

@@ -5,16 +5,17 @@ the key is checked.
 """
 
 from collections.abc import Callable
-from functools import partial
 from typing import Annotated, Any
 
-from fastapi import Body, FastAPI, Path, Query, Request, Response
+from fastapi import Body, FastAPI, Path, Query
 from fastapi.routing import APIRoute
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from memory_oracle.operations.catalog import OPERATIONS
 from memory_oracle.operations.operation import Operation
 from memory_oracle.operations.runner import Runner
-from memory_oracle.rest.call import FORMATS, RestCall
+from memory_oracle.rest.call import FORMATS, Endpoint
 from memory_oracle.rest.responses import PROBLEM_JSON
 
 _PROBLEM = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
@@ -34,12 +35,23 @@ _FORMAT = {
 }
 
 
-def add_operations(app: FastAPI, runner: Runner) -> None:
-    async def respond(operation: Operation[Any, Any], request: Request) -> Response:
-        return await RestCall(runner, operation, request).respond()
+class Operations:
+    """Adds the operations to a site, and takes their requests past its layers and its router.
 
-    for operation in OPERATIONS:
-        app.add_route(operation.path, partial(respond, operation), [operation.method])
+    The router is left with paths that hold an id, HEAD, and wrong methods.
+    """
+
+    def __init__(self, site: FastAPI, prefix: str, runner: Runner) -> None:
+        self._site = site
+        self._direct: dict[tuple[str, str], ASGIApp] = {}
+        for operation in OPERATIONS:
+            endpoint = Endpoint(runner, operation)
+            site.router.routes.append(Route(operation.path, endpoint, methods=[operation.method]))
+            if "{" not in operation.path:
+                self._direct[operation.method, prefix + operation.path] = endpoint
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        await self._direct.get((scope["method"], scope["path"]), self._site)(scope, receive, send)
 
 
 def described(operation: Operation[Any, Any]) -> APIRoute:
