@@ -10,9 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Any, TypeVar
 
-from greenlet import getcurrent, greenlet
-
 from memory_oracle.base.errors import Problem
+from memory_oracle.operations.pausable import Finished, Pausable, pause
 from memory_oracle.schemas.limits import MAX_STEPS
 from memory_oracle.tables.cache import TableCache
 from memory_solver.budget import Budget
@@ -73,14 +72,14 @@ class Work:
         arrived: dict[Spec[Any], Any] = {}
 
         def tables(spec: Spec[Any]) -> Any:
-            return arrived.get(spec) or cache.get(spec) or _pause(spec)
+            return arrived.get(spec) or cache.get(spec) or pause(spec)
 
         per_turn = STEPS_PER_TURN_IN_A_THREAD if self._thread else STEPS_PER_TURN
-        # A greenlet belongs to the thread that made it.
-        operation = await self._call(greenlet, run)
+        budget, operation = _pausing_budget(per_turn), Pausable()
         try:
-            said = await self._call(operation.switch, tables, _pausing_budget(per_turn))
-            while not operation.dead:
+            said = await self._call(operation.start, lambda: run(tables, budget))
+            # It pauses with the steps since its last pause, or with the table that it lacks.
+            while not isinstance(said, Finished):
                 table = None
                 if isinstance(said, int):
                     self._steps += said
@@ -90,14 +89,13 @@ class Work:
                     self._before_waiting()
                     table = arrived[said] = await cache.load(said, asked_at)
                     await self._take_turn()
-                said = await self._call(operation.switch, table)
+                said = await self._call(operation.resume, table)
         finally:
-            # Unwinds an operation that was dropped while it paused, which frees what it holds.
             if self._thread:
-                self._thread.submit(operation.throw)
+                self._thread.submit(operation.drop)
             else:
-                operation.throw()
-        return said  # type: ignore[no-any-return]
+                operation.drop()
+        return said.result  # type: ignore[no-any-return]
 
     def leave_lane(self) -> None:
         if self._lane:
@@ -135,14 +133,7 @@ def _pausing_budget(steps_per_turn: int) -> Budget:
         nonlocal reported
         if (steps := budget.spent - reported) >= steps_per_turn:
             reported = budget.spent
-            _pause(steps)
+            pause(steps)
 
     budget = Budget(MAX_STEPS, watch)
     return budget
-
-
-def _pause(why: int | Spec[Any]) -> Any:
-    """Tells `Work.run` of the steps since the last pause, or of the table that it must bring."""
-    runner = getcurrent().parent
-    assert runner is not None
-    return runner.switch(why)

@@ -20,7 +20,7 @@ from memory_oracle.processes.ports import address, check_free, listen
 from memory_oracle.processes.tuning import tune_process
 from memory_oracle.processes.wiring import open_runner
 from memory_oracle.rest.app import create_app
-from memory_oracle.rest.connection import SkipEmptyLines
+from memory_oracle.rest.protocol import HttpProtocol
 
 LAST_BYTES_SECONDS = 2
 """After the grace, for the last refusals to reach their clients."""
@@ -49,8 +49,7 @@ def serve(settings: Settings) -> None:
 def _rest_server(settings: Settings, runner: Runner) -> uvicorn.Server:
     config = uvicorn.Config(
         create_app(runner, settings.cors_origins, settings.root_path),
-        # On zttp. httptools loses the body after Java's offer of HTTP/2.
-        http=SkipEmptyLines,
+        http=HttpProtocol,
         timeout_keep_alive=settings.keep_alive_seconds,
         limit_connection_max_age=settings.connection_age_seconds,
         timeout_lame_duck=math.ceil(settings.drain_seconds),

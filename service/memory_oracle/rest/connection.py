@@ -1,12 +1,9 @@
-"""What real clients and proxies need of a connection, and uvicorn leaves undone."""
+"""Leaves a connection fit for the next request, or says that it closes."""
 
 import asyncio
-import math
-import re
 from contextlib import suppress
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from uvicorn.protocols.http.zttp_impl import ZttpProtocol
 
 from memory_oracle.schemas.limits import MAX_BODY_BYTES
 
@@ -59,41 +56,3 @@ async def _drop_body(receive: Receive) -> None:
             if not message.get("more_body"):
                 return
             dropped += len(message["body"])
-
-
-_END_OF_HEAD = re.compile(rb"\n\r?\n")
-_BODY_LENGTH = re.compile(rb"\n(?:content-length:[ \t]*0*(\d{1,20})|transfer-encoding:)")
-
-
-class SkipEmptyLines(ZttpProtocol):
-    """Drops empty lines before a request, as RFC 9112 asks. zttp would answer 400.
-
-    It overrides only asyncio's own method, so it finds for itself where a request ends. After a
-    chunked body it cannot, and leaves the connection's bytes alone.
-    """
-
-    __head = b""
-    __body_left: float = 0
-
-    def data_received(self, data: bytes) -> None:
-        while data and not self.transport.is_closing():
-            if self.__body_left:
-                end = int(min(len(data), self.__body_left))
-                self.__body_left -= end
-            elif self.__head or (data := data.lstrip(b"\r\n")):
-                end = self.__read_head(data)
-            else:
-                return
-            super().data_received(data[:end])
-            data = data[end:]
-
-    def __read_head(self, data: bytes) -> int:
-        """Returns how many of these bytes belong to it."""
-        earlier, head = len(self.__head), self.__head + data
-        found = _END_OF_HEAD.search(head, max(earlier - 2, 0))
-        self.__head = b"" if found else head
-        if not found:
-            return len(data)
-        if length := _BODY_LENGTH.search(head[: found.end()].lower()):
-            self.__body_left = int(length[1]) if length[1] else math.inf
-        return found.end() - earlier
