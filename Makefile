@@ -16,7 +16,7 @@ stack: .venv/.run  ## Run Redis, a worker, a front end and Prometheus as local p
 	@exec $(BIN)/python deploy/stack.py $(ARGS)
 
 programs:
-	-@scripts/need redis-server chromium node npm java
+	-@scripts/need redis-server chromium node npm java nginx
 
 # Otherwise each of the tests' processes would compile the same solvers at the same time.
 compiled: .venv/.dev

@@ -13,7 +13,11 @@ import httpx
 import pytest
 
 from memory_oracle.processes.ports import listen
+from memory_oracle.rest.connection import MOST_DROPPED_BYTES
+from memory_oracle.schemas.limits import MAX_BODY_BYTES
 from tests.support.clients import Grpc
+from tests.support.processes import eventually, free_port, program
+from tests.support.reference import ROOT
 
 BODY = json.dumps({"board": ["a", "b", "a", "b"], "flips": [0, 2]}).encode()
 POST = b"POST /v1/validate HTTP/1.1\r\nHost: x\r\n"
@@ -54,6 +58,98 @@ def test_an_upgrade_offer_is_ignored_and_the_connection_stays_usable(front_end, 
             assert (status, answer["state"]["scores"]) == (200, [1, 0])
         get = b"GET /v1/move?n=26&k=5&M=7 HTTP/1.1\r\nHost: x\r\n" + OFFER + b"\r\n"
         assert exchange(connection, get)[1]["move"] == 1
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        [b"\r\n" + POST + SIZED + BODY],
+        [b"\r", b"\n\n", POST + SIZED + BODY],
+        [POST + SIZED + BODY + b"\r\n"],
+        [POST + SIZED + BODY[:9], BODY[9:] + b"\r\n"],
+        [POST[:-2], b"\r\n" + SIZED[:-2], b"\r", b"\n" + BODY],
+        [POST + b"content-LENGTH:  0%d\r\n\r\n" % (len(BODY) + 4), b"\r\n" + BODY, b"\r\n"],
+        [POST + CHUNKED[:-7], b"\r\n0\r\n", b"\r\n"],
+    ],
+    ids=["before", "apart", "after", "after a late body", "in a head", "in a body", "in chunks"],
+)
+def test_line_ends_are_dropped_between_requests_and_nowhere_else(front_end, parts):
+    with connect(front_end) as connection:
+        assert [exchange(connection, *parts)[0] for _ in range(2)] == [200, 200]
+
+
+def test_a_request_may_name_the_whole_url(front_end):
+    with connect(front_end) as connection:
+        get = b"GET %b/v1/move?n=26&k=5&M=7 HTTP/1.1\r\nHost: x\r\n\r\n" % front_end.url.encode()
+        assert exchange(connection, get)[1]["move"] == 1
+
+
+def test_an_old_client_that_asks_to_keep_alive_is_not_left_waiting(front_end):
+    with connect(front_end) as connection:
+        connection.sendall(b"GET /healthz HTTP/1.0\r\nConnection: Keep-Alive\r\n\r\n")
+        assert b"connection: close" in connection.makefile("rb").read()
+
+
+EARLY_REFUSALS = [
+    (401, "/v1/validate", "wrong", MAX_BODY_BYTES),
+    (404, "/v1/nothing", "sesame", MAX_BODY_BYTES),
+    (405, "/v1/move", "sesame", MAX_BODY_BYTES),
+    (422, "/v1/validate?size=4", "sesame", MAX_BODY_BYTES),
+    (413, "/v1/validate", "sesame", 2 * MAX_BODY_BYTES),
+]
+
+
+def test_nginx_as_documented_passes_on_early_refusals(launch):
+    server, port = launch.front_end(api_keys="sesame", root_path="/oracle"), free_port()
+    location = re.search(
+        r"location /oracle/ {.*?}", (ROOT / "docs/operations.md").read_text(), re.S
+    )
+    # With a higher limit, so that the 413 is ours.
+    ours = location[0].replace("http://127.0.0.1:8000", server.url).replace(" 4m", " 8m")
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    folders = "".join(f"{kind}_temp_path {launch.folder};" for kind in kinds)
+    config = launch.folder / "nginx.conf"
+    config.write_text(
+        "daemon off; master_process off; pid nginx.pid; events {}"
+        f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port}; {ours} }} }}"
+    )
+    nginx = launch.process(program("nginx"), "-p", launch.folder, "-c", config, "-e", "stderr")
+
+    def listens():
+        assert nginx.popen.poll() is None, nginx.log
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    eventually(listens)
+    with httpx.Client(base_url=f"http://127.0.0.1:{port}/oracle", trust_env=False) as http:
+        for status, path, key, size in EARLY_REFUSALS * 10:
+            reply = http.post(path, content=bytes(size), headers={"x-api-key": key})
+            assert (reply.status_code, reply.headers["content-type"]) == (
+                status,
+                "application/problem+json",
+            )
+
+
+def test_after_an_early_refusal_a_connection_is_usable_and_closed_when_idle(launch):
+    with connect(launch.front_end(api_keys="sesame", keep_alive_seconds=1)) as connection:
+        for status, path, key, size in EARLY_REFUSALS:
+            head = f"POST {path} HTTP/1.1\r\nHost: x\r\nx-api-key: {key}\r\nContent-Length: {size}"
+            assert exchange(connection, head.encode() + b"\r\n\r\n", bytes(size))[0] == status
+        assert connection.recv(1) == b""
+
+
+@pytest.mark.parametrize("expect", [b"", b"Expect: 100-continue\r\n"])
+def test_a_body_that_does_not_come_is_refused_and_its_connection_closed(front_end, expect):
+    with connect(front_end) as connection:
+        connection.sendall(POST + expect + b"Content-Length: 5000000\r\n\r\n")
+        assert connection.makefile("rb").read().startswith(b"HTTP/1.1 413")
+
+
+def test_only_so_much_of_a_refused_body_is_read(front_end):
+    with connect(front_end) as connection:
+        connection.sendall(POST + b"Content-Length: %d\r\n\r\n" % (3 * MOST_DROPPED_BYTES))
+        with pytest.raises(ConnectionError):
+            connection.sendall(bytes(3 * MOST_DROPPED_BYTES))
 
 
 def test_connect_is_refused(front_end):

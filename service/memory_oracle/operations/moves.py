@@ -5,7 +5,6 @@ from memory_oracle.operations.operation import Context
 from memory_oracle.schemas.moves import (
     MoveAnswer,
     MoveRequest,
-    MoveValue,
     TableAnswer,
     TableRequest,
     TableRow,
@@ -18,19 +17,21 @@ def move(request: MoveRequest, context: Context) -> MoveAnswer:
     position = (request.n, request.k, request.m, request.objective)
     fraction = exact_value(*position, tables=context.tables) if request.exact else None
     best = best_move(*position, request.lead, tables=context.tables)
-    return MoveAnswer(
-        n=request.n,
-        k=request.k,
-        m=request.m,
-        objective=request.objective,
-        lead=request.lead if request.objective is Objective.WIN else None,
-        move=best.move,
-        name=best.move.label,
-        value=best.value,
-        value_exact=None if fraction is None else str(fraction),
-        explanation=best.explanation,
-        moves=[MoveValue(move=m, name=m.label, value=value) for m, value in best.moves.items()],
-    )
+    # From plain dicts, since each model that is built alone costs a call into pydantic.
+    answer = {
+        "n": request.n,
+        "k": request.k,
+        "m": request.m,
+        "objective": request.objective,
+        "lead": request.lead if request.objective is Objective.WIN else None,
+        "move": best.move,
+        "name": best.move.label,
+        "value": best.value,
+        "value_exact": None if fraction is None else str(fraction),
+        "explanation": best.explanation,
+        "moves": [{"move": m, "name": m.label, "value": value} for m, value in best.moves.items()],
+    }
+    return MoveAnswer.model_validate(answer)
 
 
 def table(request: TableRequest, context: Context) -> TableAnswer:

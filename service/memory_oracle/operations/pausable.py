@@ -2,13 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, Generic, TypeVar
 
 from greenlet import getcurrent, greenlet
 
-
-class Finished(NamedTuple):
-    result: Any
+T = TypeVar("T")
 
 
 class _Spare(threading.local):
@@ -20,32 +18,32 @@ class _Spare(threading.local):
 _spare = _Spare()
 
 
-class Pausable:
-    """One call of a function. Start, resume and drop it in the same thread."""
+class Pausable(Generic[T]):
+    """One call of a function. Resume and drop it in one thread."""
 
-    _greenlet: greenlet | None = None
+    result: T
 
-    def start(self, function: Callable[[], Any]) -> Any:
-        """Returns what the function passes to `pause`, or else `Finished`."""
-        self._greenlet, _spare.greenlet = _spare.greenlet, None
+    def __init__(self, function: Callable[[], T]) -> None:
+        self._function = function
+        self._greenlet: greenlet | None = None
+
+    def resume(self, reply: Any = None) -> Any:
+        """Starts it, or has `pause` return the reply. Returns why it paused, or None at its end."""
         if self._greenlet is None:
-            self._greenlet = greenlet(_call_one_after_another)
-            self._greenlet.switch()
-        return self.resume(function)
-
-    def resume(self, reply: Any) -> Any:
-        """`pause` returns this reply."""
-        assert self._greenlet is not None
-        said = self._greenlet.switch(reply)
-        if isinstance(said, Finished):
-            self._greenlet.switch()
+            self._greenlet, _spare.greenlet = _spare.greenlet or _new_greenlet(), None
+            reply = self._call
+        why = self._greenlet.switch(reply)
+        if why is None:
             self._greenlet, _spare.greenlet = None, self._greenlet
-        return said
+        return why
 
     def drop(self) -> None:
         """Unwinds a function that has paused, which frees what it holds."""
         if self._greenlet is not None:
             self._greenlet.throw()
+
+    def _call(self) -> None:
+        self.result = self._function()
 
 
 def pause(why: Any) -> Any:
@@ -54,7 +52,11 @@ def pause(why: Any) -> Any:
     return caller.switch(why)
 
 
-def _call_one_after_another() -> None:
-    # With no variables, so that it holds nothing of a request while it waits for the next.
-    while True:
-        pause(Finished(pause(None)()))
+def _new_greenlet() -> greenlet:
+    def call_one_after_another() -> None:
+        while True:
+            pause(None)()
+
+    waiting = greenlet(call_one_after_another)
+    waiting.switch()
+    return waiting

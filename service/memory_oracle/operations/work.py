@@ -11,7 +11,7 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from memory_oracle.base.errors import Problem
-from memory_oracle.operations.pausable import Finished, Pausable, pause
+from memory_oracle.operations.pausable import Pausable, pause
 from memory_oracle.schemas.limits import MAX_STEPS
 from memory_oracle.tables.cache import TableCache
 from memory_solver.budget import Budget
@@ -71,15 +71,16 @@ class Work:
         # Held here too, since the cache may be too small to keep them.
         arrived: dict[Spec[Any], Any] = {}
 
-        def tables(spec: Spec[Any]) -> Any:
+        def tables(spec: Any) -> Any:
             return arrived.get(spec) or cache.get(spec) or pause(spec)
 
         per_turn = STEPS_PER_TURN_IN_A_THREAD if self._thread else STEPS_PER_TURN
-        budget, operation = _pausing_budget(per_turn), Pausable()
+        budget = _pausing_budget(QUICK_STEPS - self._steps, per_turn)
+        operation = Pausable(lambda: run(tables, budget))
         try:
-            said = await self._call(operation.start, lambda: run(tables, budget))
+            said = await self._call(operation.resume)
             # It pauses with the steps since its last pause, or with the table that it lacks.
-            while not isinstance(said, Finished):
+            while said is not None:
                 table = None
                 if isinstance(said, int):
                     self._steps += said
@@ -95,7 +96,7 @@ class Work:
                 self._thread.submit(operation.drop)
             else:
                 operation.drop()
-        return said.result  # type: ignore[no-any-return]
+        return operation.result
 
     def leave_lane(self) -> None:
         if self._lane:
@@ -105,7 +106,8 @@ class Work:
     async def _begin(self, steps: int) -> None:
         """A long stretch without a pause goes to a thread, which Python can interrupt."""
         self._steps += steps
-        await self._take_turn()
+        if self._steps > QUICK_STEPS:
+            await self._take_turn()
         self._thread = self._lane.thread if self._lane and steps > QUICK_STEPS else None
 
     async def _take_turn(self) -> None:
@@ -126,12 +128,13 @@ class Work:
         return await asyncio.wrap_future(self._thread.submit(function, *arguments))
 
 
-def _pausing_budget(steps_per_turn: int) -> Budget:
+def _pausing_budget(quick_steps_left: int, steps_per_turn: int) -> Budget:
     reported = 0
 
     def watch() -> None:
         nonlocal reported
-        if (steps := budget.spent - reported) >= steps_per_turn:
+        steps = budget.spent - reported
+        if steps >= steps_per_turn and budget.spent > quick_steps_left:
             reported = budget.spent
             pause(steps)
 

@@ -14,7 +14,7 @@ from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.operations.catalog import OPERATIONS
 from memory_oracle.operations.runner import Runner
 from memory_oracle.rest.connection import FinishRequest
-from memory_oracle.rest.middleware import CacheMoves, NormalisePath, NotModified
+from memory_oracle.rest.middleware import NormalisePath, NotModified
 from memory_oracle.rest.openapi import complete_openapi
 from memory_oracle.rest.page import add_page
 from memory_oracle.rest.responses import problem_response, response
@@ -50,7 +50,6 @@ def create_app(runner: Runner, cors_origins: Sequence[str], prefix: str) -> ASGI
     app: ASGIApp = Operations(site, prefix, runner)
     _add_monitoring(site, runner)
     add_page(site, prefix)
-    app = CacheMoves(app, prefix, runner.access)
     app = NotModified(app)
     app = NormalisePath(app, prefix, site.routes)
     app = CORSMiddleware(

@@ -9,6 +9,8 @@ from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
 
 from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.operations.catalog import MOVE
+from memory_oracle.operations.move_cache import MoveCache
 from memory_oracle.operations.operation import Operation
 from memory_oracle.operations.runner import Call, Runner
 from memory_oracle.rest.responses import JSON, problem_response, response
@@ -27,8 +29,27 @@ class Endpoint:
         self._operation = operation
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        reply = await RestCall(self._runner, self._operation, scope, receive).respond()
+        reply = await self._respond(scope, receive)
         await reply(scope, receive, send)
+
+    async def _respond(self, scope: Scope, receive: Receive) -> Response:
+        return await RestCall(self._runner, self._operation, scope, receive).respond()
+
+
+class MoveEndpoint(Endpoint):
+    """Repeats the response to a `move` that has been asked before, by any client."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner, MOVE)
+        self._cache: MoveCache[Response] = MoveCache("rest", runner.access, lambda r: len(r.body))
+
+    async def _respond(self, scope: Scope, receive: Receive) -> Response:
+        if cached := self._cache.get(scope["query_string"], scope["headers"]):
+            return cached
+        reply = await super()._respond(scope, receive)
+        if reply.status_code == 200:
+            self._cache.put(scope["query_string"], reply)
+        return reply
 
 
 class RestCall(Call[Response]):

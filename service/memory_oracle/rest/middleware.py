@@ -1,15 +1,10 @@
 """What happens to a request between CORS and the routes."""
 
 import re
-from typing import NamedTuple
 
 from starlette.datastructures import Headers
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-
-from memory_oracle.operations.access import Access
-from memory_oracle.operations.catalog import MOVE
-from memory_oracle.operations.move_cache import MoveCache
 
 _SCHEME_AND_HOST = re.compile(r"^https?://[^/]*", re.IGNORECASE)
 
@@ -60,35 +55,3 @@ class NotModified:
             await send(message)
 
         return await self._app(scope, receive, send_unless_unchanged)
-
-
-class _Sent(NamedTuple):
-    headers: tuple[tuple[bytes, bytes], ...]
-    body: bytes
-
-
-class CacheMoves:
-    """Repeats the response to a `move` that has been asked before, by any client."""
-
-    def __init__(self, app: ASGIApp, prefix: str, access: Access) -> None:
-        self._app = app
-        self._path = prefix + MOVE.path
-        self._cache: MoveCache[_Sent] = MoveCache("rest", access, lambda sent: len(sent.body))
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"] != self._path or scope["method"] != "GET":
-            return await self._app(scope, receive, send)
-        if sent := self._cache.get(scope["query_string"], scope["headers"]):
-            await send({"type": "http.response.start", "status": 200, "headers": [*sent.headers]})
-            return await send({"type": "http.response.body", "body": sent.body})
-        headers = None
-
-        async def send_and_cache(message: Message) -> None:
-            nonlocal headers
-            if message.get("status") == 200:
-                headers = tuple(message["headers"])
-            elif headers:
-                self._cache.put(scope["query_string"], _Sent(headers, message["body"]))
-            await send(message)
-
-        return await self._app(scope, receive, send_and_cache)

@@ -12,10 +12,10 @@ from fastapi.routing import APIRoute
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from memory_oracle.operations.catalog import OPERATIONS
+from memory_oracle.operations.catalog import MOVE, OPERATIONS
 from memory_oracle.operations.operation import Operation
 from memory_oracle.operations.runner import Runner
-from memory_oracle.rest.call import FORMATS, Endpoint
+from memory_oracle.rest.call import FORMATS, Endpoint, MoveEndpoint
 from memory_oracle.rest.responses import PROBLEM_JSON
 
 _PROBLEM = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
@@ -45,7 +45,7 @@ class Operations:
         self._site = site
         self._direct: dict[tuple[str, str], ASGIApp] = {}
         for operation in OPERATIONS:
-            endpoint = Endpoint(runner, operation)
+            endpoint = MoveEndpoint(runner) if operation is MOVE else Endpoint(runner, operation)
             site.router.routes.append(Route(operation.path, endpoint, methods=[operation.method]))
             if "{" not in operation.path:
                 self._direct[operation.method, prefix + operation.path] = endpoint
