@@ -110,6 +110,7 @@ def test_nginx_as_documented_passes_on_early_refusals(launch):
     folders = "".join(f"{kind}_temp_path {launch.folder};" for kind in kinds)
     config = launch.folder / "nginx.conf"
     config.write_text(
+        f"user {config.parent.owner()} {config.parent.group()};"
         "daemon off; master_process off; pid nginx.pid; events {}"
         f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port}; {ours} }} }}"
     )
