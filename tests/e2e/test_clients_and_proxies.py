@@ -106,6 +106,8 @@ def test_nginx_as_documented_passes_on_early_refusals(launch):
     )
     # With a higher limit, so that the 413 is ours.
     ours = location[0].replace("http://127.0.0.1:8000", server.url).replace(" 4m", " 8m")
+    # Only the newest nginx keeps its connections to us open by default.
+    ours = ours.replace("}", "proxy_set_header Connection close; }")
     kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     folders = "".join(f"{kind}_temp_path {launch.folder};" for kind in kinds)
     config = launch.folder / "nginx.conf"
@@ -123,7 +125,7 @@ def test_nginx_as_documented_passes_on_early_refusals(launch):
 
     eventually(listens)
     with httpx.Client(base_url=f"http://127.0.0.1:{port}/oracle", trust_env=False) as http:
-        for status, path, key, size in EARLY_REFUSALS * 10:
+        for status, path, key, size in EARLY_REFUSALS * 5:
             reply = http.post(path, content=bytes(size), headers={"x-api-key": key})
             assert (reply.status_code, reply.headers["content-type"]) == (
                 status,

@@ -4,29 +4,27 @@ from collections.abc import Callable, Iterable
 from time import perf_counter
 from typing import Generic, TypeVar
 
-from cachetools import LRUCache
-
 from memory_oracle.base.metrics import TABLE_HITS, count_request
 from memory_oracle.operations.access import Access
 from memory_oracle.operations.catalog import MOVE
 
 T = TypeVar("T")
 
-MAX_BYTES = 16 * 2**20
+MAX_BYTES = 8 * 2**20
 MAX_REQUEST_BYTES = 128
-OVERHEAD_BYTES = 1500
+OVERHEAD_BYTES = 300
 
 
 class MoveCache(Generic[T]):
-    """For use on the event loop only."""
+    """For use on the event loop only. It starts afresh when full, as answers are cheap to make."""
 
     def __init__(self, transport: str, access: Access, size_of: Callable[[T], int]) -> None:
         self._transport = transport
         self._access = access
         self._hits = TABLE_HITS.labels("memory")
-        self._answers: LRUCache[bytes, T] = LRUCache(
-            MAX_BYTES, lambda answer: size_of(answer) + OVERHEAD_BYTES
-        )
+        self._answers: dict[bytes, T] = {}
+        self._size_of = size_of
+        self._bytes = 0
 
     def get(self, request: bytes, headers: Iterable[tuple[bytes, bytes]]) -> T | None:
         """Counts the request if it answers it. A refusal is left to the runner."""
@@ -39,5 +37,9 @@ class MoveCache(Generic[T]):
         return answer
 
     def put(self, request: bytes, answer: T) -> None:
-        if len(request) <= MAX_REQUEST_BYTES:
-            self._answers[request] = answer
+        if len(request) > MAX_REQUEST_BYTES:
+            return
+        if self._bytes >= MAX_BYTES:
+            self._answers, self._bytes = {}, 0
+        self._answers[request] = answer
+        self._bytes += self._size_of(answer) + OVERHEAD_BYTES

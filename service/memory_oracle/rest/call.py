@@ -41,14 +41,14 @@ class MoveEndpoint(Endpoint):
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner, MOVE)
-        self._cache: MoveCache[Response] = MoveCache("rest", runner.access, lambda r: len(r.body))
+        self._cache: MoveCache[bytes] = MoveCache("rest", runner.access, len)
 
     async def _respond(self, scope: Scope, receive: Receive) -> Response:
         if cached := self._cache.get(scope["query_string"], scope["headers"]):
-            return cached
+            return response(cached, JSON, 200, _caching(self._runner))
         reply = await super()._respond(scope, receive)
         if reply.status_code == 200:
-            self._cache.put(scope["query_string"], reply)
+            self._cache.put(scope["query_string"], bytes(reply.body))
         return reply
 
 
@@ -96,8 +96,7 @@ class RestCall(Call[Response]):
             prefix = self._scope["root_path"]
             accepted.headers["location"] = f"{prefix}{operation.path}/{answer.id}"
             return accepted
-        audience = "private" if self._runner.access.restricted else "public"
-        caching = f"{audience}, max-age={MAX_AGE_SECONDS}" if operation.cacheable else None
+        caching = _caching(self._runner) if operation.cacheable else None
         if self._wants_csv and operation.as_csv:
             return response(operation.as_csv(answer).encode(), "text/csv", 200, caching)
         return response(to_json(answer), JSON, 200, caching)
@@ -105,6 +104,11 @@ class RestCall(Call[Response]):
     def cancel_on_hang_up(self) -> None:
         if self._watching is None:
             self._watching = asyncio.create_task(_watch(self._receive, asyncio.current_task()))
+
+
+def _caching(runner: Runner) -> str:
+    audience = "private" if runner.access.restricted else "public"
+    return f"{audience}, max-age={MAX_AGE_SECONDS}"
 
 
 async def _watch(receive: Receive, answering: Any) -> None:
