@@ -11,6 +11,9 @@ from memory_oracle.schemas.moves import (
 )
 from memory_solver import Objective, best_move, exact_value, table_rows
 from memory_solver.analysis.best_move import count_rows
+from memory_solver.models.pairs.moves import Move
+
+_NAMES = {move: move.label for move in Move}
 
 
 def move(request: MoveRequest, context: Context) -> MoveAnswer:
@@ -25,11 +28,11 @@ def move(request: MoveRequest, context: Context) -> MoveAnswer:
         "objective": request.objective,
         "lead": request.lead if request.objective is Objective.WIN else None,
         "move": best.move,
-        "name": best.move.label,
+        "name": _NAMES[best.move],
         "value": best.value,
         "value_exact": None if fraction is None else str(fraction),
         "explanation": best.explanation,
-        "moves": [{"move": m, "name": m.label, "value": value} for m, value in best.moves.items()],
+        "moves": [{"move": m, "name": _NAMES[m], "value": v} for m, v in best.moves.items()],
     }
     return MoveAnswer.model_validate(answer)
 

@@ -1,4 +1,4 @@
-"""What happens to a request between CORS and the routes."""
+"""What happens to a request between CORS and its endpoint."""
 
 import re
 
@@ -18,7 +18,8 @@ class NormalisePath:
         self._first_segments = {vars(route)["path"].split("/")[1] for route in routes}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = _SCHEME_AND_HOST.sub("", scope["path"])
+        path = scope["path"]
+        path = path if path.startswith("/") else _SCHEME_AND_HOST.sub("", path)
         path = self._without_prefix(path) if self._prefix else path
         scope["root_path"] = self._prefix
         scope["path"] = self._prefix + (path.removesuffix("/") or "/")

@@ -6,7 +6,6 @@ from typing import Any
 
 from uvicorn.protocols.http.zttp_impl import ZttpProtocol
 
-_END_OF_HEAD = re.compile(rb"\n\r?\n")
 _BODY_LENGTH = re.compile(rb"\n(?:content-length:[ \t]*0*(\d{1,20})|transfer-encoding:)")
 
 
@@ -36,12 +35,9 @@ class HttpProtocol(ZttpProtocol):
             data = data[end:]
 
     def _measure_head(self, data: bytes) -> int:
-        """Returns how many of these bytes belong to it."""
-        earlier, head = len(self._head_so_far), self._head_so_far + data
-        found = _END_OF_HEAD.search(head, max(earlier - 2, 0))
-        self._head_so_far = b"" if found else head
-        if not found:
-            return len(data)
-        if length := _BODY_LENGTH.search(head[: found.end()].lower()):
+        """Returns how many of these bytes belong to it. zttp takes no line end but CRLF."""
+        head, ended, rest = (self._head_so_far + data).partition(b"\r\n\r\n")
+        self._head_so_far = b"" if ended else head
+        if ended and (length := _BODY_LENGTH.search(head.lower())):
             self._body_left = int(length[1]) if length[1] else math.inf
-        return found.end() - earlier
+        return len(data) - len(rest)

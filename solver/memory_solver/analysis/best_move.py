@@ -48,8 +48,9 @@ def best_move(
     _check_lead(spec, lead)
     table = tables(spec)
     moves, values = _at_lead(table, lead)
-    best = Move(moves[n, k])
-    worth = move_values(table, n, k, lead)
+    best = Move(moves.item(n, k))
+    # Adding 0.0 turns -0.0 into 0.0.
+    worth = {move: float(value) + 0.0 for move, value in move_values(table, n, k, lead).items()}
     criteria: list[Callable[[Move], float]] = [worth.__getitem__]
     if spec.objective is Objective.WIN:
         margin = replace(spec, objective=Objective.MARGIN)
@@ -58,8 +59,7 @@ def best_move(
         m for m in PREFERENCE if m in worth and m is not best and allowed(m, k, spec.capacity)
     ]
     ranked = [best, *best_of(others, *criteria), *others]
-    # Adding 0.0 turns -0.0 into 0.0.
-    return BestMove(best, float(values[n, k]) + 0.0, {m: float(worth[m]) + 0.0 for m in ranked})
+    return BestMove(best, float(values[n, k]) + 0.0, {move: worth[move] for move in ranked})
 
 
 def exact_value(
