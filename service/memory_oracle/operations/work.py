@@ -10,9 +10,8 @@ from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
 from typing import Any, TypeVar
 
-from greenlet import getcurrent, greenlet
-
 from memory_oracle.base.errors import Problem
+from memory_oracle.operations.pausable import Pausable, pause
 from memory_oracle.schemas.limits import MAX_STEPS
 from memory_oracle.tables.cache import TableCache
 from memory_solver.budget import Budget
@@ -72,15 +71,16 @@ class Work:
         # Held here too, since the cache may be too small to keep them.
         arrived: dict[Spec[Any], Any] = {}
 
-        def tables(spec: Spec[Any]) -> Any:
-            return arrived.get(spec) or cache.get(spec) or _pause(spec)
+        def tables(spec: Any) -> Any:
+            return arrived.get(spec) or cache.get(spec) or pause(spec)
 
         per_turn = STEPS_PER_TURN_IN_A_THREAD if self._thread else STEPS_PER_TURN
-        # A greenlet belongs to the thread that made it.
-        operation = await self._call(greenlet, run)
+        budget = _pausing_budget(QUICK_STEPS - self._steps, per_turn)
+        operation = Pausable(lambda: run(tables, budget))
         try:
-            said = await self._call(operation.switch, tables, _pausing_budget(per_turn))
-            while not operation.dead:
+            said = await self._call(operation.resume)
+            # It pauses with the steps since its last pause, or with the table that it lacks.
+            while said is not None:
                 table = None
                 if isinstance(said, int):
                     self._steps += said
@@ -90,14 +90,13 @@ class Work:
                     self._before_waiting()
                     table = arrived[said] = await cache.load(said, asked_at)
                     await self._take_turn()
-                said = await self._call(operation.switch, table)
+                said = await self._call(operation.resume, table)
         finally:
-            # Unwinds an operation that was dropped while it paused, which frees what it holds.
             if self._thread:
-                self._thread.submit(operation.throw)
+                self._thread.submit(operation.drop)
             else:
-                operation.throw()
-        return said  # type: ignore[no-any-return]
+                operation.drop()
+        return operation.result
 
     def leave_lane(self) -> None:
         if self._lane:
@@ -107,7 +106,8 @@ class Work:
     async def _begin(self, steps: int) -> None:
         """A long stretch without a pause goes to a thread, which Python can interrupt."""
         self._steps += steps
-        await self._take_turn()
+        if self._steps > QUICK_STEPS:
+            await self._take_turn()
         self._thread = self._lane.thread if self._lane and steps > QUICK_STEPS else None
 
     async def _take_turn(self) -> None:
@@ -128,21 +128,15 @@ class Work:
         return await asyncio.wrap_future(self._thread.submit(function, *arguments))
 
 
-def _pausing_budget(steps_per_turn: int) -> Budget:
+def _pausing_budget(quick_steps_left: int, steps_per_turn: int) -> Budget:
     reported = 0
 
     def watch() -> None:
         nonlocal reported
-        if (steps := budget.spent - reported) >= steps_per_turn:
+        steps = budget.spent - reported
+        if steps >= steps_per_turn and budget.spent > quick_steps_left:
             reported = budget.spent
-            _pause(steps)
+            pause(steps)
 
     budget = Budget(MAX_STEPS, watch)
     return budget
-
-
-def _pause(why: int | Spec[Any]) -> Any:
-    """Tells `Work.run` of the steps since the last pause, or of the table that it must bring."""
-    runner = getcurrent().parent
-    assert runner is not None
-    return runner.switch(why)

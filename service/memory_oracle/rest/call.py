@@ -2,12 +2,15 @@
 
 import asyncio
 from typing import Any
+from urllib.parse import parse_qsl
 
-from fastapi import Request, Response
+from fastapi import Response
 from pydantic_core import to_json
-from starlette.requests import ClientDisconnect
+from starlette.types import Receive, Scope, Send
 
 from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.operations.catalog import MOVE
+from memory_oracle.operations.move_cache import MoveCache
 from memory_oracle.operations.operation import Operation
 from memory_oracle.operations.runner import Call, Runner
 from memory_oracle.rest.responses import JSON, problem_response, response
@@ -20,14 +23,46 @@ MAX_AGE_SECONDS = 6 * 3600
 """Short enough that a corrected solver reaches clients within a day."""
 
 
+class Endpoint:
+    def __init__(self, runner: Runner, operation: Operation[Any, Any]) -> None:
+        self._runner = runner
+        self._operation = operation
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        reply = await self._respond(scope, receive)
+        await reply(scope, receive, send)
+
+    async def _respond(self, scope: Scope, receive: Receive) -> Response:
+        return await RestCall(self._runner, self._operation, scope, receive).respond()
+
+
+class MoveEndpoint(Endpoint):
+    """Repeats the response to a `move` that has been asked before, by any client."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(runner, MOVE)
+        self._cache: MoveCache[bytes] = MoveCache("rest", runner.access, len)
+
+    async def _respond(self, scope: Scope, receive: Receive) -> Response:
+        if cached := self._cache.get(scope["query_string"], scope["headers"]):
+            return response(cached, JSON, 200, _caching(self._runner))
+        reply = await super()._respond(scope, receive)
+        if reply.status_code == 200:
+            self._cache.put(scope["query_string"], bytes(reply.body))
+        return reply
+
+
 class RestCall(Call[Response]):
     transport = "rest"
 
-    def __init__(self, runner: Runner, operation: Operation[Any, Any], request: Request) -> None:
+    def __init__(
+        self, runner: Runner, operation: Operation[Any, Any], scope: Scope, receive: Receive
+    ) -> None:
         self.operation = operation
-        self.headers = request.scope["headers"]
+        self.headers = scope["headers"]
         self._runner = runner
-        self._request = request
+        self._scope = scope
+        self._receive = receive
         self._parameters: dict[str, Any] = {}
         self._body: bytes | None = None
         self._wants_csv = False
@@ -40,14 +75,15 @@ class RestCall(Call[Response]):
         return problem_response(answer) if isinstance(answer, Problem) else answer
 
     async def receive(self) -> int:
-        self._parameters = _parameters(self._request)
+        self._parameters = _parameters(self._scope)
         if self.operation.method == "GET":
             self._wants_csv = bool(self.operation.as_csv) and _format(self._parameters) == "csv"
             return 0
         for name in self._parameters:
             message = "this operation takes no parameters; put the field in the JSON body"
             raise Problem(ErrorCode.INVALID_REQUEST, message, quoted(name).strip("'"))
-        self._body = await _body(self._request)
+        check_size(int(dict(self.headers).get(b"content-length", 0)))
+        self._body = await _body(self._receive)
         return steps_to_read_json(self._body)
 
     def decode(self) -> Any:
@@ -57,31 +93,36 @@ class RestCall(Call[Response]):
         operation = self.operation
         if operation.creates:
             accepted = response(to_json(answer), status=202)
-            prefix = self._request.scope["root_path"]
+            prefix = self._scope["root_path"]
             accepted.headers["location"] = f"{prefix}{operation.path}/{answer.id}"
             return accepted
-        audience = "private" if self._runner.access.restricted else "public"
-        caching = f"{audience}, max-age={MAX_AGE_SECONDS}" if operation.cacheable else None
+        caching = _caching(self._runner) if operation.cacheable else None
         if self._wants_csv and operation.as_csv:
             return response(operation.as_csv(answer).encode(), "text/csv", 200, caching)
         return response(to_json(answer), JSON, 200, caching)
 
     def cancel_on_hang_up(self) -> None:
         if self._watching is None:
-            self._watching = asyncio.create_task(_watch(self._request, asyncio.current_task()))
+            self._watching = asyncio.create_task(_watch(self._receive, asyncio.current_task()))
 
 
-async def _watch(request: Request, answering: Any) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
+def _caching(runner: Runner) -> str:
+    audience = "private" if runner.access.restricted else "public"
+    return f"{audience}, max-age={MAX_AGE_SECONDS}"
+
+
+async def _watch(receive: Receive, answering: Any) -> None:
+    while (await receive())["type"] != "http.disconnect":
         pass
     answering.cancel()
 
 
-def _parameters(request: Request) -> dict[str, Any]:
-    pairs = request.query_params.multi_items() if request.scope["query_string"] else []
+def _parameters(scope: Scope) -> dict[str, Any]:
+    query = scope["query_string"].decode("latin-1")
+    pairs = parse_qsl(query, keep_blank_values=True) if query else []
     # `_` is the cache-buster that jQuery and its kin add.
-    asked = (pair for pair in pairs if pair[0] != "_")
-    return one_value_each([*asked, *request.path_params.items()])
+    asked = [pair for pair in pairs if pair[0] != "_"]
+    return one_value_each([*asked, *scope.get("path_params", {}).items()])
 
 
 def _format(parameters: dict[str, Any]) -> str:
@@ -92,15 +133,12 @@ def _format(parameters: dict[str, Any]) -> str:
     return given.strip().lower()
 
 
-async def _body(request: Request) -> bytes:
-    check_size(int(request.headers.get("content-length", 0)))
+async def _body(receive: Receive) -> bytes:
     body = bytearray()
-    try:
-        async for chunk in request.stream():
-            body += chunk
-            # A chunked body declares no length, so it is measured as it arrives.
-            check_size(len(body))
-    except ClientDisconnect:
-        message = "it was cut short; send all of it"
-        raise Problem(ErrorCode.MALFORMED_BODY, message, "body") from None
-    return bytes(body)
+    while (message := await receive())["type"] == "http.request":
+        body += message["body"]
+        # A chunked body declares no length, so it is measured as it arrives.
+        check_size(len(body))
+        if not message["more_body"]:
+            return bytes(body)
+    raise Problem(ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body")

@@ -1,18 +1,16 @@
-"""What happens to a request between CORS and the routes."""
+"""What happens to a request between CORS and its endpoint."""
 
-from typing import NamedTuple
+import re
 
 from starlette.datastructures import Headers
 from starlette.routing import BaseRoute
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from memory_oracle.operations.access import Access
-from memory_oracle.operations.catalog import MOVE
-from memory_oracle.operations.move_cache import MoveCache
+_SCHEME_AND_HOST = re.compile(r"^https?://[^/]*", re.IGNORECASE)
 
 
 class NormalisePath:
-    """Drops a final slash, and serves under a prefix whether or not the proxy has stripped it."""
+    """Drops a host and a final slash, and adds the prefix if the proxy has stripped it."""
 
     def __init__(self, app: ASGIApp, prefix: str, routes: list[BaseRoute]) -> None:
         self._app = app
@@ -20,7 +18,9 @@ class NormalisePath:
         self._first_segments = {vars(route)["path"].split("/")[1] for route in routes}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        path = self._without_prefix(scope["path"]) if self._prefix else scope["path"]
+        path = scope["path"]
+        path = path if path.startswith("/") else _SCHEME_AND_HOST.sub("", path)
+        path = self._without_prefix(path) if self._prefix else path
         scope["root_path"] = self._prefix
         scope["path"] = self._prefix + (path.removesuffix("/") or "/")
         await self._app(scope, receive, send)
@@ -56,35 +56,3 @@ class NotModified:
             await send(message)
 
         return await self._app(scope, receive, send_unless_unchanged)
-
-
-class _Sent(NamedTuple):
-    headers: tuple[tuple[bytes, bytes], ...]
-    body: bytes
-
-
-class CacheMoves:
-    """Repeats the response to a `move` that has been asked before, by any client."""
-
-    def __init__(self, app: ASGIApp, prefix: str, access: Access) -> None:
-        self._app = app
-        self._path = prefix + MOVE.path
-        self._cache: MoveCache[_Sent] = MoveCache("rest", access, lambda sent: len(sent.body))
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["path"] != self._path or scope["method"] != "GET":
-            return await self._app(scope, receive, send)
-        if sent := self._cache.get(scope["query_string"], scope["headers"]):
-            await send({"type": "http.response.start", "status": 200, "headers": [*sent.headers]})
-            return await send({"type": "http.response.body", "body": sent.body})
-        headers = None
-
-        async def send_and_cache(message: Message) -> None:
-            nonlocal headers
-            if message.get("status") == 200:
-                headers = tuple(message["headers"])
-            elif headers:
-                self._cache.put(scope["query_string"], _Sent(headers, message["body"]))
-            await send(message)
-
-        return await self._app(scope, receive, send_and_cache)
