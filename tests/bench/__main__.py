@@ -37,6 +37,7 @@ BENCHMARKS = {
         hardship.refused,
         neighbours.neighbours,
         hardship.frozen,
+        hardship.cold_par,
         solo.any_game,
         solo.pars,
         solo.together,

@@ -49,7 +49,7 @@ def test_what_the_docs_show_is_what_happens(block, front_end, launch):
         def settled(path=path, body=body, expected=expected):
             reply = front_end.http.post(path, content=body[0]) if body else front_end.http.get(path)
             running = reply.json().get("status") in ("queued", "running") and "result" in expected
-            return not running and reply.status_code != 503 and reply.json()
+            return not running and reply.json()
 
         actual = eventually(settled, 180)
         assert fits(expected, actual), actual

@@ -139,7 +139,7 @@ def test_every_openapi_example_works(http):
             content = methods["post"]["requestBody"]["content"]["application/json"]
             for example in content["examples"].values():
                 reply = http.post(path, json=example["value"])
-                assert reply.is_success or reply.json()["code"] == "table_pending"
+                assert reply.is_success
                 tried += 1
     assert tried >= 4
 
