@@ -21,6 +21,20 @@ def test_every_bad_name_and_value_in_an_address_is_named(visit, front_end):
         expect(beside(page, name)).to_be_visible()
 
 
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [("goal=win", "goal"), ("level=3&M=7", "level"), ("mode=solo&players=3", "players")],
+)
+def test_an_option_that_is_not_used_says_so_until_it_is(visit, front_end, query, name):
+    page = visit(front_end, f"/?{query}")
+    expect(page.locator("#problem")).to_contain_text(f"{name} is not used")
+    page.select_option("[name=mode]", "bot")
+    if name != "players":
+        page.select_option("#play [name=M]", "5" if name == "goal" else "")
+    expect(page.locator("#problem")).to_be_hidden()
+    expect(beside(page, name)).to_have_count(0)
+
+
 def test_a_bad_value_is_named_beside_its_field_and_stays_in_view(visit, front_end):
     page = visit(front_end, "/", size=(390, 720))
     type_into(page, "seed", "-5")

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.page import (
+    CARDS,
     UP,
     YOUR_MOVE,
     card,
@@ -14,22 +15,56 @@ from tests.support.page import (
 from tests.support.processes import eventually
 
 
-@pytest.mark.parametrize("sizes", [[(390, 720), (720, 390)], [(844, 390), (390, 844)]], ids=str)
-def test_cards_keep_their_neighbours_when_the_phone_is_turned(visit, front_end, sizes):
+@pytest.mark.parametrize("sizes", [[(390, 720), (720, 390)], [(844, 390), (360, 750)]], ids=str)
+def test_cards_keep_their_neighbours_and_size_when_the_phone_is_turned(visit, front_end, sizes):
     page, _ = dealt(visit, front_end, "/?deck=standard&mode=solo", size=sizes[0])
 
-    def columns():
-        return len({left for left, _ in layout(page)})
+    def lines():
+        """The cards of each row, and those of each column."""
+        places = layout(page)
+        return {
+            tuple(n for n, place in enumerate(places) if place[axis] == one[axis])
+            for one in places
+            for axis in (0, 1)
+        }
 
-    before = columns()
+    before = lines()
     tap(page, 0)
     page.set_viewport_size(dict(zip(("width", "height"), sizes[1], strict=True)))
     # Not `wait_for_function`: it polls with eval, which the page's security policy forbids.
     eventually(lambda: page.evaluate("document.documentElement.scrollWidth <= innerWidth"))
-    assert columns() == before
+    assert lines() == before
     page.reload()
     page.wait_for_selector(YOUR_MOVE)
-    assert columns() == before
+    assert lines() == before
+    first = card(page, 0).bounding_box()
+    assert min(first["width"], first["height"]) >= 40
+
+    card(page, 0).press("ArrowDown")
+    below = page.locator(f"{CARDS}:focus")
+    expect(below).to_have_attribute("aria-label", "row 2, column 1: face down")
+    assert below.bounding_box()["x"] == pytest.approx(first["x"], abs=1)
+
+
+@pytest.mark.parametrize("size", [(360, 560), (750, 340)], ids=str)
+@pytest.mark.parametrize("deck", ["12", "18"])
+def test_the_offer_of_a_stalemate_leaves_the_board_in_view(visit, front_end, size, deck):
+    page = visit(front_end, f"/?mode=watch&deck={deck}&M=7&reveal=0&seed=1", size=size)
+    expect(page.locator("#play-on")).to_be_focused()
+    for part in ("#scores", "#board", "#stalemate"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+@pytest.mark.parametrize("view", ["play", "strategy"])
+@pytest.mark.parametrize("width", [320, 360, 900])
+def test_no_choice_is_clipped(visit, front_end, view, width):
+    page = visit(front_end, f"/?view={view}&M=7", size=(width, 700))
+    clipped = """selects => selects.filter((select) => {
+        const given = select.offsetWidth;
+        select.style.width = "max-content";
+        return select.offsetWidth > given;
+    }).map((select) => select.name)"""
+    assert page.locator("select:visible").evaluate_all(clipped) == []
 
 
 def test_the_scores_stay_in_view_on_a_small_phone(visit, front_end):

@@ -19,6 +19,7 @@ from tests.support.page import (
     tap,
     type_into,
 )
+from tests.support.samples import sample
 
 
 @pytest.mark.parametrize(
@@ -30,6 +31,7 @@ from tests.support.page import (
         ("deck=6&players=3&seed=1", 3, 6),
         ("deck=standard&M=perfect&seed=1", 2, 26),
         ("deck=triples&players=4&level=7&seed=1", 4, 6),
+        ("deck=6&together=true&seed=1", 2, 6),
     ],
 )
 def test_a_whole_game_by_hints(visit, front_end, query, players, groups):
@@ -40,9 +42,9 @@ def test_a_whole_game_by_hints(visit, front_end, query, players, groups):
     scores = list(map(int, page.locator("#scores b").all_inner_texts()))
     assert (len(scores), sum(scores)) == (players, groups)
     expect(page.locator("#status")).to_contain_text("win")
-    expect(page.locator("#review-totals")).to_have_text(
-        re.compile(r"attempts?. None was a mistake.$")
-    )
+    yours, *others = page.locator("#review-totals li").all_inner_texts()
+    assert re.fullmatch(r"You: accuracy 100%. \d+ attempts?, with no mistakes.", yours)
+    assert len(others) == players - 1
     expect(page.locator("#rating-text")).to_contain_text("Finish a game")
     expect(page.locator("#review-title")).to_be_focused()
 
@@ -52,11 +54,11 @@ def test_a_lost_game_shows_its_worst_attempts_on_the_board(visit, front_end):
     play_on(page, carelessly)
     expect(page.locator("#status")).to_contain_text("Bot wins")
     titles = page.locator("#review-attempts h3").all_inner_texts()
-    form = r"Your attempt (\d+) (?:lowered the chance of winning by about (\d+) |overlooked)"
+    form = r"Your attempt (\d+) (?:would lose about ([\d.]+) pair|overlooked)"
     found = [re.match(form, title) for title in titles]
     assert 1 <= len(found) == len({match[1] for match in found}) <= 3
     assert any(match[2] for match in found)
-    assert all(int(match[2] or 0) <= 100 for match in found)
+    assert all(float(match[2] or 0) <= 8 for match in found)
     for attempt in page.locator("#review-attempts li").all():
         expect(attempt.locator(".turned[data-state=up]")).to_have_count(2)
         assert attempt.locator(".better").count()
@@ -95,12 +97,12 @@ def test_at_a_stalemate_a_hint_tries_to_win_and_stopping_names_the_winner(visit,
 def test_52_cards_alone_names_the_waste_and_the_par(visit, front_end):
     page, board = dealt(visit, front_end, "/?mode=solo&deck=standard&reveal=0&seed=1")
     miss = 0, next(p for p, face in enumerate(board) if face[0] != board[0][0])
-    for attempts in range(1, 12):
+    for attempts in range(1, sample(11, 31) + 1):
         tap(page, *miss)
         expect(page.locator("#scores")).to_contain_text(f"Attempts {attempts}Par 39.9")
     play_on(page, by_hint)
     expect(page.locator("#status")).to_contain_text("over par (39.9)")
-    expect(page.locator("#review-totals")).to_contain_text("wasted about 10 attempts")
+    expect(page.locator("#review-totals")).to_contain_text(f"wasted about {attempts - 1} attempts")
     expect(page.locator("#levels li")).to_have_count(7)
 
 
@@ -116,7 +118,7 @@ def test_a_tap_after_a_pair_or_alone_during_a_reveal_counts(visit, front_end, qu
 
 
 def test_a_hint_names_the_card_that_it_points_at(visit, front_end):
-    page, _ = dealt(visit, front_end, "/?level=4&deck=18&seed=1&reveal=0")
+    page, _ = dealt(visit, front_end, "/?level=4&deck=8&seed=5&reveal=0")
     answers = []
     page.on("response", lambda reply: "advise" in reply.url and answers.append(reply.json()))
 
@@ -220,3 +222,55 @@ def test_text_from_the_api_stays_text_and_a_rule_of_thumb_is_named(visit, front_
     page.route("**/advise", with_markup)
     page.click(YOUR_MOVE)
     expect(page.locator("#advice")).to_contain_text(re.compile("<i>tricky</i>.*rule of thumb"))
+
+
+@pytest.mark.parametrize(("deck", "size"), [("6", 2), ("triples", 3)])
+def test_cards_named_at_once_show_nothing_until_the_last(visit, front_end, deck, size):
+    page, board = dealt(visit, front_end, f"/?together=true&deck={deck}&level=9&seed=1&reveal=60")
+    expect(page.locator("#rules")).to_contain_text("turned together")
+    tap(page, *range(size - 1))
+    expect(page.locator("#status")).to_contain_text("You named row 1, column 1")
+    page.reload()
+    page.wait_for_selector(YOUR_MOVE)
+    page.check("#show-memory")
+    expect(page.locator("#advice")).to_have_text("The bot remembers no cards.")
+    assert states(page)[:size] == ["named"] * (size - 1) + ["down"]
+    assert board[0] not in page.inner_html("#table")
+    tap(page, size - 1)
+    expect(page.locator(UP)).to_have_count(size)
+
+
+def test_a_hint_pressed_during_a_reveal_comes_with_the_next_move(visit, front_end):
+    page, board = dealt(visit, front_end, "/?mode=solo&seed=1")
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    tap(page, *a_miss(board))
+    expect(page.locator("#status")).to_contain_text("no match")
+    page.click("#hint")
+    expect(page.locator("#advice")).to_contain_text("when it is your move")
+    page.clock.run_for(5000)
+    expect(page.locator(".hinted")).to_have_count(1)
+
+
+def test_bots_can_be_paused(visit, front_end):
+    page = visit(front_end, "/?mode=watch&seed=1&reveal=1")
+    page.clock.install()
+    page.get_by_role("button", name="Pause").click()
+    before = states(page), page.inner_text("#status")
+    page.clock.run_for(10_000)
+    assert (states(page), page.inner_text("#status")) == before
+    page.get_by_role("button", name="Go on").click()
+    expect(page.locator("#status")).not_to_have_text(before[1])
+
+
+@pytest.mark.parametrize(
+    ("matchers", "words"),
+    [([], "Nobody wins, 0\u20130."), ([0, 1], "You and Bot share the win, 1\u20131.")],
+)
+def test_a_level_score_is_worded_as_people_say_it(visit, front_end, matchers, words):
+    script = """async (matchers) => (await import("./web/seats.js")).result({
+        names: ["Bot", "You"],
+        attempts: matchers.map((player) => ({ player, matched: true })),
+        progress: { stopped: true },
+    })"""
+    assert visit(front_end, "/").evaluate(script, matchers) == f"Stopped in a stalemate. {words}"

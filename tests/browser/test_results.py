@@ -24,7 +24,25 @@ def test_the_oracle_makes_no_mistakes(visit, front_end, query):
     page = visit(front_end, f"/?mode=watch&{query}&seed=1&reveal=0")
     play_on(page, None)
     for total in page.locator("#review-totals li").all_inner_texts():
-        assert total.endswith("None was a mistake.")
+        assert re.search(r"accuracy 100%.*with no mistakes.$", total)
+
+
+def test_a_review_gives_the_apis_accuracy_and_measures_mistakes_in_pairs(visit, front_end):
+    page = visit(front_end, "/?mode=watch&level=0&deck=6&seed=1&reveal=0")
+    page.wait_for_selector("#review")
+    with page.expect_response("**/review") as reply:
+        page.reload()
+    expect(page.locator("#review-totals li")).to_contain_text(
+        [
+            f"accuracy {int(100 * each['accuracy'])}%. {each['attempts']} attempts, "
+            f"with {each['mistakes']} mistakes."
+            for each in reply.value.json()["totals"]
+        ]
+    )
+    worst = max(flip["cost"] for flip in reply.value.json()["flips"]) / 2
+    assert 0 < worst <= 6
+    expect(page.locator("#review h3").first).to_contain_text(f"about {round(worst, 1):g} pairs")
+    expect(page.locator("#review")).to_contain_text("against opponents who forget nothing")
 
 
 def test_a_review_of_bots_does_not_say_you(visit, front_end):
@@ -33,7 +51,8 @@ def test_a_review_of_bots_does_not_say_you(visit, front_end):
     assert not re.search(r"\byou", page.inner_text("#review"), re.I)
 
 
-def test_a_lucky_match_is_called_that_and_names_its_first_card(visit, front_end):
+@pytest.mark.parametrize("second_card", ["new_card", "take_pair"])
+def test_a_lucky_match_is_called_that_and_names_its_first_card(visit, front_end, second_card):
     page, board = dealt(visit, front_end, "/?level=9&deck=6&seed=1&reveal=0")
     first, partner = a_pair(board)
     tap(page, first, partner)
@@ -42,18 +61,19 @@ def test_a_lucky_match_is_called_that_and_names_its_first_card(visit, front_end)
     def with_a_cost(route):
         review = route.fetch().json()
         review["flips"][0] |= {"cost": 0.5, "best": "pass", "comment": "Pass instead."}
+        review["flips"][1] |= {"played": second_card}
         route.fulfill(json=review)
 
     page.route("**/review", with_a_cost)
     play_on(page, by_hint)
-    words = f"This pair was won by luck. The first card was the {board[0]} (row 1, column 1)"
+    words = f"{board[0]} (row 1, column 1), and that was a poor choice, although this pair was won"
     expect(page.locator("#review-attempts p")).to_contain_text(words)
     expect(page.locator("#review-attempts .card").first).to_have_attribute("data-order", "1")
 
 
 @pytest.mark.parametrize(("level", "stars"), [(9, 3), (1, 1)])
 def test_stars_and_the_place_among_the_levels(visit, front_end, level, stars):
-    page, board = dealt(visit, front_end, "/?mode=solo&deck=6&seed=1&reveal=0&M=0", size=(320, 568))
+    page, board = dealt(visit, front_end, "/?mode=solo&deck=6&seed=1&reveal=0", size=(320, 568))
     flips = flips_of(level, board)
     page.locator("#hint").focus()
     page.keyboard.press("Shift+Tab")
@@ -77,6 +97,7 @@ def test_triples_alone_end_with_a_par_a_review_and_stars(visit, front_end):
     expect(page.locator("#status")).to_contain_text("par (")
     expect(page.locator("#review-totals")).to_contain_text("wasted about 1 attempt")
     expect(page.locator("#stars-won")).to_be_visible()
+    expect(page.locator("#stars")).to_contain_text("These stars do not count, since you had help.")
 
 
 def test_the_players_memory_is_rated_matched_and_cleared(visit, front_end):
@@ -91,13 +112,22 @@ def test_the_players_memory_is_rated_matched_and_cleared(visit, front_end):
     page.reload()
     expect(page.locator("#rating-text")).to_contain_text(re.compile(words))
 
-    page.get_by_role("button", name=f"Play a level {round(rating['level'])} bot").press("Enter")
+    page.select_option("[name=mode]", "bot")
+    page.select_option("[name=players]", "4")
+    page.evaluate("scrollTo(0, 0)")
+    next_game = page.get_by_role("button", name=f"Play a level {round(rating['level'])} bot").first
+    expect(next_game).to_be_in_viewport(ratio=1)
+    next_game.press("Enter")
     page.wait_for_selector(YOUR_MOVE)
     expect(page.locator("#scores")).to_have_text("You 0Bot 0")
     assert f"level={round(rating['level'])}&" in page.url
 
     page.get_by_role("button", name="Clear my games").press("Enter")
-    expect(page.locator("#rating-title")).to_be_focused()
+    expect(page.locator("#rating-text")).to_contain_text("Finish a game")
+    expect(page.get_by_role("button", name="Undo")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#rating-text")).to_contain_text(re.compile(words))
+    page.get_by_role("button", name="Clear my games").press("Enter")
     page.reload()
     expect(page.locator("#rating-text")).to_contain_text("Finish a game")
     expect(page.locator("#matched-bot")).to_be_hidden()

@@ -8,7 +8,7 @@ from tests.support.page import beside, type_into
 
 def test_a_cell_is_explained_and_goes_into_the_form_and_the_address(visit, front_end):
     page = visit(front_end, "/?view=strategy&n=26&M=7", size=(390, 720))
-    expect(page.locator("#cell")).to_contain_text("26 pairs left, 0 cards known.")
+    expect(page.locator("#cell")).to_contain_text("0 cards known, with a memory of 7 cards (M = 7)")
     for _ in range(5):
         page.locator("#value-map").press("ArrowUp")
     expect(page.locator("#cell")).to_contain_text(re.compile(r"Turn one new card.*\+0.056 pairs"))
@@ -59,6 +59,43 @@ def test_only_a_click_chooses_a_cell_and_the_map_keeps_its_size(visit, front_end
     with page.expect_request(re.compile("/table.n=26")):
         page.reload()
     expect(cell).to_have_text(chosen)
+    expect(page.locator("[name=pairs]")).to_have_value("")
+    with page.expect_request(re.compile("/table.n=9&")):
+        type_into(page, "n", "9\n")
+
+
+@pytest.mark.parametrize("query", ["M=7", "M=7&objective=win"])
+def test_the_maps_stay_still_whichever_cell_is_explained(visit, front_end, query):
+    page = visit(front_end, f"/?view=strategy&{query}")
+    page.wait_for_selector("#maps")
+    tops = """map => {
+        const tops = new Set();
+        for (let x = 50; x < map.clientWidth; x += map.clientWidth / 30)
+            for (let y = 10; y < map.clientHeight; y += 25) {
+                map.onpointermove({ pointerType: "mouse", offsetX: x, offsetY: y });
+                tops.add(map.offsetTop);
+            }
+        return tops.size;
+    }"""
+    for width in (320, 390, 700, 860, 890, 930, 1000, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.locator("#move-map").evaluate(tops) == 1, width
+
+
+def test_enter_keeps_the_focus_and_a_message_goes_with_its_cause(visit, front_end):
+    page = visit(front_end, "/?view=strategy&n=abc&M=3")
+    type_into(page, "n", "12")
+    expect(page.locator("#problem")).to_be_hidden()
+    type_into(page, "k", "5\n")
+    expect(beside(page, "k")).to_contain_text("at most 3")
+    type_into(page, "M", "7")
+    expect(beside(page, "k")).to_have_count(0)
+    page.keyboard.press("Enter")
+    expect(page.locator("#cell")).to_contain_text("12 pairs left, 5 cards known")
+    expect(page.locator("#strategy [name=M]")).to_be_focused()
+    expect(page.locator("#move-key li")).to_have_count(3)
+    page.go_back()
+    expect(page.locator("#cell")).to_contain_text("26 pairs left")
 
 
 def test_an_unused_lead_blocks_nothing_and_perfect_is_read_in_any_case(visit, front_end):

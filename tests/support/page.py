@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-YOUR_MOVE = "#hint[aria-disabled=false]:visible"
+YOUR_MOVE = "[data-your-move=true] #hint:visible"
 CARDS = "#board .card"
 UP = f"{CARDS}[data-state=up]"
 
@@ -21,8 +21,12 @@ def dealt(visit, server, path, **options):
     """The page once it is your move, and its deal."""
     page = visit(server, path, **options)
     page.wait_for_selector(YOUR_MOVE)
-    first = next(sent for sent in page.requests() if sent.url.endswith("/validate"))
-    return page, first.post_data_json["board"]
+    script = """async () => {
+        const options = new URLSearchParams(location.search);
+        const { deal } = await import(new URL("web/decks.js", document.baseURI));
+        return deal(options.get("deck"), Number(options.get("seed"))).board;
+    }"""
+    return page, page.evaluate(script)
 
 
 def a_miss(board):

@@ -1,7 +1,8 @@
 // Calls the oracle through its client. A call says when it is slow, and goes on trying.
 
 import { Oracle } from "./client.js";
-import { byId, focusTheView, next, sleep, stored } from "./dom.js";
+import { byId, focusTheView, next, sleep } from "./dom.js";
+import { stored } from "./storage.js";
 
 export const SLOW_MS = 1200;
 const FIRST_TIMEOUT_MS = 6000;
@@ -11,7 +12,7 @@ const SOLVING_SECONDS = 60;
 const oracle = new Oracle(new URL(".", document.baseURI), { maxWaitMs: 0 });
 const waiting = new Map();
 const retryButton = byId("retry");
-let apiKey = stored("sessionStorage", "key");
+let apiKey = forAHeader(String(stored("sessionStorage", "key") ?? ""));
 let keyEntered = null;
 
 /**
@@ -64,14 +65,17 @@ function showWaiting() {
   retryButton.hidden = !latest?.mayRetry;
 }
 
+function forAHeader(text) {
+  return text.trim().replace(/[^ -~]/g, "?");
+}
+
 async function askForKey() {
   const [dialog, field] = [byId("key"), byId("key-field")];
   byId("key-text").textContent = apiKey ? "That API key was refused. Try another" : "This server needs an API key";
   field.value = "";
   // Nothing works without a key, so Escape only opens it again.
   for (dialog.returnValue = ""; !dialog.returnValue; await next(dialog, "close")) dialog.showModal();
-  // A header cannot hold other characters.
-  apiKey = field.value.trim().replace(/[^ -~]/g, "?");
+  apiKey = forAHeader(field.value);
   stored("sessionStorage", "key", apiKey);
   keyEntered = null;
   if (!document.activeElement.closest("main")) focusTheView();

@@ -5,14 +5,14 @@ import { ARROWS, element } from "./dom.js";
 const LEAST_CARD_PX = 40;
 const MOST_CARD_PX = 130;
 
-/** Shows a card in one of four states: up, remembered, taken or down. Returns that in words. */
+/** Shows a card in one of five states: named, up, remembered, taken or down. Returns that in words. */
 export function drawCard(card, state, look) {
   const seen = state === "up" || state === "remembered";
   card.dataset.state = state;
   card.classList.add("card");
   card.classList.toggle("red", seen && Boolean(look.red));
   card.firstChild.textContent = seen ? look.text : "";
-  return { up: look.label, remembered: `face down, remembered as ${look.label}`, taken: "taken", down: "face down" }[state];
+  return { named: "named, still face down", up: look.label, remembered: `face down, remembered as ${look.label}`, taken: "taken", down: "face down" }[state];
 }
 
 export class Board {
@@ -20,7 +20,8 @@ export class Board {
 
   /** `keptColumns` are those of a game that has begun, in which no card may change its neighbours. */
   constructor(grid, deck, onTap, keptColumns) {
-    Object.assign(this, { grid, deck, keptColumns });
+    Object.assign(this, { grid, deck });
+    if (Number.isInteger(keptColumns) && keptColumns > 0 && keptColumns <= deck.columns) this.keptColumns = keptColumns;
     this.cards = deck.board.map((_, position) => {
       const card = element("button", element("span"));
       card.tabIndex = position === 0 ? 0 : -1;
@@ -48,12 +49,13 @@ export class Board {
     this.grid.closest("section").scrollIntoView({ block: "nearest" });
   }
 
+  /** `view.cards` lists positions by state. The first state that has a card wins. */
   draw(view = this.view) {
     this.view = view;
     if (!this.columns) return this.#fit();
-    const { up, taken, remembered, hinted, open } = view;
+    const { cards, hinted, open } = view;
     this.cards.forEach((card, position) => {
-      const state = up.includes(position) ? "up" : taken.includes(position) ? "taken" : remembered.includes(position) ? "remembered" : "down";
+      const state = Object.keys(cards).find((each) => cards[each].includes(position)) ?? "down";
       const words = drawCard(card, state, this.deck.look(this.deck.board[position]));
       card.classList.toggle("hinted", position === hinted);
       card.setAttribute("aria-label", `${this.place(position)}: ${words}`);
@@ -63,7 +65,24 @@ export class Board {
   }
 
   place(position) {
-    return `row ${Math.floor(position / this.columns) + 1}, column ${(position % this.columns) + 1}`;
+    const [row, column] = this.#asShown(Math.floor(position / this.columns), position % this.columns);
+    return `row ${row + 1}, column ${column + 1}`;
+  }
+
+  /** Gives a grid of this deck's cards the rows and columns that the board has on the screen. */
+  arrange(grid) {
+    const [rows, columns] = this.#asShown(this.#rows, this.columns);
+    grid.classList.toggle("on-its-side", this.onItsSide);
+    grid.style.setProperty("--rows", rows);
+    grid.style.setProperty("--columns", columns);
+  }
+
+  get #rows() {
+    return Math.ceil(this.deck.board.length / this.columns);
+  }
+
+  #asShown(down, across) {
+    return this.onItsSide ? [across, down] : [down, across];
   }
 
   /** As many columns as fit, up to the deck's own, and cards that keep the board on the screen. */
@@ -75,11 +94,15 @@ export class Board {
     const [around, rules] = ["--around", "--rules"].map((name) => parseFloat(style.getPropertyValue(name)));
     const height = innerHeight - around - rules + gap;
     this.fittedTo = innerWidth;
-    this.columns = this.keptColumns ?? Math.max(1, Math.min(deck.columns, Math.floor(width / (LEAST_CARD_PX + gap))));
+    const room = Math.max(1, Math.floor(width / (LEAST_CARD_PX + gap)));
+    this.columns = this.keptColumns ?? Math.min(deck.columns, room);
+    // When a phone is turned upright, rows become columns: each card keeps its neighbours and its size.
+    this.onItsSide = this.columns > room && this.#rows < this.columns;
 
-    const tallest = Math.max(LEAST_CARD_PX, height / Math.ceil(deck.board.length / this.columns) - gap);
-    const across = Math.min(width / this.columns - gap, Math.max(LEAST_CARD_PX, tallest * deck.shape), MOST_CARD_PX);
-    grid.style.setProperty("--columns", this.columns);
+    const [rows, columns] = this.#asShown(this.#rows, this.columns);
+    const tallest = Math.max(LEAST_CARD_PX, height / rows - gap);
+    const across = Math.min(width / columns - gap, Math.max(LEAST_CARD_PX, tallest * deck.shape), MOST_CARD_PX);
+    this.arrange(grid);
     grid.style.setProperty("--card-width", `${Math.floor(across)}px`);
     grid.style.setProperty("--card-height", `${Math.floor(Math.min(tallest, across / deck.shape))}px`);
     this.draw();
@@ -87,7 +110,7 @@ export class Board {
 
   #moveFocus(position, event) {
     if (!(event.key in ARROWS)) return;
-    const [right, down] = ARROWS[event.key];
+    const [right, down] = this.#asShown(...ARROWS[event.key]);
     this.cards[position + right + down * this.columns]?.focus();
     event.preventDefault();
   }

@@ -11,7 +11,12 @@ const RANK_NAMES = { A: "ace", J: "jack", Q: "queen", K: "king" };
 const SUITS = { S: ["♠", "spades"], H: ["♥", "hearts"], D: ["♦", "diamonds"], C: ["♣", "clubs"] };
 
 /** `rules` are the fields of a request, `group` is what a match is called, and `shape` is a card's width over its height. */
-export function deal(name, seed) {
+export function deal(name, seed, together) {
+  const deck = cardsOf(name, seed);
+  return { ...deck, id: `${name}/${seed}`, rules: { ...deck.rules, together } };
+}
+
+function cardsOf(name, seed) {
   if (name === "standard") {
     const cards = RANKS.flatMap((rank) => Object.keys(SUITS).map((suit) => rank + suit));
     return { name, rules: { match: "rank", group_size: 2 }, group: "pair", board: shuffled(cards, seed), columns: 13, shape: 0.7, look: playingCard };

@@ -7,11 +7,13 @@ export function element(tag, ...children) {
   return made;
 }
 
-/** Adds a line to the notice at the top. No line replaces another. */
-export function report(problem) {
-  byId("problem").append(element("li", problem));
-  byId("problem").hidden = false;
+/** A screen reader would say a status again each time that it is set. */
+export function setText(id, text) {
+  if (byId(id).textContent !== text) byId(id).textContent = text;
 }
+
+/** Adds a line to the notice at the top. No line replaces another. */
+export const report = (problem) => byId("problem").appendChild(element("li", problem));
 
 /** For when the control that has the focus goes away. */
 export function focusTheView() {
@@ -24,16 +26,6 @@ export const next = (target, type) => new Promise((happened) => target.addEventL
 export const count = (number, noun) => `${number} ${noun}${Number(number) === 1 ? "" : "s"}`;
 
 export const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
-
-/** Keeps a value for this tab or browser. Where storage is barred, the page just forgets. */
-export function stored(area, name, value) {
-  try {
-    if (value !== undefined) window[area].setItem(name, JSON.stringify(value));
-    return JSON.parse(window[area].getItem(name));
-  } catch {
-    return null;
-  }
-}
 
 /** The step that an arrow key asks for, as [right, down]. */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };

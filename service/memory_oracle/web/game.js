@@ -4,9 +4,11 @@ import { ask, SLOW_MS } from "./api.js";
 import { Board } from "./board.js";
 import { deal } from "./decks.js";
 import { byId, sleep } from "./dom.js";
-import { bestPlay, Help } from "./help.js";
+import { Help } from "./help.js";
+import { offerPause, whilePaused } from "./pause.js";
+import { hasReached, reach } from "./practice.js";
 import { rateGame } from "./rating.js";
-import { showReview } from "./review.js";
+import { askForReview, showReview } from "./review.js";
 import { showRules } from "./rules.js";
 import { result, seats, showScores, YOU } from "./seats.js";
 import { askForPars, showStars } from "./stars.js";
@@ -29,11 +31,13 @@ export class Game {
     Object.assign(this, { progress, revealSeconds, ...seats(options) });
     this.save = () => save(progress);
     this.seed = Number(options.seed);
-    this.deck = deal(options.deck, this.seed);
+    this.deck = deal(options.deck, this.seed, Boolean(options.together));
+    if (!progress.flips.length) progress.playedBefore = hasReached("begun", this.deck);
     this.board = new Board(byId("board"), this.deck, (position) => this.#tap(position), progress.columns);
     this.alone = this.names.length === 1;
     this.help = new Help(this);
     showRules(this);
+    offerPause(!this.names.includes(YOU));
     byId("review").hidden = byId("stars").hidden = byId("stalemate").hidden = true;
   }
 
@@ -46,12 +50,16 @@ export class Game {
     const { progress } = this;
     this.save();
     this.draw("Dealing…");
-    this.#catchUp(await this.ask("validate"));
+    const verdict = await this.ask("validate");
+    // A saved game is kept as far as it makes sense.
+    if (!verdict.legal) progress.flips.length = verdict.violation.index;
+    progress.over &&= verdict.finished || progress.stopped;
+    this.#catchUp(verdict);
     if (this.alone) this.par = (await this.ask("advise", { flips: [] })).value;
     // Asked for now, so that they have been worked out when the game ends.
     if (this.alone && !this.verdict.finished) askForPars(this, { quiet: true }).catch(() => {});
     if (progress.offerAt === progress.flips.length) await this.#stops();
-    else if (progress.botOnShow) await this.#showAgain();
+    else if (progress.botOnShow && this.attempts.length) await this.#showAgain();
     while (!this.verdict.finished && !progress.stopped) {
       if (this.names[this.verdict.state.player] === YOU) await this.#yourFlips();
       await this.#show(await this.#askToPlay());
@@ -64,6 +72,16 @@ export class Game {
     return { ...this.deck.rules, board: this.deck.board, players: this.names.length, flips: [...this.progress.flips] };
   }
 
+  /** Without the cards that have only been named so far. */
+  get flipsShown() {
+    return this.progress.flips.slice(0, this.progress.flips.length - this.#named.length);
+  }
+
+  get #named() {
+    const { together, group_size: size } = this.deck.rules;
+    return together && this.#up.length < size ? this.#up : [];
+  }
+
   ask(operation, more, options) {
     return ask(operation, { ...this.document, ...more }, { ...options, signal: this.signal });
   }
@@ -74,11 +92,15 @@ export class Game {
 
   async #finish() {
     const { progress } = this;
-    if (!progress.over) rateGame(this);
-    [progress.over, this.#taps.open, this.help.remembered, this.player] = [true, false, [], null];
+    if (!progress.over) {
+      // A duplicated tab may have finished this very game.
+      reach("finished", this);
+      rateGame(this);
+    }
+    [progress.over, this.#taps.open, this.help.remembered, this.player] = [true, false, null, null];
     this.save();
     this.draw(result(this));
-    showReview(this, await this.ask("review", bestPlay(this)));
+    showReview(this, await askForReview(this));
     if (this.alone) showStars(this, await askForPars(this));
   }
 
@@ -101,9 +123,9 @@ export class Game {
     this.#taps.open = this.yourMove = true;
     this.draw(this.#up.length ? `${this.#turned()}.` : "Your turn: choose a card.");
     do {
-      this.help.showMemory();
+      this.help.offer();
       this.#turnUp(await this.#nextTap());
-    } while (this.#up.length < 2);
+    } while (this.#up.length < 2 || this.#named.length);
     this.yourMove = false;
     this.draw();
   }
@@ -113,7 +135,7 @@ export class Game {
     const { progress } = this;
     const botFlips = [...answer.played];
     if (botFlips.length) {
-      [this.#taps.open, this.help.remembered] = [false, []];
+      [this.#taps.open, this.help.remembered] = [false, null];
       this.#taps.clear();
     }
     // Noted first, so that a reload while the pass is on show still gets the offer.
@@ -139,6 +161,7 @@ export class Game {
 
   /** A flip is saved only once it is shown. After a reload, the seed makes the bots repeat the rest. */
   #turnUp(position) {
+    if (!this.progress.flips.length) reach("begun", this);
     this.progress.flips.push(position);
     this.progress.columns = this.board.keepColumns();
     this.save();
@@ -148,6 +171,7 @@ export class Game {
   }
 
   #turned() {
+    if (this.#named.length) return `${this.names[this.player]} named ${this.#named.map((position) => this.board.place(position)).join(" and ")}`;
     const faces = this.#up.map((position) => this.deck.look(this.deck.board[position]).label);
     return `${this.names[this.player]} turned ${faces.join(" and ")}`;
   }
@@ -179,6 +203,7 @@ export class Game {
 
   async #pause(seconds) {
     await Promise.race([sleep(seconds), this.#taps.arrival()]);
+    await whilePaused();
     if (this.#ended.signal.aborted) throw Object.assign(new Error("a new game has begun"), { code: "aborted" });
   }
 
@@ -205,7 +230,8 @@ export class Game {
       this.save();
       this.draw("Stop at this score, or play on?");
       byId("stalemate").hidden = false;
-      byId("play-on").focus();
+      byId("play-on").focus({ preventScroll: true });
+      byId("table").scrollIntoView({ block: "nearest" });
       progress.stopped = await new Promise((choose) => {
         byId("stop").onclick = () => choose(true);
         byId("play-on").onclick = () => choose(false);
@@ -228,7 +254,9 @@ export class Game {
     if (status) byId("status").textContent = status;
     const { remembered, hint } = this.help;
     showScores(this);
-    this.board.draw({ up: this.#up, taken: this.#taken(), remembered, hinted: hint?.position, open: this.#taps.open });
+    const cards = { named: this.#named, up: this.#up, taken: this.#taken(), remembered: remembered ?? [] };
+    this.board.draw({ cards, hinted: hint?.position, open: this.#taps.open });
+    byId("table").dataset.yourMove = this.yourMove;
     this.help.draw();
   }
 }

@@ -5,10 +5,12 @@ import { ARROWS } from "./dom.js";
 const [LEFT, BOTTOM, TOP, RIGHT] = [46, 38, 8, 10];
 
 export class HeatMap {
-  /** The first two listeners get an (n, k), which may be off the map. `onStep` gets an arrow key's step. */
-  constructor(canvas, rows, colourOf, { onHover, onChoose, onStep }) {
+  /** The first two listeners get an (n, k), which may be off the map. `onStep` gets an arrow key's step. `replaced` is a signal. */
+  constructor(canvas, rows, colourOf, { onHover, onChoose, onStep }, replaced) {
     Object.assign(this, { canvas, rows, colourOf, columns: rows.at(-1).n, lines: rows.at(-1).k + 1 });
-    new ResizeObserver(() => this.#paint()).observe(canvas);
+    const sizes = new ResizeObserver(() => this.#paint());
+    sizes.observe(canvas);
+    replaced.addEventListener("abort", () => sizes.disconnect());
     const cellAt = ({ offsetX, offsetY }) => [Math.ceil((offsetX - LEFT) / this.across), Math.floor((this.floor - offsetY) / this.up)];
     // A finger that moves is scrolling, and makes no click.
     canvas.onpointermove = (event) => event.pointerType === "mouse" && onHover(...cellAt(event));

@@ -1,6 +1,6 @@
 // The address holds the options, and the form's own controls say what each may be.
 
-import { element, report } from "./dom.js";
+import { byId, element, report } from "./dom.js";
 
 const controls = (form) => [...form.elements].filter((control) => control.name);
 const tidied = (text) => text.normalize("NFKC").trim().toLowerCase();
@@ -15,22 +15,23 @@ function expected(control) {
 /** Shows a message beside a field, or with none takes it away. */
 export function flag(control, message) {
   control.labels[0].querySelector(".wrong")?.remove();
+  byId("problem").querySelector(`[data-field=${control.name}]`)?.remove();
   control.setAttribute("aria-invalid", Boolean(message));
   if (!message) return;
   control.labels[0].appendChild(element("span", message)).className = "wrong";
   control.closest("details")?.setAttribute("open", "");
 }
 
-/** A field that is not used cannot be wrong. */
+/** A field that is not used cannot be wrong, and one that comes into use is no longer ignored. */
 export function disable(control, unused) {
-  if (unused && !control.validity.valid) flag(control, null);
+  if (control.name && (unused ? !control.validity.valid : control.disabled)) flag(control, null);
   control.disabled = unused;
 }
 
 /** A fault in the address is named at the top of the page, and beside its field. */
 export function reportAddress(control, message) {
-  report(`In the address, ${control.name} ${message}`);
   flag(control, `In the address, this ${message}`);
+  report(`In the address, ${control.name} ${message}`).dataset.field = control.name;
 }
 
 export const formValues = (form) => Object.fromEntries(controls(form).map(({ name, value }) => [name, value]));
@@ -63,14 +64,26 @@ export function check(control) {
   return control.validity.valid;
 }
 
-/** Calls `use` with the values of a valid form. */
-export function onSubmit(form, use) {
+/** Calls `use` with the values of a valid form. `conflicts` gives a message for each field that does not fit the others. */
+export function onSubmit(form, use, conflicts = () => ({})) {
+  let inConflict = [];
   // A message appears only on submit: on leaving a field, it would move the button being pressed.
-  form.addEventListener("input", ({ target }) => target.validity.valid && flag(target, null));
+  form.addEventListener("input", ({ target }) => {
+    const left = conflicts(formValues(form));
+    for (const control of [target, ...inConflict]) if (control.validity.valid && !left[control.name]) flag(control, null);
+  });
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    for (const control of controls(form)) if (control.type === "text") control.value = tidied(control.value);
-    const [wrong] = controls(form).filter((control) => !control.disabled && !check(control));
+    byId("problem").replaceChildren();
+    for (const control of controls(form)) {
+      if (control.type === "text") control.value = tidied(control.value);
+      flag(control, null);
+    }
+    const invalid = controls(form).filter((control) => !control.disabled && !check(control));
+    const messages = invalid.length ? {} : conflicts(formValues(form));
+    inConflict = controls(form).filter((control) => messages[control.name]);
+    for (const control of inConflict) flag(control, messages[control.name]);
+    const [wrong] = [...invalid, ...inConflict];
     if (!wrong) return use(formValues(form));
     wrong.focus({ preventScroll: true });
     wrong.labels[0].scrollIntoView({ block: "nearest" });

@@ -1,10 +1,13 @@
 // The play view: its form, its address, and the game that survives a reload.
 
-import { byId, report, stored } from "./dom.js";
+import { byId, report } from "./dom.js";
 import { Game } from "./game.js";
 import { address, check, disable, onSubmit, readAddress, reportAddress } from "./options.js";
 import { showRating } from "./rating.js";
 import { latestGame, savedGame, saveGame } from "./saved.js";
+import { stored } from "./storage.js";
+
+const REPLACE = "You have played this deal before. Start it again, in place of the saved game?";
 
 export function showPlay(form) {
   const fields = form.elements;
@@ -43,25 +46,25 @@ export function showPlay(form) {
   });
   byId("same-deal").onclick = copyLink;
   onSubmit(form, (values) => {
-    byId("problem").replaceChildren();
-    byId("problem").hidden = true;
     // Each deal has its own place in the history, and Back returns to the last.
     history.pushState(null, "", location.href);
-    start(values, () => false);
+    start(values, (saved) => saved.flips.length && !confirm(REPLACE));
     game.board.focus();
   });
   addEventListener("popstate", () => location.reload());
   showRating((level) => {
-    [fields.mode.value, fields.level.value, fields.M.value] = ["bot", level, ""];
+    for (const [name, value] of Object.entries({ mode: "bot", players: 2, level, M: "", seed: "" })) fields[name].value = value;
     disableUnused(form);
     form.requestSubmit();
   });
 
   const latest = latestGame();
   const comesBack = !location.search && latest && !latest.progress.over;
-  const values = readAddress(form, comesBack ? `${latest.deal}&reveal=${latest.reveal}` : location.search);
-  if (values.M && /[?&]level=/i.test(location.search)) reportAddress(fields.level, "is not used, since M is set.");
-  byId("more").open ||= Boolean(values.M);
+  const values = readAddress(form, comesBack ? `${latest.deal}&reveal=${Number(latest.reveal ?? fields.reveal.value)}` : location.search);
+  for (const [name, why] of Object.entries(unused(values))) {
+    if (new RegExp(`[?&]${name}=[^&]`, "i").test(location.search)) reportAddress(fields[name], `is not used, since ${why}.`);
+  }
+  byId("more").open ||= Boolean(values.M || values.together);
   form.addEventListener("change", () => disableUnused(form));
   disableUnused(form);
   byId("rules").open = !stored("localStorage", "visited");
@@ -71,18 +74,19 @@ export function showPlay(form) {
   start(values, (saved) => !(byLink && saved.over));
 }
 
+/** The options that mean nothing beside these, each with the reason. */
 function unused({ mode, M }) {
-  if (mode === "solo") return ["level", "M", "players", "goal", "first"];
-  return [M ? "level" : "goal", ...(mode === "watch" ? ["first"] : [])];
+  if (mode === "solo") return Object.fromEntries(["level", "M", "players", "goal", "first"].map((name) => [name, "you play alone"]));
+  return { ...(M ? { level: "M is set" } : { goal: "M is not set" }), ...(mode === "watch" && { first: "only bots play" }) };
 }
 
 function inForce(values) {
-  return { ...values, ...Object.fromEntries(unused(values).map((name) => [name, ""])) };
+  return { ...values, ...Object.fromEntries(Object.keys(unused(values)).map((name) => [name, ""])) };
 }
 
 function disableUnused({ elements }) {
-  const names = unused({ mode: elements.mode.value, M: elements.M.value });
-  for (const control of elements) disable(control, names.includes(control.name));
+  const reasons = unused({ mode: elements.mode.value, M: elements.M.value });
+  for (const control of elements) disable(control, control.name in reasons);
 }
 
 async function copyLink(event) {

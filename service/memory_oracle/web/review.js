@@ -2,57 +2,64 @@
 
 import { drawCard } from "./board.js";
 import { byId, count, element } from "./dom.js";
-import { YOU } from "./seats.js";
+import { bestPlay } from "./help.js";
+import { YOU, youFirst } from "./seats.js";
 
 const MOST_SHOWN = 3;
-/** For each objective: a cost as an amount, the least amount that is worth a word, and that word. */
-const PRICES = {
-  solo: { amount: (cost) => cost, least: 0.05, words: (amount) => `wasted about ${about(amount, "attempt")}` },
-  // A match that changes hands raises someone else's score too.
-  margin: { amount: (cost, players) => (cost * (players - 1)) / players, least: 0.05, words: (amount, group) => `risked about ${about(amount, group)}` },
-  // The value runs from -1, a loss, to 1, a win.
-  win: { amount: (cost) => 50 * cost, least: 1, words: (amount) => `lowered the chance of winning by about ${count(Math.round(amount), "percentage point")}` },
-};
-const about = (amount, noun) => count(Number(amount.toFixed(1)), noun);
+/** A smaller cost, in matches or attempts, is not worth a word. */
+const LEAST_COST = 0.05;
 
-export function showReview(game, { flips, objective }) {
-  const price = PRICES[objective];
-  const attempts = judgedAttempts(game, flips, price);
-  const players = game.names.includes(YOU) ? [game.names.indexOf(YOU)] : [...game.names.keys()];
-  const totals = players.map((player) => total(game, player, attempts.filter((each) => each.player === player)));
-  byId("review-totals").replaceChildren(...totals);
+const about = (amount, noun) => `about ${count(Number(amount.toFixed(1)), noun)}`;
 
-  const worst = attempts
-    .filter((attempt) => attempt.mistake && players.includes(attempt.player))
+/** A bot that plays to win may give up a match on purpose, so it is judged by that goal. */
+export async function askForReview(game) {
+  const review = await game.ask("review", bestPlay(game));
+  const { level, objective } = game.bots[0] ?? {};
+  if (game.names.length !== 2 || (level !== 10 && objective !== "win")) return review;
+  const toWin = await game.ask("review", { level: 10 });
+  const isBot = ({ player }) => game.names[player] !== YOU;
+  return {
+    flips: review.flips.map((flip, index) => (isBot(flip) && !toWin.flips[index].comment ? toWin.flips[index] : flip)),
+    totals: review.totals.map((total, index) => (isBot(total) ? toWin.totals[index] : total)),
+  };
+}
+
+export function showReview(game, { flips, totals }) {
+  const { names } = game;
+  byId("review-totals").replaceChildren(...youFirst(names).map((name) => summary(game, totals[names.indexOf(name)], flips)));
+
+  const worst = judgedAttempts(game, flips)
+    .filter(({ player }) => names[player] === YOU || !names.includes(YOU))
+    .filter(({ mistake, cost, overlooked }) => mistake && (overlooked || cost >= LEAST_COST))
     .sort((a, b) => b.cost - a.cost)
     // A pair that was overlooked again and again is one lesson.
     .filter((attempt, index, all) => !all.slice(0, index).some((other) => sameLesson(game.deck, attempt, other)))
     .slice(0, MOST_SHOWN);
   byId("review-key").hidden = !worst.length;
-  byId("review-attempts").replaceChildren(...worst.map((attempt) => element("li", smallBoard(game, attempt), ...caption(game, attempt, price))));
-  byId("review-company").hidden = game.names.length < 3;
+  byId("review-attempts").replaceChildren(...worst.map((attempt) => element("li", smallBoard(game, attempt), ...caption(game, attempt))));
+  byId("review-company").hidden = game.alone;
   byId("review").hidden = false;
   if (document.activeElement.form) return;
   byId("review-title").focus({ preventScroll: true });
   byId("table").scrollIntoView({ block: "nearest" });
 }
 
-/** Each attempt once, with its cost, its worst flip, and the cards seen and taken before it. */
-function judgedAttempts({ attempts, names }, flips, price) {
+/** Each attempt with its worst flip, that flip's cost, and the cards seen and taken before it. */
+function judgedAttempts({ attempts, names }, flips) {
   const [seen, taken, made] = [new Set(), [], []];
+  // A margin counts a match that changes hands twice: it raises someone else's score too.
+  const share = names.length > 1 ? (names.length - 1) / names.length : 1;
   let next = 0;
   return attempts.map((attempt) => {
     const own = flips.slice(next, (next += attempt.positions.length));
-    const cost = price.amount(own.reduce((sum, flip) => sum + flip.cost, 0), names.length);
+    const [mistake] = own.filter((flip) => flip.comment).sort((a, b) => b.cost - a.cost);
     const overlooked = own.some((flip) => flip.overlooked_pair);
-    const [worstFlip] = own.filter((flip) => flip.comment).sort((a, b) => b.cost - a.cost);
-    const lucky = attempt.matched && own.slice(1).some((flip) => flip.played === "new_card");
+    const lucky = attempt.matched && own.some((flip) => flip.played === "new_card");
     made[attempt.player] = (made[attempt.player] ?? 0) + 1;
     const before = { seen: new Set(seen), taken: [...taken], number: made[attempt.player] };
     attempt.positions.forEach((position) => seen.add(position));
     if (attempt.matched) taken.push(...attempt.positions);
-    const solved = own.every((flip) => flip.cost !== null);
-    return { ...attempt, ...before, cost, overlooked, lucky, solved, mistake: (overlooked || cost >= price.least) && worstFlip };
+    return { ...attempt, ...before, mistake, cost: share * (mistake?.cost ?? 0), overlooked, lucky };
   });
 }
 
@@ -61,25 +68,25 @@ function sameLesson(deck, ...attempts) {
   return one && one === other;
 }
 
-function total(game, player, attempts) {
-  const mistakes = attempts.filter((attempt) => attempt.mistake).length;
-  const overlooked = attempts.filter((attempt) => attempt.overlooked).length;
-  const waste = attempts.reduce((sum, attempt) => sum + attempt.cost, 0);
-  const sentences = [` made ${count(attempts.length, "attempt")}.`];
-  if (game.alone && waste >= PRICES.solo.least) sentences.push(`Mistakes ${PRICES.solo.words(waste)}.`);
-  else sentences.push(mistakes ? `${mistakes} could have been better.` : "None was a mistake.");
-  if (!attempts.every((attempt) => attempt.solved)) sentences.push("Part of this game is not solved, and there only overlooked matches are found.");
-  if (overlooked) sentences.push(`A match that had been shown was overlooked ${overlooked === 1 ? "once" : `${overlooked} times`}.`);
-  return element("li", element("b", game.names[player]), sentences.join(" "));
+function summary({ names, alone }, { player, accuracy, attempts, mistakes, cost, pairs_overlooked: overlooked }, flips) {
+  const sentences = [
+    accuracy !== null && `accuracy ${Math.floor(100 * accuracy)}%.`,
+    `${count(attempts, "attempt")}, with ${mistakes ? count(mistakes, "mistake") : "no mistakes"}.`,
+    alone && cost >= LEAST_COST && `That wasted ${about(cost, "attempt")}.`,
+    overlooked && `A match that had been shown was overlooked ${overlooked === 1 ? "once" : `${overlooked} times`}.`,
+    flips.some((flip) => flip.player === player && flip.cost === null) && "Part of this game is not solved, and there only overlooked matches are found.",
+  ];
+  return element("li", element("b", `${names[player]}:`), ` ${sentences.filter(Boolean).join(" ")}`);
 }
 
-function caption({ names, deck, board }, { player, number, cost, mistake, lucky, positions }, price) {
+function caption({ names, deck, board, alone }, { player, number, cost, mistake, lucky, positions }) {
   const whose = names[player] === YOU ? "Your" : `${names[player]}'s`;
-  const title = `${whose} attempt ${number} ${cost >= price.least ? price.words(cost, deck.group) : "overlooked a match"}`;
+  const price = alone ? `wasted ${about(cost, "attempt")}` : `would lose ${about(cost, deck.group)} against a perfect memory`;
+  const title = `${whose} attempt ${number} ${cost >= LEAST_COST ? price : "overlooked a match"}`;
   const first = `${deck.look(deck.board[positions[0]]).label} (${board.place(positions[0])})`;
-  const fault = ["that", "the second", "the third"][positions.indexOf(mistake.position)];
-  const luck = lucky ? `This ${deck.group} was won by luck. ` : "";
-  return [element("h3", title), element("p", `${luck}The first card was the ${first}, and ${fault} was the mistake. ${mistake.comment}`)];
+  const which = ["that", "the second", "the third"][positions.indexOf(mistake.position)];
+  const verdict = lucky ? `a poor choice, although this ${deck.group} was won by luck` : "the mistake";
+  return [element("h3", title), element("p", `The first card was the ${first}, and ${which} was ${verdict}. ${mistake.comment}`)];
 }
 
 function smallBoard({ deck, board }, attempt) {
@@ -98,7 +105,7 @@ function smallBoard({ deck, board }, attempt) {
   const places = (positions) => positions.map((position) => board.place(position)).join(" and ");
   const instead = attempt.mistake.best_position === null ? "any card not seen yet" : places(better);
   grid.className = `board small-board${deck.name === "standard" ? " standard" : ""}`;
-  grid.style.setProperty("--columns", board.columns);
+  board.arrange(grid);
   grid.setAttribute("role", "img");
   grid.setAttribute("aria-label", `Turned, in order: ${places(attempt.positions)}. Better: ${instead}.`);
   return grid;

@@ -2,15 +2,14 @@
 
 import { byId, element } from "./dom.js";
 
-const ATTEMPTS = {
-  triples: "Turn up to three cards. The first that differs ends the attempt.",
-  standard: "Turn two cards. They match by rank, whatever their suits.",
-  pairs: "Turn two cards.",
-};
+function attempt({ name, rules }) {
+  if (rules.together) return `Choose ${name === "triples" ? "three" : "two"} cards, which are then turned together.`;
+  return name === "triples" ? "Turn up to three cards. The first that differs ends the attempt." : "Turn two cards.";
+}
 
 export function showRules({ deck, alone }) {
   const rules = [
-    ATTEMPTS[deck.name] ?? ATTEMPTS.pairs,
+    attempt(deck) + (deck.name === "standard" ? " They match by rank, whatever their suits." : ""),
     `If ${deck.name === "triples" ? "all three" : "they"} match, keep them${alone ? "" : " and go again"}.`,
     alone ? "Clear the board in as few attempts as you can." : "If not, your turn ends. Most matches wins.",
   ];

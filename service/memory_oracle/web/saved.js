@@ -1,10 +1,11 @@
 // This tab's recent games, so that a reload or the Back button goes on with them.
 
-import { stored } from "./dom.js";
+import { stored, storedList } from "./storage.js";
 
 const MOST_GAMES = 20;
 
-const all = () => stored("sessionStorage", "deals") ?? [];
+const canRead = ({ deal, progress }) => typeof deal === "string" && Array.isArray(progress?.flips) && progress.flips.every(Number.isInteger);
+const all = () => storedList("sessionStorage", "deals", canRead);
 
 export const latestGame = () => all().at(-1);
 

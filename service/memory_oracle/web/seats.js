@@ -29,10 +29,17 @@ export function showScores(game) {
 export function result(game) {
   if (game.alone) return `Cleared in ${count(game.attempts.length, "attempt")}. ${againstPar(game)}`.trim();
   const points = scores(game);
-  const winners = game.names.filter((_, seat) => points[seat] === Math.max(...points));
-  const who = winners.length > 1 ? `${new Intl.ListFormat("en-GB").format(winners)} share the win` : `${winners[0]} ${winners[0] === YOU ? "win" : "wins"}`;
-  return `${game.progress.stopped ? "Stopped in a stalemate. " : ""}${who}, ${points.sort((a, b) => b - a).join("–")}.`;
+  return `${game.progress.stopped ? "Stopped in a stalemate. " : ""}${whoWins(game.names, points)}, ${points.sort((a, b) => b - a).join("–")}.`;
 }
+
+function whoWins(names, points) {
+  const winners = youFirst(names.filter((_, seat) => points[seat] === Math.max(...points)));
+  if (!points.some(Boolean)) return "Nobody wins";
+  if (winners.length > 1) return `${new Intl.ListFormat("en-GB").format(winners)} share the win`;
+  return winners[0] === YOU ? "You win" : `${winners[0]} wins`;
+}
+
+export const youFirst = (names) => [...names].sort((a, b) => (b === YOU) - (a === YOU));
 
 function againstPar({ par, attempts }) {
   if (!par) return "";

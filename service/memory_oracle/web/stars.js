@@ -2,6 +2,7 @@
 
 import { ask } from "./api.js";
 import { byId, count, element } from "./dom.js";
+import { whyPractice } from "./practice.js";
 
 const LEVELS = { 10: "Best play", 8: "Level 8", 6: "Level 6", 4: "Level 4", 2: "Level 2", 0: "Level 0" };
 /** The stars are those of this level's par. */
@@ -17,13 +18,14 @@ export async function askForPars({ deck, signal }, options) {
   return pars;
 }
 
-export function showStars({ attempts: { length: attempts } }, pars) {
+export function showStars({ attempts: { length: attempts }, progress }, pars) {
   const grades = pars.find((par) => par.level === STAR_LEVEL).stars;
   const [three, two] = grades.map((grade) => grade.attempts);
   // The page sets no move limit, so every finished game gets a star.
   const stars = grades.find((grade) => attempts <= grade.attempts)?.stars ?? 1;
   byId("stars-won").textContent = "★".repeat(stars).padEnd(3, "☆");
   byId("stars-won").setAttribute("aria-label", `${count(stars, "star")} out of 3`);
+  byId("stars-practice").textContent = whyPractice(progress) ? `These stars do not count, since ${whyPractice(progress)}.` : "";
   byId("stars-text").textContent = `Three stars take ${three} attempts or fewer, and two stars ${two} or fewer.`;
 
   // On a plain scale, the levels that forget most would leave no room for the rest.

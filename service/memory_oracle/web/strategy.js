@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { byId, count, element, report } from "./dom.js";
 import { HeatMap } from "./heatmap.js";
-import { address, disable, flag, onSubmit, readAddress, reportAddress } from "./options.js";
+import { address, disable, onSubmit, readAddress, reportAddress } from "./options.js";
 
 const MOVES = [
   { name: "pass", colour: "#d55e00", advice: "Pass: turn two cards that you already know." },
@@ -44,13 +44,20 @@ export function showStrategy(form) {
     reportAddress(form.elements[name], `can be at most ${most} ${why}. That is shown instead.`);
     form.elements[name].value = most;
   }
-  onSubmit(form, (values) => {
-    const faults = [...beyondLimits(values)];
-    for (const [name, most, why] of faults) flag(form.elements[name], `This can be at most ${most} ${why}.`);
-    if (faults.length) form.elements[faults[0][0]].focus();
-    else location.assign(addressOf(values));
-  });
-  showMaps(form, options).catch((error) => report(`The maps cannot be shown: ${error.message}`));
+  let asking;
+  const show = (values) => {
+    asking?.abort();
+    asking = new AbortController();
+    showMaps(form, values, asking.signal).catch((error) => error.code === "aborted" || report(`The maps cannot be shown: ${error.message}`));
+  };
+  const conflicts = (values) => Object.fromEntries([...beyondLimits(values)].map(([name, most, why]) => [name, `This can be at most ${most} ${why}.`]));
+  const showAnother = (values) => {
+    history.pushState(null, "", addressOf(values));
+    show(values);
+  };
+  onSubmit(form, showAnother, conflicts);
+  addEventListener("popstate", () => location.reload());
+  show(options);
 }
 
 const addressOf = (options) => address({ view: "strategy", ...options, lead: options.objective === "win" ? options.lead : "" });
@@ -66,10 +73,10 @@ function* beyondLimits(options) {
   if (Number(options.k) > known) yield ["k", (options.k = known), known === memory ? "with this memory" : "with this many pairs"];
 }
 
-async function showMaps(form, options) {
+async function showMaps(form, options, signal) {
   const { n, M, objective, lead } = options;
-  const pairs = Math.max(n, options.pairs);
-  const { rows } = await ask("table", { n: pairs, M, objective, lead: objective === "win" ? Number(lead) : null });
+  const pairs = Math.max(n, options.pairs, history.state?.pairs ?? 0);
+  const { rows } = await ask("table", { n: pairs, M, objective, lead: objective === "win" ? Number(lead) : null }, { signal });
   byId("maps").hidden = false;
   byId("value-title").textContent = GOALS[objective].title;
   const colourOfValue = valueScale(rows, objective);
@@ -81,24 +88,30 @@ async function showMaps(form, options) {
     onStep: (right, up) => listeners.onChoose(chosen.n + right, chosen.k + up),
   };
   const maps = [
-    new HeatMap(byId("move-map"), rows, (row) => MOVES[row.move].colour, listeners),
-    new HeatMap(byId("value-map"), rows, (row) => colourOfValue(row.value), listeners),
+    new HeatMap(byId("move-map"), rows, (row) => MOVES[row.move].colour, listeners, signal),
+    new HeatMap(byId("value-map"), rows, (row) => colourOfValue(row.value), listeners, signal),
   ];
 
+  function answer(row) {
+    const memory = /\d/.test(M) ? `a memory of ${count(Number(M), "card")} (M = ${Number(M)})` : "perfect recall";
+    const position = element("b", `${count(row.n, "pair")} left, ${count(row.k, "card")} known, with ${memory}.`);
+    return [position, ` ${MOVES[row.move].advice} ${GOALS[objective].worth(row.value)}`];
+  }
+
   function explain(row) {
-    const position = element("b", `${count(row.n, "pair")} left, ${count(row.k, "card")} known.`);
-    byId("cell").replaceChildren(position, ` ${MOVES[row.move].advice} ${GOALS[objective].worth(row.value)}`);
+    byId("cell").replaceChildren(...answer(row));
     for (const map of maps) map.mark(row);
   }
 
-  /** The map's size goes into the form and the address too, so that it stays. */
+  /** The map keeps its size through a reload, but not once the form asks for another. */
   function choose(n, k) {
     explain((chosen = byPosition.get(`${n},${k}`)));
-    for (const [name, value] of Object.entries({ n, k, pairs })) form.elements[name].value = value;
-    history.replaceState(null, "", addressOf({ ...options, n, k, pairs }));
+    for (const [name, value] of Object.entries({ n, k })) form.elements[name].value = value;
+    history.replaceState({ pairs }, "", addressOf({ ...options, n, k }));
   }
 
   explain(chosen);
+  byId("longest-cell").replaceChildren(...answer({ n: 8888, k: 8888, move: 1, value: -1e-12 }), " and a few more words");
   showKey("move-key", objective === "solo" ? MOVES.slice(2) : MOVES);
 }
 
@@ -119,6 +132,7 @@ function valueScale(rows, objective) {
 }
 
 function showKey(id, entries) {
+  byId(id).replaceChildren();
   for (const { name, colour } of entries) {
     byId(id).appendChild(element("li", name)).style.setProperty("--swatch", colour);
   }
