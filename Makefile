@@ -6,7 +6,7 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 # The tests start hundreds of interpreters, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run stack programs compiled test test-long test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
+.PHONY: run stack programs compiled test test-long test-firefox test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
 
 run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
 	@exec $(BIN)/memory-oracle serve $(ARGS)
@@ -27,6 +27,13 @@ test: programs compiled  ## Run the tests. Flags for pytest go in ARGS.
 
 test-long:  ## Run the tests with the larger samples that do not fit into CI's time.
 	LONG_TESTS=1 $(MAKE) test
+
+# Later versions of Playwright send a command that a stock Firefox does not know.
+test-firefox: compiled  ## Run the main tests of the game page in Firefox.
+	@scripts/need firefox-esr
+	$(BIN)/pip install --quiet --upgrade --target .tools/playwright playwright==1.62.0
+	PYTHONPATH=.tools/playwright TEST_IN_FIREFOX=1 $(BIN)/pytest -m 'not reads_requests' $(ARGS) \
+		tests/browser/test_playing.py tests/browser/test_results.py tests/browser/test_what_counts.py
 
 test-lowest: programs  ## Run the tests on the lowest versions that pyproject.toml allows.
 	$(PYTHON) -m venv --clear .tools/lowest

@@ -58,6 +58,8 @@ def test_a_bad_answer_gets_a_sign_within_two_seconds_and_a_retry(visit, front_en
         tap(page, *a_miss(board))
     page.clock.run_for(1900)
     expect(page.locator("#waiting")).to_contain_text("server")
+    if fault == "hangs":
+        page.clock.run_for(30_000)
     page.clock.resume()
     expect(page.locator("#status")).to_contain_text("no match")
     expect(page.locator("#waiting")).to_be_hidden()

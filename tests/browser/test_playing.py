@@ -143,6 +143,7 @@ def test_a_double_click_does_not_start_the_next_attempt(visit, front_end):
     assert states(page).count("up") == 2
 
 
+@pytest.mark.reads_requests
 def test_a_miss_stays_for_five_seconds_and_takes_one_call(visit, front_end):
     page, board = dealt(visit, front_end, "/?seed=1")
     page.clock.install(time=0)
@@ -160,6 +161,7 @@ def test_a_miss_stays_for_five_seconds_and_takes_one_call(visit, front_end):
     assert states(page).index("up") == front_end.rest.ask("play", sent[0])["played"][0]["position"]
 
 
+@pytest.mark.reads_requests
 def test_the_keyboard_the_labels_and_the_memory(visit, front_end):
     page = visit(front_end, "/?mode=solo&reveal=0")
     type_into(page, "seed", "1")
@@ -213,6 +215,7 @@ def test_a_bot_that_plays_by_a_rule_of_thumb_is_said_to(visit, front_end):
     expect(page.get_by_text("rule of thumb")).to_be_hidden()
 
 
+@pytest.mark.reads_requests
 def test_text_from_the_api_stays_text_and_a_rule_of_thumb_is_named(visit, front_end):
     def with_markup(route):
         advice = route.fetch().json() | {"explanation": "<i>tricky</i>", "basis": "heuristic"}

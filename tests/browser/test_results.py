@@ -51,6 +51,7 @@ def test_a_review_of_bots_does_not_say_you(visit, front_end):
     assert not re.search(r"\byou", page.inner_text("#review"), re.I)
 
 
+@pytest.mark.reads_requests
 @pytest.mark.parametrize("second_card", ["new_card", "take_pair"])
 def test_a_lucky_match_is_called_that_and_names_its_first_card(visit, front_end, second_card):
     page, board = dealt(visit, front_end, "/?level=9&deck=6&seed=1&reveal=0")

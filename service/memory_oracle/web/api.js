@@ -5,9 +5,11 @@ import { byId, focusTheView, next, sleep } from "./dom.js";
 import { stored } from "./storage.js";
 
 export const SLOW_MS = 1200;
-const FIRST_TIMEOUT_MS = 6000;
+/** The server may hold a request for 25 s while it solves a table. */
+const FIRST_TIMEOUT_MS = 30_000;
 const RETRY_SECONDS = 2;
 const SOLVING_SECONDS = 60;
+const SLOW = "Waiting for the server. The first game of a kind takes up to half a minute to work out.";
 
 const oracle = new Oracle(new URL(".", document.baseURI), { maxWaitMs: 0 });
 const waiting = new Map();
@@ -22,7 +24,7 @@ let keyEntered = null;
 export async function ask(operation, request, { signal, quiet = false } = {}) {
   const started = Date.now();
   const say = (message, mayRetry = false) => quiet || showWaiting(waiting.set(request, { message, mayRetry }));
-  const slow = setTimeout(() => waiting.has(request) || say("Waiting for the server…"), SLOW_MS);
+  const slow = setTimeout(() => waiting.has(request) || say(SLOW), SLOW_MS);
   try {
     for (let timeoutMs = FIRST_TIMEOUT_MS; ; ) {
       const sentKey = apiKey;
