@@ -28,5 +28,5 @@ def compiled_with_its_module(function: F) -> F:
     """
     for each in function.__globals__.values():
         if inspect.isfunction(each) and each.__module__ == function.__module__:
-            register_jitable(error_model="numpy")(each)
+            register_jitable(error_model="numpy", forceinline=True)(each)
     return compiled(function)

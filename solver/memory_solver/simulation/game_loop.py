@@ -135,6 +135,12 @@ def _forget_oldest_key(game: Game, mind: Mind) -> None:
     key = mind.newer[RING]
     _drop_key(mind, key)
     first, stop = game.first_of_key[key], game.first_of_key[U(key + 1)]
+    if (stop - first == 2) & (mind.known[key, 0] == 1) & (not game.sides):
+        # The usual case, and much quicker: one card of a pair.
+        card = U(first + (not _holds(game, mind, first)))
+        _move(game, mind, card, mind.new[0])
+        mind.new[0], mind.known[key, 0] = mind.new[0] + 1, 0
+        return
     mind.whole_keys -= _knows_a_group(game, mind, first)
     mind.known[key, 0] = mind.known[key, 1] = 0
     for index in range(first, stop):
