@@ -26,7 +26,7 @@ class Budget:
 
     @property
     def used_up(self) -> bool:
-        return self.spent >= self._limit
+        return self.left <= 0
 
     @property
     def left(self) -> float:

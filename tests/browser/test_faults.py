@@ -3,7 +3,17 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.page import CARDS, UP, YOUR_MOVE, a_miss, beside, dealt, tap, type_into
+from tests.support.page import (
+    CARDS,
+    UP,
+    YOUR_MOVE,
+    a_miss,
+    beside,
+    dealt,
+    stop_the_clock,
+    tap,
+    type_into,
+)
 from tests.support.processes import free_port
 
 
@@ -47,8 +57,7 @@ def test_a_bad_value_is_named_beside_its_field_and_stays_in_view(visit, front_en
 @pytest.mark.parametrize("fault", ["hangs", "fails"])
 def test_a_bad_answer_gets_a_sign_within_two_seconds_and_a_retry(visit, front_end, fault):
     page, board = dealt(visit, front_end, "/?seed=1", errors_expected=True)
-    page.clock.install(time=0)
-    page.clock.pause_at(1000)
+    stop_the_clock(page)
     page.route(
         "**/play",
         lambda route: fault == "hangs" or route.fulfill(status=500, body="<html>"),

@@ -16,6 +16,7 @@ from tests.support.page import (
     dealt,
     play_on,
     states,
+    stop_the_clock,
     tap,
     type_into,
 )
@@ -135,8 +136,7 @@ def test_a_hint_names_the_card_that_it_points_at(visit, front_end):
 
 def test_a_double_click_does_not_start_the_next_attempt(visit, front_end):
     page, board = dealt(visit, front_end, "/?seed=5&mode=solo")
-    page.clock.install(time=0)
-    page.clock.pause_at(1000)
+    stop_the_clock(page)
     tap(page, *a_miss(board))
     expect(page.locator("#status")).to_contain_text("no match")
     tap(page, a_miss(board)[1])
@@ -146,8 +146,7 @@ def test_a_double_click_does_not_start_the_next_attempt(visit, front_end):
 @pytest.mark.reads_requests
 def test_a_miss_stays_for_five_seconds_and_takes_one_call(visit, front_end):
     page, board = dealt(visit, front_end, "/?seed=1")
-    page.clock.install(time=0)
-    page.clock.pause_at(1000)
+    stop_the_clock(page)
     sent, (first, second) = [], a_miss(board)
     page.on("request", lambda request: sent.append(request.post_data_json))
     tap(page, first, first, second, 14)
@@ -245,8 +244,7 @@ def test_cards_named_at_once_show_nothing_until_the_last(visit, front_end, deck,
 
 def test_a_hint_pressed_during_a_reveal_comes_with_the_next_move(visit, front_end):
     page, board = dealt(visit, front_end, "/?mode=solo&seed=1")
-    page.clock.install(time=0)
-    page.clock.pause_at(1000)
+    stop_the_clock(page)
     tap(page, *a_miss(board))
     expect(page.locator("#status")).to_contain_text("no match")
     page.click("#hint")

@@ -37,6 +37,11 @@ def a_pair(board, first=0):
     return first, next(p for p, face in enumerate(board) if face == board[first] and p != first)
 
 
+def stop_the_clock(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+
+
 def states(page):
     return page.locator(CARDS).evaluate_all("cards => cards.map(card => card.dataset.state)")
 

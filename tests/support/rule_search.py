@@ -112,3 +112,17 @@ class RuleSearch:
 
     def _result(self, lead):
         return (lead > 0) - (lead < 0)
+
+
+def lying_cards(referee):
+    """The positions that still hold a card, and those cards as a search takes them."""
+    lying = [at for at, key in enumerate(referee.keys) if key and at not in referee.taken]
+    cards = tuple(
+        Card(
+            None if referee.keys[at] in referee.duds else referee.keys[at],
+            referee.sides[at] if referee.sides else 0,
+            at in referee.shown,
+        )
+        for at in lying
+    )
+    return lying, cards

@@ -74,7 +74,7 @@ class GrpcServer:
             ("grpc.http2.lookahead_bytes", 8 * 1024),
         ]
         self._runner = runner
-        self._moves: MoveCache[bytes] = MoveCache("grpc", runner.access, len)
+        self._moves = MoveCache("grpc", runner.access)
         self._server = grpc.aio.server(options=options)
         handlers: dict[str, Any] = {
             each.rpc: grpc.unary_unary_rpc_method_handler(self._handler(each))

@@ -41,7 +41,7 @@ class MoveEndpoint(Endpoint):
 
     def __init__(self, runner: Runner) -> None:
         super().__init__(runner, MOVE)
-        self._cache: MoveCache[bytes] = MoveCache("rest", runner.access, len)
+        self._cache = MoveCache("rest", runner.access)
 
     async def _respond(self, scope: Scope, receive: Receive) -> Response:
         if cached := self._cache.get(scope["query_string"], scope["headers"]):

@@ -80,7 +80,7 @@ class RedisStore(Store):
                 redis.zrem(EXPIRIES, *keys)
 
     def protect_old_records(self) -> None:
-        """Releases up to 2.0.0 gave records an expiry, and so let Redis evict them."""
+        """Releases before 2.0.0 gave records an expiry, and so let Redis evict them."""
         with self._link.client() as redis:
             for key in redis.scan_iter(f"{PREFIX}{RECORDS}*", count=1000):
                 if (seconds := redis.ttl(key)) > 0:

@@ -28,7 +28,7 @@ from memory_solver.players import oracle
 from tests.support.mixes import Mix
 from tests.support.play import game_at
 from tests.support.reference import EVERY_RULE
-from tests.support.rule_search import Card, RuleSearch
+from tests.support.rule_search import Card, RuleSearch, lying_cards
 from tests.support.samples import sample
 
 LEVEL_9 = Opponent()
@@ -73,15 +73,7 @@ def test_the_reference_replies_take_every_known_pair_at_once_and_leaving_one_can
 def searched_flips(mix, search):
     """The value of each card that may be chosen, as the small referee has the game."""
     referee, state = mix.referee, validate(mix.game).state
-    lying = [at for at, key in enumerate(referee.keys) if key and at not in referee.taken]
-    cards = tuple(
-        Card(
-            None if referee.keys[at] in referee.duds else referee.keys[at],
-            referee.sides[at] if referee.sides else 0,
-            at in referee.shown,
-        )
-        for at in lying
-    )
+    lying, cards = lying_cards(referee)
     lead = 2 * referee.scores[referee.on] - sum(
         score for player, score in enumerate(referee.scores) if player not in referee.gone
     )

@@ -24,7 +24,7 @@ from tests.support.attempt_search import AttemptSearch
 from tests.support.mixes import Mix
 from tests.support.people import DECKS, PAIRS, played
 from tests.support.reference import DATA
-from tests.support.rule_search import Card
+from tests.support.rule_search import lying_cards
 from tests.support.samples import sample
 
 CASES = json.loads((DATA / "together.json").read_text())["together"]
@@ -56,15 +56,7 @@ def test_a_search_over_every_attempt_agrees_under_any_mix_of_rules():
         objective = {1: "solo", 2: ("win", "margin")[seed % 2]}.get(players, "margin")
         search = AttemptSearch(mix.game, objective, players, against_level_9=players > 2)
         while len(mix.faces) <= 9 and len(mix.game.flips) < 14 and not referee.finished:
-            lying = [at for at, key in enumerate(referee.keys) if key and at not in referee.taken]
-            cards = tuple(
-                Card(
-                    None if referee.keys[at] in referee.duds else referee.keys[at],
-                    referee.sides[at] if referee.sides else 0,
-                    at in referee.shown,
-                )
-                for at in lying
-            )
+            lying, cards = lying_cards(referee)
             state = validate(mix.game).state
             lead = (2 * referee.scores[referee.on] - sum(referee.scores)) * (objective == "win")
             found = search.attempts(cards, lead, state.last_miss_seen_before and search.twins)
