@@ -8,6 +8,8 @@ type Seeded<Request> = Omit<Request, "seed"> & { seed?: number | bigint | null }
 
 export type PlayRequest = Schemas["PlayRequest"];
 export type PlayAnswer = Schemas["PlayAnswer"];
+export type ForecastRequest = Schemas["ForecastRequest"];
+export type ForecastAnswer = Schemas["ForecastAnswer"];
 export type ValidateRequest = Schemas["ValidateRequest"];
 export type ValidateAnswer = Schemas["ValidateAnswer"];
 export type AdviseRequest = Schemas["AdviseRequest"];
@@ -43,15 +45,17 @@ export class Oracle {
   constructor(url: string | { href: string }, options?: Given);
   /** Referees a game, then plays for its bots until a person is on. */
   play(body: Seeded<PlayRequest>, options?: Given): Promise<PlayAnswer>;
+  /** Who will win from here, and in how many attempts, between players who forget. */
+  forecast(body: Seeded<ForecastRequest>, options?: Given): Promise<ForecastAnswer>;
   /** Whether a game's flips are legal. An illegal flip is an answer, not an error. */
   validate(body: Seeded<ValidateRequest>, options?: Given): Promise<ValidateAnswer>;
   /** The next card to turn. */
   advise(body: Seeded<AdviseRequest>, options?: Given): Promise<AdviseAnswer>;
-  /** What each flip cost against best play. */
+  /** What each mistake cost. */
   review(body: Seeded<ReviewRequest>, options?: Given): Promise<ReviewAnswer>;
   /** How many attempts a board takes, for a player alone. */
   par(body: ParRequest, options?: Given): Promise<ParAnswer>;
-  /** A player's level of memory and their luck, from up to 200 games. */
+  /** A player's level and their luck, from up to 200 games. */
   rate(body: { games?: Seeded<Schemas["RatedGame"]>[] }, options?: Given): Promise<RateAnswer>;
   /** The best move with n pairs on the table and k cards in memory. */
   move(query: Query<"move">, options?: Given): Promise<Schemas["MoveAnswer"]>;

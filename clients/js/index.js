@@ -20,6 +20,7 @@ export class Oracle {
       sendPatiently(`${root}/v1/${path}`, body && toJson(body), { ...DEFAULTS, ...given(defaults), ...given(options) });
 
     this.play = (body, options) => call("play", body, options);
+    this.forecast = (body, options) => call("forecast", body, options);
     this.validate = (body, options) => call("validate", body, options);
     this.advise = (body, options) => call("advise", body, options);
     this.review = (body, options) => call("review", body, options);

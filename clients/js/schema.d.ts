@@ -21,6 +21,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/forecast": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Who will win, and in how many attempts, between players who forget */
+        post: operations["forecast"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/par": {
         parameters: {
             query?: never;
@@ -47,7 +64,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** A player's level of memory and their luck, from their games */
+        /** A player's level and their luck, from their games */
         post: operations["rate"];
         delete?: never;
         options?: never;
@@ -132,7 +149,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** What each flip cost against best play */
+        /** What each mistake cost */
         post: operations["review"];
         delete?: never;
         options?: never;
@@ -198,7 +215,7 @@ export interface components {
             objective: components["schemas"]["Objective"];
             /**
              * Value
-             * @description The position's value for this player, with best play. Null if the basis is `heuristic`.
+             * @description The position's value for the player, with best play. Null if the basis is heuristic.
              */
             value: number | null;
             basis: components["schemas"]["Basis"];
@@ -321,6 +338,11 @@ export interface components {
              */
             seed?: number | null;
             /**
+             * Levels
+             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             */
+            levels?: (number | null)[];
+            /**
              * M
              * @description How many keys a player remembers. Left out, it is perfect recall.
              */
@@ -340,6 +362,19 @@ export interface components {
             /** @description `once` never answers a pass with a pass, so a game always ends. Default: `"once"`. */
             passing?: components["schemas"]["Passing"];
         };
+        /** Aim */
+        Aim: {
+            /**
+             * Level
+             * @description For every bot, from here on. Null if the game is over, or too few play-outs finished.
+             */
+            level: number | null;
+            /**
+             * Chance
+             * @description What that level gives, with a draw as half a win. It is the nearest that any level can.
+             */
+            chance: number | null;
+        };
         /** Attempt */
         Attempt: {
             /** Player */
@@ -358,7 +393,17 @@ export interface components {
          */
         Attempts: {
             /** Mean */
-            mean: number;
+            mean: number | null;
+            /** Percentiles */
+            percentiles: components["schemas"]["Percentile"][];
+        };
+        /** AttemptsToCome */
+        AttemptsToCome: {
+            /**
+             * Mean
+             * @description null if too few play-outs finished.
+             */
+            mean: number | null;
             /** Percentiles */
             percentiles: components["schemas"]["Percentile"][];
         };
@@ -393,6 +438,21 @@ export interface components {
             passing?: components["schemas"]["Passing"];
             /** Player */
             player: number;
+        };
+        /** Chances */
+        Chances: {
+            /**
+             * Index
+             * @description How many of the game's flips and events had been made.
+             */
+            index: number;
+            /**
+             * Wins
+             * @description This and `draws` are as in a forecast.
+             */
+            wins: number[] | null;
+            /** Draws */
+            draws: number | null;
         };
         /**
          * Event
@@ -441,6 +501,167 @@ export interface components {
              */
             board?: (string | number | null)[] | (string | number | null)[][] | null;
         };
+        /** ForecastAnswer */
+        ForecastAnswer: {
+            /**
+             * Wins
+             * @description For each seat, the chance that it alone has the top score. This and the next three are null if too few play-outs finished.
+             */
+            wins: number[] | null;
+            /**
+             * Draws
+             * @description The chance of a shared top score.
+             */
+            draws: number | null;
+            /**
+             * Scores
+             * @description Each seat's mean score at the end.
+             */
+            scores: number[] | null;
+            /** @description Half the width of each chance's 95% confidence interval. */
+            ci95: components["schemas"]["Intervals"] | null;
+            /** @description By all seats together. One that has been begun counts too. */
+            attempts: components["schemas"]["AttemptsToCome"];
+            /** Within */
+            within: components["schemas"]["Within"][];
+            /**
+             * Levels
+             * @description Each seat's. Null for a bot with an M, and for a stranger whose memory is still untested.
+             */
+            levels: (number | null)[];
+            /**
+             * Games
+             * @description How many times the game was played out. Null if it is over.
+             */
+            games: number | null;
+            /**
+             * Unfinished
+             * @description The share of play-outs that reached the cap on attempts.
+             */
+            unfinished: number;
+            basis: components["schemas"]["ForecastBasis"];
+            /** @description null unless it was asked for. */
+            aim: components["schemas"]["Aim"] | null;
+        };
+        /**
+         * ForecastBasis
+         * @enum {string}
+         */
+        ForecastBasis: "solved" | "simulated" | "approximate";
+        /** ForecastRequest */
+        ForecastRequest: {
+            /** @description What makes cards match. The default is `identical`. */
+            match?: components["schemas"]["Match"] | null;
+            /**
+             * Board
+             * @description The deal by position. `""` is an empty cell.
+             */
+            board?: (string | number | null)[] | (string | number | null)[][] | null;
+            /**
+             * Size
+             * @description Instead of `board`: the number of cards, for a client that knows only what was turned.
+             */
+            size?: number | null;
+            /**
+             * Deck
+             * @description Instead of `board` or `size`: all the cards, in any order, for a deal that is secret.
+             */
+            deck?: (string | number)[] | null;
+            /**
+             * Columns
+             * @description The length of a row, for flips by `row` and `col` on a board that is not sent in rows.
+             */
+            columns?: number | null;
+            /**
+             * Packs
+             * @description How many copies of one playing card may exist. Default: `1`.
+             */
+            packs?: number;
+            /**
+             * Extra Turn
+             * @description Whether a match keeps the turn. Default: `true`.
+             */
+            extra_turn?: boolean;
+            /**
+             * Reveal Ms
+             * @description The least time from a miss to the next flip. `validate` and `play` check it where both
+             *     carry `at_ms`. Default: `5000`.
+             */
+            reveal_ms?: number;
+            /**
+             * Group Size
+             * @description How many cards make a match. Default: `2`.
+             */
+            group_size?: number;
+            /**
+             * Turn All
+             * @description Whether `group_size` cards are always turned, even after one that differs from the first.
+             *     The default is false, but true with `together`.
+             */
+            turn_all?: boolean | null;
+            /**
+             * Together
+             * @description Whether a player names all the cards of an attempt before seeing any. Default: `false`.
+             */
+            together?: boolean;
+            /**
+             * Sides
+             * @description 0 or 1 for each position. An attempt's second card must come from the other side.
+             */
+            sides?: (number | null)[] | (number | null)[][] | null;
+            /**
+             * Duds
+             * @description Faces that match nothing, not even their like. With `size`, list one for each dud card.
+             */
+            duds?: (string | number)[];
+            /**
+             * Jokers
+             * @description Whether jokers match one another. Default: `false`.
+             */
+            jokers?: boolean;
+            /**
+             * Preview
+             * @description Whether every card is shown before the first turn. Default: `false`.
+             */
+            preview?: boolean;
+            /**
+             * Players
+             * @description Default: `2`.
+             */
+            players?: number;
+            start?: components["schemas"]["Snapshot"] | null;
+            /**
+             * Flips
+             * @description Every flip and event since `start`.
+             */
+            flips?: (number | components["schemas"]["Flip"])[];
+            /**
+             * Turn
+             * @description Further flips that the player to move claims as one turn, whole or begun.
+             */
+            turn?: (number | components["schemas"]["Flip"])[];
+            /**
+             * Bots
+             * @description Whom `play` plays for. Every player without a bot is a person.
+             */
+            bots?: components["schemas"]["Bot"][];
+            /**
+             * Seed
+             * @description Makes `play` and `advise` give the same answer to the same request.
+             */
+            seed?: number | null;
+            /**
+             * Levels
+             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             */
+            levels?: (number | null)[];
+            /**
+             * Aim
+             * @description Asks for the level that all the bots should have from here on, so that the first seat
+             *     without a bot wins with this chance. A draw counts half.
+             */
+            aim?: number | null;
+        };
         /** GameRating */
         GameRating: {
             /** Level */
@@ -466,7 +687,7 @@ export interface components {
             attempts: number;
             /**
              * Attempts Skipped
-             * @description Further ones that were begun, and cut short by a `skip`.
+             * @description Further ones that were begun, and cut short by a skip.
              */
             attempts_skipped: number;
             /** Finished */
@@ -478,6 +699,15 @@ export interface components {
             pairs_left: number;
             /** @description Why this game adds nothing to `luck`. Null if it counts. */
             left_out_of_luck: components["schemas"]["LeftOut"] | null;
+            /** Flips Left Out Of Luck */
+            flips_left_out_of_luck: number;
+        };
+        /** Intervals */
+        Intervals: {
+            /** Wins */
+            wins: number[];
+            /** Draws */
+            draws: number;
         };
         /** KnownCard */
         KnownCard: {
@@ -491,11 +721,11 @@ export interface components {
          * @description Why a game adds nothing to luck.
          * @enum {string}
          */
-        LeftOut: "sent_twice" | "unknown_history" | "repeated_deal" | "not_shuffled";
+        LeftOut: "sent_twice" | "unknown_history" | "repeated_deal" | "not_shuffled" | "seen_by_another";
         /** Margin */
         Margin: {
             /** Mean */
-            mean: number;
+            mean: number | null;
             /**
              * Ci95
              * @description Half the width of the 95% confidence interval. Null for a single game.
@@ -575,9 +805,9 @@ export interface components {
         ParAnswer: {
             /**
              * Mean
-             * @description Attempts. An unfinished game counts at the cap.
+             * @description Attempts. Null if so many games reached the cap that it would be too low.
              */
-            mean: number;
+            mean: number | null;
             /** Percentiles */
             percentiles: components["schemas"]["Percentile"][];
             /** Within */
@@ -585,7 +815,7 @@ export interface components {
             basis: components["schemas"]["ParBasis"];
             /**
              * Games
-             * @description How many were simulated. Null if the basis is `solved`.
+             * @description How many were simulated. Null if the basis is solved.
              */
             games: number | null;
             /**
@@ -605,8 +835,7 @@ export interface components {
             stars: components["schemas"]["Stars"][];
             /**
              * Samples
-             * @description Games, with a letter for each attempt: `+` matched, `-` missed on cards that were all new,
-             *     and `x` missed with a card seen before. Fewer than were asked for if they are very long.
+             * @description Games with a letter for each attempt: + matched, - missed on cards that were all new, and x missed with a card seen before. There are fewer than were asked for if they are very long.
              */
             samples?: string[];
         };
@@ -730,7 +959,7 @@ export interface components {
             player: number;
             /**
              * Turn
-             * @description As in `seen_turns`.
+             * @description As in `seen_turns`. Null is the turn in progress.
              */
             turn: number;
         };
@@ -755,26 +984,30 @@ export interface components {
              */
             attempts: number | null;
         };
-        /**
-         * PlayAnswer
-         * @description The verdict on the game after the bots have played.
-         */
+        /** PlayAnswer */
         PlayAnswer: {
             /** Legal */
             legal: boolean;
             violation: components["schemas"]["Violation"] | null;
             /** Attempts */
             attempts: components["schemas"]["Attempt"][];
+            /** @description The table after the last legal flip. */
             state: components["schemas"]["State"];
-            /** Pairs Left */
+            /**
+             * Pairs Left
+             * @description The matches that are still to be made.
+             */
             pairs_left: number;
             /** Finished */
             finished: boolean;
-            /** Winners */
+            /**
+             * Winners
+             * @description Everyone still playing who has the top score, once the game is finished. A player alone has won only if no match is left.
+             */
             winners: number[];
             /**
              * Played
-             * @description The bots' flips in order. Add their positions to your `flips`.
+             * @description The bots' flips in order. Add their positions to the game's flips.
              */
             played: components["schemas"]["PlayedFlip"][];
         };
@@ -880,6 +1113,11 @@ export interface components {
              * @description Makes `play` and `advise` give the same answer to the same request.
              */
             seed?: number | null;
+            /**
+             * Levels
+             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             */
+            levels?: (number | null)[];
         };
         /** PlayedFlip */
         PlayedFlip: {
@@ -952,7 +1190,7 @@ export interface components {
             player: number;
             /**
              * Cost
-             * @description Null if no flip was judged.
+             * @description Of the player's flips that are judged by this `objective`. Null if no flip has one.
              */
             cost: number | null;
             /**
@@ -974,35 +1212,60 @@ export interface components {
             mistakes: number;
             /**
              * Accuracy
-             * @description From 0 to 1, where 1 is a game without a mistake. Null if no attempt was judged.
+             * @description The share of attempts without a mistake. Null if no attempt was judged.
              */
             accuracy: number | null;
+            /** @description The review's. It is `solo` for a player who lost nothing until all the others had left. */
+            objective: components["schemas"]["Objective"];
         };
-        /**
-         * RateAnswer
-         * @description For all the games together.
-         */
+        /** RateAnswer */
         RateAnswer: {
-            /** Level */
+            /**
+             * Level
+             * @description From 0 to 9: the level whose bot does as well as they did. Null if nothing tested them.
+             */
             level: number | null;
-            /** Low */
+            /**
+             * Low
+             * @description With `high`, a 90% interval.
+             */
             low: number | null;
             /** High */
             high: number | null;
-            /** Chances */
+            /**
+             * Chances
+             * @description The attempts in which the cards to finish a match had been seen.
+             */
             chances: number;
-            /** Recalled */
+            /**
+             * Recalled
+             * @description How many of those matched.
+             */
             recalled: number;
-            /** Luck */
+            /**
+             * Luck
+             * @description At least 1. An honest player, however good, reaches x at most once in x times.
+             */
             luck: number;
-            /** Blind Matches */
+            /**
+             * Blind Matches
+             * @description Never-seen cards that matched the face-up one.
+             */
             blind_matches: number;
-            /** Blind Matches Expected */
+            /**
+             * Blind Matches Expected
+             * @description How many of those chance gives.
+             */
             blind_matches_expected: number;
             /** Games Left Out Of Luck */
             games_left_out_of_luck: number;
             /** Games */
             games: components["schemas"]["GameRating"][];
+            /**
+             * Flips Left Out Of Luck
+             * @description Guesses that add nothing to `luck`, as on a card that another player had peeked at.
+             */
+            flips_left_out_of_luck: number;
         };
         /** RateRequest */
         RateRequest: {
@@ -1115,6 +1378,11 @@ export interface components {
              */
             seed?: number | null;
             /**
+             * Levels
+             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             */
+            levels?: (number | null)[];
+            /**
              * Player
              * @description The seat of the person who is rated. The default is the first without a bot.
              */
@@ -1133,6 +1401,13 @@ export interface components {
             flips: components["schemas"]["ReviewedFlip"][];
             /** Totals */
             totals: components["schemas"]["PlayerTotal"][];
+            /** @description Of the costs: `solved` against best play, and otherwise as in a forecast. */
+            basis: components["schemas"]["ForecastBasis"];
+            /**
+             * Forecasts
+             * @description At the start, and after each whole attempt. Empty in a review against best play.
+             */
+            forecasts: components["schemas"]["Chances"][];
         };
         /**
          * ReviewRequest
@@ -1240,6 +1515,11 @@ export interface components {
              */
             seed?: number | null;
             /**
+             * Levels
+             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             */
+            levels?: (number | null)[];
+            /**
              * M
              * @description How many keys a player remembers. Left out, it is perfect recall.
              */
@@ -1261,11 +1541,6 @@ export interface components {
         };
         /** ReviewedFlip */
         ReviewedFlip: {
-            /**
-             * Index
-             * @description Its place in the request's `flips` and then `turn`, where events count too.
-             */
-            index: number;
             /** Player */
             player: number;
             /** Position */
@@ -1274,18 +1549,38 @@ export interface components {
             best: components["schemas"]["Reason"];
             /**
              * Best Position
-             * @description A card that would have been best. Null where any new card would.
+             * @description A card that would have been best. Null where any new card would, or any card at all.
              */
             best_position: number | null;
             /**
              * Cost
-             * @description The value lost, before the card showed its face. Null where no solved model applies.
+             * @description The value lost, before the card showed its face. Null where it cannot be worked out.
              */
             cost: number | null;
-            /** Overlooked Pair */
+            /**
+             * Overlooked Pair
+             * @description True for at most one flip of an attempt, and for none of one that matched.
+             */
             overlooked_pair: boolean;
             /** Comment */
             comment: string | null;
+            /**
+             * Index
+             * @description Its place in the game's `flips` and then `turn`, where events count too.
+             */
+            index: number;
+            /** @description What `cost` measures: the review's objective, or `solo` once all the others have left. */
+            objective: components["schemas"]["Objective"];
+            /**
+             * Taken By
+             * @description Who took an overlooked match in the end. Null if nobody has, and against best play.
+             */
+            taken_by: number | null;
+            /**
+             * Taken At
+             * @description The `index` of the flip that completed it.
+             */
+            taken_at: number | null;
         };
         /** SeenCard */
         SeenCard: {
@@ -1300,17 +1595,17 @@ export interface components {
              * Wins
              * @description For each seat, the games in which it alone had the top score.
              */
-            wins: number[];
+            wins: number[] | null;
             /**
              * Draws
              * @description A shared top score, however the game ended.
              */
-            draws: number;
+            draws: number | null;
             /**
              * Stalemates
              * @description Games that ended on two passes in a row, whatever the score.
              */
-            stalemates: number;
+            stalemates: number | null;
         };
         /** Simulation */
         Simulation: {
@@ -1528,17 +1823,17 @@ export interface components {
              * Wins
              * @description For each seat, the games in which it alone had the top score.
              */
-            wins: number[];
+            wins: number[] | null;
             /**
              * Draws
              * @description A shared top score, however the game ended.
              */
-            draws: number;
+            draws: number | null;
             /**
              * Stalemates
              * @description Games that ended on two passes in a row, whatever the score.
              */
-            stalemates: number;
+            stalemates: number | null;
             /** Games */
             games: number;
             /** @description The first seat's groups, minus the mean of the others'. */
@@ -1547,7 +1842,8 @@ export interface components {
             ci95: components["schemas"]["Shares"];
             /**
              * Cut Off
-             * @description Games stopped at the cap on attempts. They count at their standing score.
+             * @description Games stopped at the cap on attempts. A mean or a share that they would move beyond its
+             *     interval is null.
              */
             cut_off: number;
             /**
@@ -1580,11 +1876,8 @@ export interface components {
              * @description Default: `false`.
              */
             face_up_seen_before?: boolean;
-            /**
-             * Last Miss Seen Before
-             * @description Default: `false`.
-             */
-            last_miss_seen_before?: boolean;
+            /** Last Miss Seen Before */
+            last_miss_seen_before?: boolean | null;
             /** Last Miss At Ms */
             last_miss_at_ms?: number | null;
             /**
@@ -1614,6 +1907,8 @@ export interface components {
             ended?: boolean;
             /** Named */
             named?: components["schemas"]["SeenCard"][];
+            /** Face Up Ages */
+            face_up_ages?: number[];
         };
         /** Stars */
         Stars: {
@@ -1630,10 +1925,7 @@ export interface components {
              */
             chance: number | null;
         };
-        /**
-         * State
-         * @description The table after the last legal flip.
-         */
+        /** State */
         State: {
             /**
              * Player
@@ -1651,14 +1943,14 @@ export interface components {
             face_up: number | null;
             /**
              * Seen
-             * @description Every position that everyone has seen, once, by its latest flip, oldest first.
+             * @description Every position ever in view, once, by its latest flip, oldest first.
              */
             seen: components["schemas"]["KnownCard"][];
             /** Face Up Seen Before */
             face_up_seen_before: boolean;
             /**
              * Last Miss Seen Before
-             * @description The last attempt was a miss on cards that had all been seen before: a pass.
+             * @description The last attempt was a miss on cards that had all been seen before: a pass. If a snapshot does not say, no bot passes until an attempt has been made.
              */
             last_miss_seen_before: boolean;
             /** Last Miss At Ms */
@@ -1679,7 +1971,7 @@ export interface components {
             round: number;
             /**
              * Seen Turns
-             * @description For each of `seen`, the turn in which it was last in view. A level forgets by it.
+             * @description For each of `seen`, the turn in which it was last in view: round * players + player.
              */
             seen_turns: number[];
             /**
@@ -1689,19 +1981,24 @@ export interface components {
             peeks: components["schemas"]["Peek"][];
             /**
              * Never Seen
-             * @description How many lying cards are known not to have been shown to anyone.
+             * @description How many lying cards are known not to have been shown to anyone. It tells a whole `seen` from one that was cut short.
              */
             never_seen: number;
             /**
              * Ended
-             * @description Whether an `end` event has ended the game.
+             * @description Whether the app has ended the game.
              */
             ended: boolean;
             /**
              * Named
-             * @description With `together`, the faces of the attempt in progress. Keep them from the players.
+             * @description With `together`, the faces of the attempt in progress. Nobody has been shown them yet.
              */
             named: components["schemas"]["KnownCard"][];
+            /**
+             * Face Up Ages
+             * @description For each face-up card: how many turns before its flip the player had seen it, or -1.
+             */
+            face_up_ages: number[];
         };
         /**
          * Strategy
@@ -1731,6 +2028,7 @@ export interface components {
             violation: components["schemas"]["Violation"] | null;
             /** Attempts */
             attempts: components["schemas"]["Attempt"][];
+            /** @description The table after the last legal flip. */
             state: components["schemas"]["State"];
             /**
              * Pairs Left
@@ -1741,8 +2039,7 @@ export interface components {
             finished: boolean;
             /**
              * Winners
-             * @description Everyone still playing who has the top score, once the game is finished. A player alone has
-             *     won only if no match is left.
+             * @description Everyone still playing who has the top score, once the game is finished. A player alone has won only if no match is left.
              */
             winners: number[];
         };
@@ -1848,6 +2145,11 @@ export interface components {
              * @description Makes `play` and `advise` give the same answer to the same request.
              */
             seed?: number | null;
+            /**
+             * Levels
+             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             */
+            levels?: (number | null)[];
         };
         /** Violation */
         Violation: {
@@ -1874,7 +2176,7 @@ export interface components {
             attempts: number;
             /**
              * Chance
-             * @description Of finishing within that many attempts.
+             * @description Of finishing within that many.
              */
             chance: number;
         };
@@ -1918,6 +2220,84 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["PlayAnswer"];
+                };
+            };
+            /** @description The API key is missing or wrong. */
+            401: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description There is no such thing. */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description A newer release wrote this simulation, and this one cannot read it. */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request is past a limit on size or work. */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description The request cannot be answered as it stands. */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description Not yet: ask again after `Retry-After` seconds. */
+            503: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    forecast: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ForecastRequest"];
+            };
+        };
+        responses: {
+            /** @description The answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForecastAnswer"];
                 };
             };
             /** @description The API key is missing or wrong. */

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from enum import StrEnum
 from numbers import Real
 from typing import Any, TypeVar
@@ -28,6 +30,21 @@ class GameFinished(InputError):
 
 class TooMuchWork(InputError):
     """The question needs more than its budget."""
+
+
+@contextmanager
+def within_field(field: str) -> Iterator[None]:
+    """An error about one of its parts names the whole path, such as bots[1].level."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{field}.{error.field}", error.message) from None
+
+
+def required(given: Mapping[str, Any], name: str, place: str = "") -> Any:
+    if name not in given:
+        raise InputError(place + name, "this field is required; add it")
+    return given[name]
 
 
 def quoted(text: str) -> str:

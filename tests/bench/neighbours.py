@@ -34,6 +34,13 @@ def _costly():
         "a review that searches": post(
             "review", {"board": board, "flips": casual, "opponent": {"M": 5}}
         ),
+        "the longest forecasts": post(
+            "forecast", {"size": 4000, "players": 16, "levels": [0] * 16}
+        ),
+        "forecasts with an aim, of 52 cards": post(
+            "forecast", {"board": board, "flips": casual[:200], "bots": two_bots[1:], "aim": 0.5}
+        ),
+        "a review as played, of 52 cards": post("review", {"board": board, "flips": casual}),
         "a review of the largest game": post("review", {"board": large, "flips": misses}),
         "the largest game, validated": post(
             "validate", {"board": large, "flips": misses, "reveal_ms": 0}
@@ -75,6 +82,7 @@ def neighbours(launch):
     with on_core(CORES[0]):
         server = launch.front_end()
     server.rest.ask_patiently("advise", {"size": 52, "opponent": {"M": 5}})
+    server.rest.ask_patiently("forecast", {"size": 4})
     post, bodies = (
         poster(server),
         itertools.cycle(itertools.chain(*map(calls_of_a_game, range(200)))),

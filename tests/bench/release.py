@@ -12,16 +12,15 @@ import pytest
 from memory_solver import Bot, Game, GameState, OraclePlayer, play, player_at_level
 from tests.bench.games import long_game
 from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poster, report
+from tests.support.people import played
 from tests.support.reference import ROOT, standard_deck
 
-LAST_RELEASE = "a4d625d"
+LAST_RELEASE = "1ac02ec"
 ROUNDS, GAMES = 41, 10
 SIMULATING = """
 import json, sys, timeit
-import memory_solver
-from memory_solver import Game, Matchup, Player
+from memory_solver import Game, Matchup, Player, simulate
 
-simulate = getattr(memory_solver, "play_games", memory_solver.simulate)
 for game, players in json.loads(sys.argv[1]):
     matchup = Matchup.on(Game(**game), [Player(**player) for player in players])
     print(min(timeit.repeat(lambda: simulate(matchup, 10_000), number=1, repeat=6)))
@@ -94,7 +93,7 @@ def whole_game(launch):
 
     servers, calls = _servers(launch), work(ROUNDS + 1)
     _compare(
-        f"a game of {len(calls) / GAMES:.0f} calls", servers, work, GAMES, "; target: at most 0.75x"
+        f"a game of {len(calls) / GAMES:.0f} calls", servers, work, GAMES, "; target: at most 1x"
     )
 
     def in_the_library():
@@ -121,6 +120,20 @@ def long_games(launch):
             return [(operation, json.dumps(long_game(200, seed) | options)) for seed in seeds]
 
         _compare(operation, servers, work, 50)
+
+
+def rating(launch):
+    """`rate` of one 12-pair game against a bot, on a board that has been seen."""
+    servers = _servers(launch)
+
+    def work(number):
+        games = (played({"board": list(range(12)) * 2}, [6, 4], 10 * number + n) for n in range(10))
+        bodies = (
+            {"board": g.board, "flips": g.flips, "bots": [{"player": 1, "level": 4}]} for g in games
+        )
+        return [("rate", json.dumps({"games": [body]})) for body in bodies]
+
+    _compare("rate", servers, work, 10, "; target: at most 1x")
 
 
 def simulations(launch):

@@ -4,9 +4,10 @@ import itertools
 import json
 import random
 import statistics
+from dataclasses import replace
 from functools import partial
 
-from memory_solver import Game, Matchup, Objective, Player, rate, simulate, validate
+from memory_solver import Bot, Game, Matchup, Objective, Player, rate, simulate, validate
 from memory_solver.analysis.par_spec import ParSpec
 from memory_solver.game.setup import SetUp
 from memory_solver.models.every_rule.model import EveryRuleSpec
@@ -61,7 +62,7 @@ def together(_):
         longer, usual = (simulate(each, 20_000).attempts.mean for each in matchups)
         report("by attempts, since its games are longer", f"{base / ours * longer / usual:.2f}x")
         for level in (0, 6, 10):
-            specs = (ParSpec.of(SetUp.of_pairs(26), Style(level), count) for count in (1000, 0))
+            specs = (ParSpec.of(SetUp.of_pairs(26), Style.of(level), count) for count in (1000, 0))
             ours, base = best_seconds(*map(solving, specs))
             ratio = f"{ours / base:.2f}x the time without; target: 1.5x"
             report(f"a par at level {level} with 1,000 samples", f"{1000 * ours:.0f} ms", ratio)
@@ -74,9 +75,12 @@ def solving(spec):
 def ratings(launch):
     """The server's CPU time to rate one 12-pair game against a bot, against validating it."""
     games = [played({"board": list(range(12)) * 2}, [6, 4], seed) for seed in range(400)]
-    documents = [{"board": game.board, "flips": game.flips} for game in games]
+    games = [replace(game, bots=[Bot(1, 4)]) for game in games]
+    bots = [{"player": 1, "level": 4}]
+    documents = [{"board": game.board, "flips": game.flips, "bots": bots} for game in games]
     with on_core(CORES[0]):
         server = launch.front_end()
+    server.rest.ask_patiently("rate", {"games": documents[:1]})
     post = poster(server)
 
     def cpu_for(operation, bodies):
@@ -95,7 +99,7 @@ def ratings(launch):
     started = cpu_seconds(server)
     server.rest.refusal("rate", {"games": [too_long] * 200})
     report("refusing 194,000 flips", f"{cpu_seconds(server) - started:.2f} s", "target: 0.5 s")
-    report("over REST", f"{1000 * min(rounds)[0]:.1f} ms", f"{ratio:.1f}x; target: 14x, aim 5x")
+    report("over REST", f"{1000 * min(rounds)[0]:.1f} ms", f"{ratio:.1f}x")
     ours, base = best_seconds(
         lambda: [rate([g]) for g in games], lambda: list(map(validate, games)), rounds=2
     )
@@ -113,7 +117,7 @@ def calibration(_):
         for seed in range(0, 8 * 60, 8):
             level = rng.uniform(2, 8)
             found = rate(
-                [played(deck, [level, *others], seed + n, preview=preview) for n in range(8)]
+                [played(deck, [level, *others], seed + n, 0, preview, True) for n in range(8)]
             )
             errors.append(found.level - level)
             held += found.low <= level <= found.high
@@ -123,7 +127,15 @@ def calibration(_):
 
 
 def habits(_):
-    """How far people with habits are read outside the fair range, at levels 3, 5 and 7."""
-    for name, habit in itertools.product(("pairs", "triples", "fours"), HABITS):
-        offs = [reading(habit, level, DECKS[name], people=4)[1] for level in (3, 5, 7)]
-        report(f"{name}, {habit.__name__}", " ".join(f"{off:+.1f}" for off in offs), "target: 0.7")
+    """Readings from eight games, against the level that gets the same results."""
+    boards = (("pairs", (2, 5, 8), 4), ("triples", (3, 5, 7), 5), ("fours", (5, 7), 5))
+    for (name, levels, bot), alone in itertools.product(boards, (True, False)):
+        found = []
+        for habit in HABITS:
+            own = [reading(habit, n, DECKS[name], None if alone else bot, 25) for n in levels]
+            report(f"{name}, {habit.__name__}", " ".join(f"{each.off:+.2f}" for each in own))
+            found += own
+        offs, held = [abs(each.off) for each in found], statistics.mean(each.held for each in found)
+        beyond = f"{sum(off > 0.4 for off in offs)} of {len(offs)} beyond 0.4; held {held:.0%}"
+        what = f"{name}, {'alone' if alone else f'against level {bot}'}: mean and worst"
+        report(what, f"{statistics.mean(offs):.2f} {max(offs):.2f}", beyond)

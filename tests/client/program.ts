@@ -22,7 +22,7 @@ export async function play(url: string, apiKey: string): Promise<number[]> {
     (await oracle.move({ n: 26, k: 5, M: 7 })).move,
     (await oracle.table({ n: 1 })).rows.length,
     (await oracle.getSimulation(simulation)).request.games,
-    (await oracle.par({ board, preview: true })).mean,
+    (await oracle.par({ board, preview: true })).mean ?? 0,
     (await oracle.rate({ games: [{ board, flips: [{ event: "show" }, 0, 4] }] })).recalled,
   ];
 }

@@ -1,4 +1,5 @@
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -52,9 +53,21 @@ def test_a_slow_table_shows_progress_and_is_then_kept(launch):
 
 
 def test_a_review_for_people(launch):
-    result = launch.cli("review", "-", stdin=json.dumps(BOARD | {"flips": [0, 1, 2, 3]}))
+    result = launch.cli(
+        "review", "-", stdin=json.dumps(BOARD | {"flips": [0, 1, 2, 3], "levels": [9, 9]})
+    )
     assert "4.0000  A known pair was overlooked." in result.stdout
     assert "Player 1: cost 4.0000 (margin) over 2 judged flips" in result.stdout
+
+
+def test_a_forecast_for_people(launch):
+    game = {"size": 24, "levels": [6, None], "bots": [{"player": 1, "level": 4}]}
+    lines = launch.cli("forecast", "-", "--aim", "0.75", stdin=json.dumps(game)).stdout.splitlines()
+    assert re.fullmatch(
+        r"Player 0 \(level 6\): wins 8\d\.\d% \+/- 1\.\d%, with 8\.\d on average\.", lines[0]
+    )
+    assert re.fullmatch(r"Bots of level 4\.\d+ give a chance of 75%\.", lines[-2])
+    assert lines[-1] == "From 2,000 games (simulated)."
 
 
 def test_a_table_has_no_limit_on_rows(launch):

@@ -1,12 +1,16 @@
 """What an app sent to `play` gets one verdict, from every operation and in every way of asking."""
 
 import json
+import re
 
 import pytest
 
-from memory_solver import Game, InputError, validate
+import memory_solver
+from memory_oracle.schemas.answers import as_json
+from memory_solver import Game, InputError, forecast, validate
 from tests.support.clients import without_nulls
 from tests.support.processes import eventually
+from tests.support.reference import ROOT
 
 GAME = {"board": list("abcabc"), "flips": [0, 1, 3, 0]}
 SENT_TO_PLAY = GAME | {"bots": [{"player": 1, "level": 4}], "seed": 7}
@@ -26,11 +30,48 @@ def ask(request, front_end, launch):
     return ask
 
 
-@pytest.mark.parametrize("operation", ["validate", "advise", "review", "rate"])
-def test_bots_seed_and_turn_are_taken_everywhere(ask, operation):
-    expected = ask(operation, GAME | {"seed": 7})
-    assert ask(operation, SENT_TO_PLAY) == expected
-    assert ask(operation, SENT_TO_PLAY | {"flips": [0, 1], "turn": [3, 0]}) == expected
+@pytest.mark.parametrize("operation", ["validate", "advise", "forecast", "review", "rate"])
+def test_bots_levels_seed_and_turn_are_taken_everywhere(ask, operation):
+    whole = SENT_TO_PLAY | {"levels": [5.5, None]}
+    expected = ask(operation, whole)
+    assert ask(operation, whole | {"flips": [0, 1], "turn": [3, 0]}) == expected
+    if operation in ("validate", "advise"):
+        assert ask(operation, GAME | {"seed": 7}) == expected
+
+
+def test_every_way_of_asking_gives_the_librarys_forecast(ask):
+    body = SENT_TO_PLAY | {"players": 3, "levels": [6, None, None], "aim": 0.4}
+    found = ask("forecast", body)
+    assert found == without_nulls(json.loads(json.dumps(as_json(forecast(Game(**body))))))
+    assert (found["levels"], found["aim"].keys()) == ([6, 4, None], {"level", "chance"})
+
+
+@pytest.mark.parametrize(
+    ("fields", "start"),
+    [
+        ({"levels": [5]}, "levels: there are 1 for 2"),
+        ({"levels": [5, 11]}, "levels[1]: 11 is too large; give 10 or less"),
+        ({"levels": [None, 4]}, "levels[1]: player 1 has a bot"),
+        ({"aim": 75}, "aim: 75 is too large; give 1 or less"),
+        ({"aim": 0.5, "bots": []}, "aim: no bot is playing"),
+    ],
+)
+def test_a_bad_forecast_is_refused_with_its_cure(front_end, fields, start):
+    for client in (front_end.rest, front_end.grpc):
+        assert client.refusal("forecast", SENT_TO_PLAY | fields).detail.startswith(start)
+
+
+def test_the_library_gives_the_services_answer_to_every_body_in_the_docs(front_end):
+    pages = "".join(page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")])
+    asked = re.findall(
+        r"/v1/(play|validate|advise|review|forecast|par|rate)\s\\?\s*-d '(.*)'", pages
+    )
+    assert len(asked) > 25
+    for operation, text in asked:
+        body = json.loads(text) | ({} if operation in ("par", "rate") else {"seed": 1})
+        games = [Game(**each) for each in body["games"]] if operation == "rate" else Game(**body)
+        ours = json.dumps(as_json(getattr(memory_solver, operation)(games)))
+        assert json.loads(ours) == front_end.rest.ask_patiently(operation, body), text
 
 
 def test_an_unknown_field_is_still_refused(front_end):
@@ -84,7 +125,7 @@ def test_an_ended_game(ask):
     assert (rated["finished"], rated["pairs_left"]) == (True, 2)
 
 
-@pytest.mark.parametrize("operation", ["validate", "advise", "review", "rate"])
+@pytest.mark.parametrize("operation", ["validate", "advise", "forecast", "review", "rate"])
 def test_a_deck_is_answered_as_its_board_is(ask, operation):
     board = list("abaaba")
     game = {"flips": [{"position": at, "card": board[at]} for at in (0, 1, 2, 3, 4)], "seed": 1}

@@ -69,7 +69,7 @@ CURES = [
         ({"board": [[{"id": 1}]]}, "board[0][0]: this is a card object"),
         ({"board": ["FOX", "fox", "owl", "owl"]}, "letter case counts"),
         ({"board": ["Fox", "fox", "fox"], "group_size": 3}, "letter case counts"),
-        ({"board": [None, "b", None, "b"], "start": {"taken": [0, 2]}}, "in start.seen"),
+        ({"board": [None, "b", None, "b"], "start": {"taken": [0, 2]}}, "start.scores"),
         ({"size": None}, "size: it is null"),
         ({"Board": None, "flips": [0]}, "board: it is null"),
         ({"board": []}, "board: there are no cards"),

@@ -15,6 +15,7 @@ OPERATIONS = {
     "advise": ("POST", "/v1/advise", "Advise"),
     "play": ("POST", "/v1/play", "Play"),
     "review": ("POST", "/v1/review", "Review"),
+    "forecast": ("POST", "/v1/forecast", "Forecast"),
     "par": ("POST", "/v1/par", "Par"),
     "rate": ("POST", "/v1/rate", "Rate"),
     "create_simulation": ("POST", "/v1/simulations", "CreateSimulation"),
@@ -89,6 +90,8 @@ class Grpc(Client):
 def _for_protobuf(value, name=""):
     if name in ("flips", "turn") and isinstance(value, list):
         value = [flip if isinstance(flip, dict) else {"position": flip} for flip in value]
+    if name == "levels":
+        return [{"level": level} for level in value]
     if name == "board":
         return ["" if card is None else str(card) for card in value]
     if isinstance(value, dict):
@@ -106,6 +109,8 @@ def _as_json(message):
             value = None
         elif field.message_type:
             value = _as_json(value)
+        if field.name == "levels":
+            value = [seat["level"] for seat in value]
         document["M" if field.name == "m" else field.name] = value
     return document
 

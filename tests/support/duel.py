@@ -23,7 +23,7 @@ def win_players_edge(pairs, capacity, starter):
 
     def move(n, k, lead, mover, after_pass):
         if mover == MARGIN:
-            return Move(for_margin.moves[n, k])
+            return Move(for_margin.moves[n, k, 0])
         return Move(
             to_win.moves[n, k, lead_column(to_win.spec.largest_lead, lead), int(after_pass)]
         )

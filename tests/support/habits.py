@@ -1,12 +1,19 @@
-"""People who have a level's memory and habits of their own. They use none of our players."""
+"""People with memories and habits of their own. They use none of our players."""
 
+import ast
 import random
-import statistics
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from memory_solver import Game, par, rate, validate
+from memory_solver import Game, Matchup, Player, rate, simulate, validate
+from tests.support.people import shuffled
 from tests.support.referee import Referee
+
+LEVELS = np.arange(0, 9.1, 0.5).tolist()
+FURTHER_GAMES = 40, 200
+"""Alone, and against a bot."""
 
 
 class Person:
@@ -25,7 +32,7 @@ class Person:
         self.turned.append(position)
 
     def choose(self, table):
-        self.table, self.legal = table, table.legal_flips()
+        self.table, self.legal = table, table.face_down()
         self.known = [at for at in self.legal if at in self.memory and not self.is_dud(at)]
         self.new = [at for at in self.legal if at not in self.memory]
         return self.rng.choice(self.take() or self.otherwise() or self.known)
@@ -136,21 +143,81 @@ class MisTaps(TurnsAnyPartner):
         return self.now_and_then(0.08, self.legal) or super().take()
 
 
-HABITS = [TurnsAnyPartner, *TurnsAnyPartner.__subclasses__(), RetriesTheLastCard]
+class HasFewSlots(Person):
+    """Never forgets with time, but holds only the last few cards: as many as their level."""
+
+    def start_turn(self):
+        pass
+
+    def see(self, position):
+        super().see(position)
+        lying = (at for at in reversed(self.turned) if at not in self.taken)
+        self.memory = set()
+        for at in lying:
+            if len(self.memory | {at}) > self.level:
+                break
+            self.memory.add(at)
 
 
-def game_of(habit, level, deck, seed, company=(), most_flips=600):
-    """A REST body, in which this person has seat 0."""
-    rng, cards = random.Random(seed), deck["board"]
-    parts = [cards[: len(cards) // 2], cards[len(cards) // 2 :]] if "sides" in deck else [cards]
-    board = [card for part in parts for card in rng.sample(part, len(part))]
+class SlipsToANeighbour(Person):
+    """One time in three, turns the card beside the one that they remember."""
+
+    def take(self):
+        meant = super().take()
+        beside = [at for at in self.legal if meant and abs(at - meant[0]) == 1]
+        return self.now_and_then(1 / 3, beside) or meant
+
+
+class ForgetsAtEveryFlip(Person):
+    def start_turn(self):
+        pass
+
+    def see(self, position):
+        keeps = (self.level / 9) ** (1 / 3)
+        self.memory = {at for at in sorted(self.memory) if self.rng.random() < keeps}
+        super().see(position)
+
+
+class TriesTheLastCard(Person):
+    """Nine times in ten, tries the first card in their own order that they do not remember."""
+
+    def rank(self, position):
+        return -position
+
+    def otherwise(self):
+        return self.now_and_then(0.9, sorted(self.new, key=self.rank)[:1]) or self.new
+
+
+class GoesByColumns(TriesTheLastCard):
+    def rank(self, position):
+        return position % 4, position
+
+
+class HasAnOrderOfTheirOwn(TriesTheLastCard):
+    def rank(self, position):
+        return position * 7 % 23
+
+
+HABITS = [
+    TurnsAnyPartner,
+    *TurnsAnyPartner.__subclasses__(),
+    *Person.__subclasses__()[1:],
+    *TriesTheLastCard.__subclasses__(),
+]
+
+
+def game_of(habit, level, deck, seed, against=None, most_flips=3000):
+    """A REST body, in which this person has seat 0. `against` is the level of a bot in seat 1."""
+    board = shuffled(deck, rng := random.Random(seed))
     keys = [card[:-1] for card in board] if deck.get("match") else board
-    people = [habit(level, rng), *(Person(each, rng) for each in company)]
+    people = [habit(level, rng), *([] if against is None else [Person(against, rng)])]
     rules = {"group_size": 2, "turn_all": False, "sides": None, "duds": []}
     table = Referee(
         keys, len(people), True, **{name: deck.get(name, rules[name]) for name in rules}
     )
     flips = []
+    for person in people:
+        person.taken = table.taken
     while not table.finished and len(flips) < most_flips:
         flips.append(people[table.on].choose(table))
         table.apply({"position": flips[-1]})
@@ -158,21 +225,50 @@ def game_of(habit, level, deck, seed, company=(), most_flips=600):
             person.see(flips[-1])
         if not table.up and not table.attempts[-1][2]:
             people[table.on].start_turn()
-    return deck | {"board": board, "players": len(people), "flips": flips}
+    bots = [] if against is None else [{"player": 1, "level": against}]
+    return deck | {"board": board, "players": len(people), "flips": flips, "bots": bots}
 
 
-def reading(habit, level, deck, people, company=()):
-    """The mean rating from twelve games each, and how far it lies outside the fair range.
+class Reading(NamedTuple):
+    fair: float
+    """The level whose bot gets these people's results."""
+    off: float
+    """The mean rating from eight games each, minus that."""
+    error: float
+    """The standard error of that difference."""
+    held: float
+    """The share of their intervals that hold the fair level."""
 
-    That range reaches from the level of their memory to the level whose bot is as quick as they.
-    """
-    seeds = range(1000 * level, 1000 * level + 12 * people)
-    alone = games = [Game(**game_of(habit, level, deck, seed)) for seed in seeds]
-    if company:
-        games = [Game(**game_of(habit, level, deck, seed, company)) for seed in seeds]
-    ratings = [rate(games[person::people]) for person in range(people)]
-    attempts = statistics.mean(len(validate(game).attempts) for game in alone)
-    pars = [par(Game(**deck), level=each).mean for each in range(9, -1, -1)]
-    low, high = sorted((level, np.interp(attempts, pars, range(9, -1, -1))))
-    found = statistics.mean(each.level for each in ratings)
-    return found, found - min(max(found, low), high)
+
+def reading(habit, level, deck, against, people):
+    """The fair level comes from further games than those that are rated, and from `simulate`."""
+    rated, seeds = (
+        8 * people,
+        range(1000 * level, 1000 * level + 8 * people + FURTHER_GAMES[bool(against)]),
+    )
+    games = [Game(**game_of(habit, level, deck, seed, against)) for seed in seeds]
+    ratings = [rate(games[first : first + 8]) for first in range(0, rated, 8)]
+    results = [
+        end.state.scores[0] - end.state.scores[1] if against else -len(end.attempts)
+        for end in map(validate, games)
+    ]
+    mean, error = np.mean(results), np.std(results) / len(results) ** 0.5
+    low, fair, high = np.interp(
+        mean + np.array([-error, 0, error]), _results(str(deck), against), LEVELS
+    )
+    levels = [each.level for each in ratings]
+    return Reading(
+        fair,
+        np.mean(levels) - fair,
+        np.hypot((high - low) / 2, np.std(levels, ddof=1) / people**0.5),
+        np.mean([each.low <= fair <= each.high for each in ratings]),
+    )
+
+
+@cache
+def _results(deck, against):
+    """Of each level's bot. Games that were cut off count as they stand, which only level 0 has."""
+    others = [] if against is None else [Player(level=against)]
+    game = Game(**ast.literal_eval(deck))
+    found = [simulate(Matchup.on(game, [Player(level=n), *others]), 4000) for n in LEVELS]
+    return [each.margin.mean if against else -each.attempts_made / each.games for each in found]

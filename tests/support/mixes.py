@@ -43,6 +43,9 @@ class Mix:
             deal = {"deck": self.more.sample(self.faces, len(cells))}
         match = Match.RANK if playing_cards else None
         self.game = Game(match=match, jokers=jokers, **deal, **rules)
+        if (people := random.Random(f"levels/{seed}")).random() < 0.5:
+            levels = people.choices([None, 0, 3.5, 6, 9, 10], k=rules["players"])
+            self.game = replace(self.game, levels=levels)
         self.referee = Referee(keys, **rules)
 
     def any_action(self, mistakes=0.0, *, may_end=False):

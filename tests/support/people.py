@@ -2,7 +2,7 @@
 
 import random
 
-from memory_solver import Game, GameState, Rules, Show, player_at_level
+from memory_solver import Bot, Game, GameState, Rules, Show, player_at_level
 from tests.support.reference import PACK
 
 PAIRS = {"board": list(range(10)) * 2}
@@ -17,12 +17,16 @@ DECKS = {
 }
 
 
-def played(deck, levels, seed, peeks=0.0, preview=False):
-    """Seat 0 looks at the deal for this share of its guesses."""
-    rng, rules = random.Random(seed), {name: deck[name] for name in deck.keys() - {"board"}}
+def shuffled(deck, rng):
     cards = deck["board"]
     parts = [cards[: len(cards) // 2], cards[len(cards) // 2 :]] if "sides" in deck else [cards]
-    board = [card for part in parts for card in rng.sample(part, len(part))]
+    return [card for part in parts for card in rng.sample(part, len(part))]
+
+
+def played(deck, levels, seed, peeks=0.0, preview=False, with_bots=False):
+    """Seat 0 looks at the deal for this share of its guesses."""
+    rng, rules = random.Random(seed), {name: deck[name] for name in deck.keys() - {"board"}}
+    board = shuffled(deck, rng)
     state, flips = GameState(board, Rules(players=len(levels), **rules)), []
     if preview:
         flips.append(Show())
@@ -40,4 +44,5 @@ def played(deck, levels, seed, peeks=0.0, preview=False):
             cards = [at for at in cards if state.can_still_match((*state.face_up, at))] or cards
         flips.append(rng.choice(cards))
         state.push(flips[-1])
-    return Game(board=board, players=len(levels), flips=flips, **rules)
+    bots = [Bot(*each) for each in enumerate(levels)][1:] if with_bots else ()
+    return Game(board=board, players=len(levels), flips=flips, bots=bots, **rules)

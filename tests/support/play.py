@@ -23,7 +23,8 @@ def game_at(slots=(), unseen=(), lead=0, **options):
     taken = range(len(board), len(board) + 2 * abs(lead))
     board += ["taken"] * len(taken)
     scores = [max(lead, 0), max(-lead, 0)] if lead else []
-    return Game(board=board, start=Snapshot(seen=seen, taken=taken, scores=scores), **options)
+    start = Snapshot(seen=seen, taken=taken, scores=scores, last_miss_seen_before=False)
+    return Game(board=board, start=start, **options)
 
 
 def play(game, cards, choose, *, snapshots=False, limit=3000):

@@ -66,6 +66,14 @@ class Referee:
     def legal_flips(self):
         return [p for p in range(len(self.keys)) if not self.objection({"position": p})]
 
+    def face_down(self):
+        """The legal flips of a game that is not over, found quickly."""
+        lying = (p for p, key in enumerate(self.keys) if key is not None and p not in self.taken)
+        barred = self.sides[self.up[0]] if self.sides and self.up else None
+        return [
+            p for p in lying if p not in self.up and (barred is None or self.sides[p] != barred)
+        ]
+
     def apply(self, action):
         event = action.get("event")
         if event == "end":

@@ -22,6 +22,7 @@ for command in (servers.serve, servers.worker):
     app.command(rich_help_panel="Run the service")(command)
 for question in (
     questions.play,
+    questions.forecast,
     solo.par,
     solo.rate,
     questions.move,

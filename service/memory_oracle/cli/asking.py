@@ -21,12 +21,13 @@ from memory_oracle.jobs.local_queue import LocalQueue
 from memory_oracle.operations.catalog import OPERATIONS
 from memory_oracle.operations.operation import A, Context, Operation
 from memory_oracle.operations.outcomes import as_problem
+from memory_oracle.schemas.answers import as_json
 from memory_oracle.schemas.base import field_names
 from memory_oracle.schemas.games import SetUpWithPlayers
 from memory_oracle.schemas.limits import MAX_BODY_BYTES
 from memory_oracle.schemas.parsing import one_value_each, parse, read_json
+from memory_oracle.schemas.questions import RatedGame
 from memory_oracle.schemas.sizes import check_size
-from memory_oracle.schemas.solo import RatedGame
 from memory_oracle.simulations.runs import Simulations
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.tables.direct import direct_tables
@@ -61,8 +62,8 @@ def ask(operation: Operation[Any, A], document: Any) -> A:
         return operation.run(parse(operation.request, document), context)
 
 
-def show(answer: A, as_json: bool, for_people: Callable[[A], str]) -> None:
-    typer.echo(to_json(answer) if as_json else for_people(answer))
+def show(answer: A, wants_json: bool, for_people: Callable[[A], str]) -> None:
+    typer.echo(to_json(as_json(answer)) if wants_json else for_people(answer))
 
 
 def read_document(file: str) -> Any:

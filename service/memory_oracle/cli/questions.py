@@ -17,7 +17,7 @@ from memory_oracle.cli.asking import (
     with_flags,
     without_fields,
 )
-from memory_oracle.operations.catalog import ADVISE, MOVE, PLAY, REVIEW, TABLE, VALIDATE
+from memory_oracle.operations.catalog import ADVISE, FORECAST, MOVE, PLAY, REVIEW, TABLE, VALIDATE
 from memory_oracle.operations.operation import A, Operation
 from memory_solver.errors import plain_name
 from memory_solver.players.style import TOP_LEVEL
@@ -67,7 +67,7 @@ def validate(file: GameFile, as_json: AsJson = False) -> None:
     """Whether a game is legal. Exits 0 if so, 1 if not, and 2 for bad input."""
     answer = _ask_about_game(VALIDATE, read_document(file))
     show(answer, as_json, wording.verdict)
-    if not answer["legal"]:
+    if not answer.legal:
         raise typer.Exit(ILLEGAL)
 
 
@@ -75,7 +75,7 @@ def play(file: GameFile, seed: Seed = None, as_json: AsJson = False) -> None:
     """Referee a game, then play for its bots. Exits with 1 if the game is illegal."""
     answer = _ask_about_game(PLAY, read_document(file), seed=seed)
     show(answer, as_json, wording.played)
-    if not answer["legal"]:
+    if not answer.verdict.legal:
         raise typer.Exit(ILLEGAL)
 
 
@@ -101,6 +101,17 @@ def advise(
     show(_ask_about_game(ADVISE, read_document(file), **flags), as_json, wording.advice)
 
 
+def forecast(
+    file: GameFile,
+    aim: Annotated[
+        str | None, Option(help="Find the bots' level that lets the person win with this chance.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Who will win from here, and in how many attempts. Flags replace the file's fields."""
+    show(_ask_about_game(FORECAST, read_document(file), aim=aim), as_json, wording.forecast)
+
+
 def review(
     file: GameFile,
     level: Annotated[str | None, Option(help="10 judges as that level advises.")] = None,
@@ -110,7 +121,7 @@ def review(
     opponent: Opponent = None,
     as_json: AsJson = False,
 ) -> None:
-    """What each flip cost against best play. Flags replace the file's fields."""
+    """What each mistake cost. Flags replace the file's fields."""
     game = _without_a_lower_level(read_document(file))
     flags = {"M": capacity, "objective": objective, "passing": passing, "level": level}
     show(_ask_about_game(REVIEW, game, **flags, opponent=opponent), as_json, wording.review)

@@ -22,7 +22,7 @@ from memory_oracle.cli.asking import (
 )
 from memory_oracle.operations.catalog import PAR, RATE
 from memory_oracle.schemas.parsing import parse
-from memory_oracle.schemas.solo import ParAnswer, ParRequest, RatedGame, RateRequest
+from memory_oracle.schemas.questions import ParRequest, RatedGame, RateRequest
 from memory_solver.analysis.par import MAX_CARDS
 from memory_solver.players.style import TOP_LEVEL
 
@@ -52,7 +52,7 @@ def par(
         levels = range(TOP_LEVEL + 1)
         requests = {f"level {n}": request.model_copy(update={"level": n}) for n in levels}
     with local_context(quiet=len(requests) > 1) as context:
-        rows: dict[str, ParAnswer] = {who: PAR.run(each, context) for who, each in requests.items()}
+        rows = {who: PAR.run(each, context) for who, each in requests.items()}
     if draw:
         with drawing("--draw", draw):
             from memory_oracle.report.par_chart import draw_pars
@@ -69,7 +69,7 @@ def rate(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """One person's level of memory and their luck, from their games."""
+    """One person's level and their luck, from their games."""
     games = [game for document in map(read_document, files) for game in _games_in(document)]
     games = [with_flags(for_request(RatedGame, game), player=player) for game in games]
     show(ask(RATE, {"games": games}), as_json, wording.rating)

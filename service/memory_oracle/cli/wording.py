@@ -2,19 +2,26 @@
 
 from collections.abc import Iterable, Mapping
 
-from memory_oracle.schemas.advice import AdviseAnswer, PlayerTotal, ReviewAnswer
-from memory_oracle.schemas.games import ValidateAnswer
 from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
-from memory_oracle.schemas.play import PlayAnswer
 from memory_oracle.schemas.simulations import Player, Simulation
-from memory_oracle.schemas.solo import ParAnswer, RateAnswer
-from memory_solver import LeftOut
+from memory_solver import (
+    Advice,
+    Forecast,
+    LeftOut,
+    Par,
+    Played,
+    PlayerTotal,
+    Rating,
+    Review,
+    Verdict,
+)
 
 _LEFT_OUT = {
     LeftOut.SENT_TWICE: "it was sent twice",
     LeftOut.UNKNOWN_HISTORY: "it does not say all that had been seen",
     LeftOut.REPEATED_DEAL: "another game has the same deal",
     LeftOut.NOT_SHUFFLED: "its cards were not shuffled well",
+    LeftOut.SEEN_BY_ANOTHER: "another player had peeked at the cards",
 }
 
 
@@ -32,102 +39,130 @@ def table(answer: TableAnswer) -> str:
     return "\n".join([f"{'n':>4} {'k':>4} {'move':>5} {'value':>16}", *lines])
 
 
-def verdict(answer: ValidateAnswer) -> str:
-    state, wrong, winners = answer["state"], answer["violation"], answer["winners"]
+def verdict(answer: Verdict) -> str:
+    state, wrong, winners = answer.state, answer.violation, answer.winners
     ruling = "Legal."
     if wrong is not None:
-        ruling = "Illegal: {field}[{index}] is {code}: {message}.".format_map(wrong)
-    if not answer["finished"]:
-        standing = f"Matches left: {answer['pairs_left']}. Player {state['player']} is on."
+        ruling = f"Illegal: {wrong.field}[{wrong.index}] is {wrong.code}: {wrong.message}."
+    if not answer.finished:
+        standing = f"Matches left: {answer.pairs_left}. Player {state.player} is on."
     elif not winners:
-        standing = f"The game was ended. Matches left: {answer['pairs_left']}."
+        standing = f"The game was ended. Matches left: {answer.pairs_left}."
     elif len(winners) == 1:
         standing = f"Player {winners[0]} has won."
     else:
         standing = f"Players {_listed(winners)} share the win."
-    return f"{ruling}\nScores: {_listed(state['scores'])}. {standing}"
+    return f"{ruling}\nScores: {_listed(state.scores)}. {standing}"
 
 
-def played(answer: PlayAnswer) -> str:
+def played(answer: Played) -> str:
     # A card's face is the user's text, so it is quoted.
-    flips = [
-        "Player {player} turns {position}: {card!r} ({reason})".format_map(f)
-        for f in answer["played"]
-    ]
-    return "\n".join([*flips, verdict(answer)])
+    flips = [f"Player {f.player} turns {f.position}: {f.card!r} ({f.reason})" for f in answer.flips]
+    return "\n".join([*flips, verdict(answer.verdict)])
 
 
-def advice(answer: AdviseAnswer) -> str:
-    lines = ["Player {player}: turn position {position}.".format_map(answer), answer["explanation"]]
-    if answer["positions"]:
-        lines[0] = f"Player {answer['player']}: name positions {_listed(answer['positions'])}."
-    elif others := [at for at in answer["candidates"] if at != answer["position"]]:
+def advice(answer: Advice) -> str:
+    lines = [f"Player {answer.player}: turn position {answer.position}.", answer.explanation]
+    if answer.positions:
+        lines[0] = f"Player {answer.player}: name positions {_listed(answer.positions)}."
+    elif others := [at for at in answer.candidates if at != answer.position]:
         lines.append(f"Just as good: {_listed(others)}.")
-    if answer["value"] is None:
+    if answer.value is None:
         lines.append("This is a rule of thumb, not a solved model's choice.")
     else:
-        lines.append("Value ({objective}): {value:+.10f}".format_map(answer))
+        lines.append(f"Value ({answer.objective}): {answer.value:+.10f}")
     return "\n".join(lines)
 
 
-def review(answer: ReviewAnswer) -> str:
+def review(answer: Review) -> str:
     lines = [f"flip  player  position  {'played':<10} {'best':<10}    cost"]
-    for flip in answer["flips"]:
-        cost = "-" if flip["cost"] is None else f"{flip['cost']:.4f}"
-        row = "{index:>4}  {player:>6}  {position:>8}  {played:<10} {best:<10}".format_map(flip)
-        lines.append(f"{row} {cost:>7}  {flip['comment'] or ''}".rstrip())
+    for flip in answer.flips:
+        cost = "-" if flip.cost is None else f"{flip.cost:.4f}"
+        row = f"{flip.index:>4}  {flip.player:>6}  {flip.position:>8}  {flip.played:<10}"
+        comment = flip.comment or ""
+        if flip.taken_by is not None:
+            comment += f" Player {flip.taken_by} took it at flip {flip.taken_at}."
+        lines.append(f"{row} {flip.best:<10} {cost:>7}  {comment}".rstrip())
     lines.append("")
-    return "\n".join([*lines, *(_total(each, answer["objective"]) for each in answer["totals"])])
+    return "\n".join([*lines, *map(_total, answer.totals)])
 
 
-def _total(total: PlayerTotal, objective: str) -> str:
-    counts = "attempts: {attempts}, mistakes: {mistakes}, pairs overlooked: {pairs_overlooked}"
-    accuracy = "" if total["accuracy"] is None else f"; accuracy {total['accuracy']:.0%}"
+def _total(total: PlayerTotal) -> str:
+    objective = total.objective
+    counts = f"attempts: {total.attempts}, mistakes: {total.mistakes}"
+    counts += f", pairs overlooked: {total.pairs_overlooked}"
+    accuracy = "" if total.accuracy is None else f"; accuracy {total.accuracy:.0%}"
     cost = f"no flip was judged ({objective})"
-    if total["cost"] is not None:
-        cost = f"cost {total['cost']:.4f} ({objective}) over {total['flips_judged']} judged flips"
-    return f"Player {total['player']}: {cost}; {counts.format_map(total)}{accuracy}."
+    if total.cost is not None:
+        cost = f"cost {total.cost:.4f} ({objective}) over {total.flips_judged} judged flips"
+    return f"Player {total.player}: {cost}; {counts}{accuracy}."
 
 
-def pars(rows: Mapping[str, ParAnswer]) -> str:
+def forecast(answer: Forecast) -> str:
+    lines = []
+    if answer.wins and answer.scores and answer.ci95 and len(answer.wins) > 1:
+        seats = zip(answer.levels, answer.wins, answer.ci95.wins, answer.scores, strict=True)
+        for seat, (level, wins, ci95, score) in enumerate(seats):
+            who = f"Player {seat}" + ("" if level is None else f" (level {level:g})")
+            lines.append(f"{who}: wins {wins:.1%} +/- {ci95:.1%}, with {score:.1f} on average.")
+        lines.append(f"Draw: {answer.draws:.1%}.")
+    if answer.games is None:
+        return "\n".join([*lines, "The game is over."])
+    if answer.attempts.mean is not None:
+        most = dict(answer.attempts.percentiles)[90]
+        lines.append(
+            f"Attempts to come: {answer.attempts.mean:.1f}; in 9 games of 10, {most} or fewer."
+        )
+    if answer.aim and answer.aim.chance is not None:
+        lines.append(
+            f"Bots of level {answer.aim.level:g} give a chance of {answer.aim.chance:.0%}."
+        )
+    unfinished = f", of which {answer.unfinished:.0%} did not finish" if answer.unfinished else ""
+    return "\n".join([*lines, f"From {answer.games:,} games ({answer.basis}){unfinished}."])
+
+
+def pars(rows: Mapping[str, Par]) -> str:
     shares = (1, 10, 50, 90, 99)
     titles = [*(f"{percent}%" for percent in shares), "3 stars", "2 stars", "limit"]
     lines = [f"{'attempts':<10}{'mean':>8}" + "".join(f"{title:>8}" for title in titles)]
     for who, par in rows.items():
-        attempts = [each["attempts"] for each in par["percentiles"] if each["percent"] in shares]
-        attempts += [each["attempts"] for each in par["stars"]]
-        basis = "exact" if par["games"] is None else f"{par['games']:,} games"
-        unfinished = f", {par['unfinished']:.1%} unfinished" if par["unfinished"] else ""
+        attempts = [each.attempts for each in par.percentiles if each.percent in shares]
+        attempts += [each.attempts for each in par.stars]
+        basis = "exact" if par.games is None else f"{par.games:,} games"
+        unfinished = f", {par.unfinished:.1%} unfinished" if par.unfinished else ""
         cells = "".join(f"{each or '-':>8}" for each in attempts)
-        lines.append(f"{who:<10}{par['mean']:>8.1f}{cells}  {basis}{unfinished}")
+        mean = "-" if par.mean is None else f"{par.mean:.1f}"
+        lines.append(f"{who:<10}{mean:>8}{cells}  {basis}{unfinished}")
     return "\n".join([*lines, "Under each share of games are the attempts that it stays within."])
 
 
-def samples(answer: ParAnswer) -> str:
-    return "\n".join(answer["samples"])
+def samples(answer: Par) -> str:
+    return "\n".join(answer.samples or ())
 
 
 def strength(level: float | None, capacity: int | None) -> str:
     return f"level {10 if level is None else level:g}" if capacity is None else f"M={capacity}"
 
 
-def rating(answer: RateAnswer) -> str:
-    games, level = answer["games"], "unknown, since nothing tested their memory"
-    if answer["level"] is not None:
-        level = "{level:.1f} (90% interval {low:.1f} to {high:.1f})".format_map(answer)
-    blind = "{blind_matches} blind matches, where chance gives {blind_matches_expected:.1f}"
+def rating(answer: Rating) -> str:
+    games, level = answer.games, "unknown, since nothing tested their memory"
+    if answer.level is not None:
+        level = f"{answer.level:.1f} (90% interval {answer.low:.1f} to {answer.high:.1f})"
+    by_chance = f"where chance gives {answer.blind_matches_expected:.1f}"
     lines = [
-        f"Games     {len(games)} ({sum(game['finished'] for game in games)} finished)",
-        f"Attempts  {_listed(game['attempts'] for game in games)}",
+        f"Games     {len(games)} ({sum(game.finished for game in games)} finished)",
+        f"Attempts  {_listed(game.attempts for game in games)}",
         f"Level     {level}",
-        "Recalled  {recalled} of {chances} chances".format_map(answer),
-        f"Luck      {answer['luck']:.3g} ({blind.format_map(answer)})",
+        f"Recalled  {answer.recalled} of {answer.chances} chances",
+        f"Luck      {answer.luck:.3g} ({answer.blind_matches} blind matches, {by_chance})",
     ]
     lines += [
         f"          Game {number} is left out of luck: {_LEFT_OUT[reason]}."
         for number, game in enumerate(games, start=1)
-        if (reason := game["left_out_of_luck"])
+        if (reason := game.left_out_of_luck)
     ]
+    if flips := answer.flips_left_out_of_luck:
+        lines.append(f"          Flips that may have been no guess, and are left out: {flips}.")
     return "\n".join(lines)
 
 
@@ -138,14 +173,16 @@ def simulation(answer: Simulation) -> str:
     who = f"{first} starts against {', '.join(others)}" if others else f"{first} alone"
     groups = "pairs" if request.group_size == 2 else "sets"
     lines = [f"{result.games:,} games of {request.n} {groups}: {who}"]
-    if others:
+    if others and result.wins:
         seats = (
             ["First", "Second"]
             if len(others) == 1
             else [f"Seat {n}" for n in range(len(others) + 1)]
         )
-        names = [*(f"{seat} wins" for seat in seats), "Level scores", "Stalemates"]
-        shares = ((*each.wins, each.draws, each.stalemates) for each in (result, result.ci95))
+        names = [*(f"{seat} wins" for seat in seats), "Draws", "Stalemates"]
+        shares = (
+            (*(each.wins or ()), each.draws, each.stalemates) for each in (result, result.ci95)
+        )
         spread = "" if result.margin.ci95 is None else f" +/- {result.margin.ci95:.3f}"
         lines.append(f"  {'Margin':<13}{result.margin.mean:>+7.3f}{spread} {groups}")
         lines += [
@@ -156,10 +193,12 @@ def simulation(answer: Simulation) -> str:
             lines.append(
                 f"  {'Scores':<13}" + " ".join(f"{score:>7.2f}" for score in result.scores)
             )
-    if result.attempts:
+    if result.attempts and result.attempts.mean is not None:
         lines.append(f"  {'Attempts':<13}{result.attempts.mean:>7.2f}")
     if result.cut_off:
-        lines.append(f"  {result.cut_off:,} games were cut off, and count at their standing score.")
+        lines.append(
+            f"  {result.cut_off:,} games were cut off. What they leave in doubt is not shown."
+        )
     return "\n".join(lines)
 
 

@@ -21,6 +21,8 @@ def decode(message_type: type[Message], wire: bytes) -> dict[str, Any]:
 
 def encode(message_type: type[Message], answer: Answer | dict[str, Any]) -> bytes:
     fields = answer.model_dump(by_alias=False) if isinstance(answer, Answer) else answer
+    if "levels" in fields:
+        fields = fields | {"levels": [{"level": level} for level in fields["levels"]]}
     return message_type(**fields).SerializeToString()
 
 
@@ -34,4 +36,7 @@ def _fields(message: Message) -> dict[str, Any]:
         elif field.message_type:
             value = _fields(value)
         fields[field.name] = value
+    if "levels" in fields:
+        # A list of numbers can have no gaps, so each level is a message.
+        fields["levels"] = [seat.get("level") for seat in fields["levels"]]
     return fields

@@ -2,14 +2,20 @@
 
 from typing import Any
 
-from memory_oracle.operations import games, moves, solo
+import memory_solver as solver
+from memory_oracle.operations import games, moves
 from memory_oracle.operations.operation import Operation
-from memory_oracle.schemas.advice import AdviseAnswer, AdviseRequest, ReviewAnswer, ReviewRequest
-from memory_oracle.schemas.games import ValidateAnswer, ValidateRequest
 from memory_oracle.schemas.moves import MoveAnswer, MoveRequest, TableAnswer, TableRequest
-from memory_oracle.schemas.play import PlayAnswer, PlayRequest
+from memory_oracle.schemas.questions import (
+    AdviseRequest,
+    ForecastRequest,
+    ParRequest,
+    PlayRequest,
+    RateRequest,
+    ReviewRequest,
+    ValidateRequest,
+)
 from memory_oracle.schemas.simulations import Simulation, SimulationLookup, SimulationRequest
-from memory_oracle.schemas.solo import ParAnswer, ParRequest, RateAnswer, RateRequest
 
 _SIX_CARDS = {"board": list("abcabc")}
 _NINES = {
@@ -25,12 +31,31 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         path="/v1/play",
         rpc="Play",
         request=PlayRequest,
-        answer=PlayAnswer,
+        answer=solver.Played,
         run=games.play,
         examples={
             "Against a level 4 bot": _SIX_CARDS
             | {"flips": [0, 1], "bots": [{"player": 1, "level": 4}], "seed": 7}
         },
+    ),
+    FORECAST := Operation(
+        name="forecast",
+        summary="Who will win, and in how many attempts, between players who forget",
+        path="/v1/forecast",
+        rpc="Forecast",
+        request=ForecastRequest,
+        answer=solver.Forecast,
+        run=games.forecast,
+        examples={
+            "Two people": _SIX_CARDS | {"flips": [0, 1, 3, 2], "levels": [4, 6]},
+            "A bot to beat three times in four": {
+                "size": 24,
+                "levels": [6, None],
+                "bots": [{"player": 1, "level": 4}],
+                "aim": 0.75,
+            },
+        },
+        plays_games_out=True,
     ),
     PAR := Operation(
         name="par",
@@ -38,18 +63,19 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         path="/v1/par",
         rpc="Par",
         request=ParRequest,
-        answer=ParAnswer,
-        run=solo.par,
+        answer=solver.Par,
+        run=games.par,
         examples={"Best play on 8 pairs": {"size": 16}, "Level 6": {"size": 16, "level": 6}},
     ),
     RATE := Operation(
         name="rate",
-        summary="A player's level of memory and their luck, from their games",
+        summary="A player's level and their luck, from their games",
         path="/v1/rate",
         rpc="Rate",
         request=RateRequest,
-        answer=RateAnswer,
-        run=solo.rate,
+        answer=solver.Rating,
+        run=games.rate,
+        plays_games_out=True,
         examples={
             "One game": {"games": [_SIX_CARDS | {"players": 1, "flips": [0, 1, 3, 0, 2, 5]}]}
         },
@@ -85,7 +111,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         path="/v1/validate",
         rpc="Validate",
         request=ValidateRequest,
-        answer=ValidateAnswer,
+        answer=solver.Verdict,
         run=games.validate,
         examples={
             "A third card": {"board": list("abab"), "turn": [0, 1, 2]},
@@ -98,7 +124,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         path="/v1/advise",
         rpc="Advise",
         request=AdviseRequest,
-        answer=AdviseAnswer,
+        answer=solver.Advice,
         run=games.advise,
         examples={
             "Picture pairs": _SIX_CARDS | {"flips": [0, 1], "M": 7, "seed": 1},
@@ -107,12 +133,13 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
     ),
     REVIEW := Operation(
         name="review",
-        summary="What each flip cost against best play",
+        summary="What each mistake cost",
         path="/v1/review",
         rpc="Review",
         request=ReviewRequest,
-        answer=ReviewAnswer,
+        answer=solver.Review,
         run=games.review,
+        plays_games_out=True,
         examples={"An overlooked pair": _SIX_CARDS | {"flips": [0, 1, 3, 2], "M": 7}},
     ),
     Operation(

@@ -1,48 +1,57 @@
-"""The operations that take a game document."""
+"""The operations that take a game document. Each gives the library's own answer."""
 
-from typing import Any
+from pydantic_core import to_json
 
 import memory_solver as solver
+from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.operations.operation import Context
-from memory_oracle.schemas.advice import AdviseRequest, ReviewRequest
-from memory_oracle.schemas.games import ValidateAnswer, ValidateRequest, verdict_answer
-from memory_oracle.schemas.play import PlayRequest
-from memory_oracle.schemas.snapshots import known_cards
-from memory_solver.game.events import is_flip
+from memory_oracle.schemas.answers import as_json
+from memory_oracle.schemas.games import Game
+from memory_oracle.schemas.limits import MAX_BODY_BYTES
+from memory_oracle.schemas.questions import ParRequest, RateRequest
+from memory_oracle.schemas.snapshots import within_limits
+
+SURELY_FITS = 1_000
+"""A set-up and a snapshot with this many cards fit into a request, however long their keys."""
+ROOM_FOR_FLIPS = 64 * 1024
 
 
-def validate(request: ValidateRequest, _: Context) -> ValidateAnswer:
-    return verdict_answer(solver.validate(request.for_solver()), request)
+def validate(request: Game, _: Context) -> solver.Verdict:
+    return _fit_to_come_back(solver.validate(request.for_solver()), request)
 
 
-def advise(request: AdviseRequest, context: Context) -> Any:
-    advice = solver.advise(
-        request.for_solver(),
-        **request.style(),
-        seed=request.seed,
-        tables=context.tables,
-        budget=context.budget,
-    )
-    return advice._asdict() | {"memory": known_cards(advice.memory)}
+def play(request: Game, context: Context) -> solver.Played:
+    verdict, flips = solver.play(request.for_solver(), tables=context.tables, budget=context.budget)
+    return solver.Played(_fit_to_come_back(verdict, request), flips)
 
 
-def play(request: PlayRequest, context: Context) -> Any:
-    game, bots = request.for_solver(), [bot.for_solver() for bot in request.bots]
-    verdict, flips = solver.play(
-        game, bots, seed=request.seed, tables=context.tables, budget=context.budget
-    )
-    return {**verdict_answer(verdict, request), "played": [flip._asdict() for flip in flips]}
+def advise(request: Game, context: Context) -> solver.Advice:
+    return solver.advise(request.for_solver(), tables=context.tables, budget=context.budget)
 
 
-def review(request: ReviewRequest, context: Context) -> Any:
-    found = solver.review(
-        request.for_solver(), **request.style(), tables=context.tables, budget=context.budget
-    )
-    places = (at for at, action in enumerate(request.flips + request.turn) if is_flip(action))
-    return {
-        "objective": found.objective,
-        "flips": [
-            {"index": at, **flip._asdict()} for at, flip in zip(places, found.flips, strict=True)
-        ],
-        "totals": [total._asdict() for total in found.totals],
-    }
+def review(request: Game, context: Context) -> solver.Review:
+    return solver.review(request.for_solver(), tables=context.tables, budget=context.budget)
+
+
+def forecast(request: Game, context: Context) -> solver.Forecast:
+    return solver.forecast(request.for_solver(), tables=context.tables, budget=context.budget)
+
+
+def par(request: ParRequest, context: Context) -> solver.Par:
+    return solver.par(request.for_solver(), tables=context.tables)
+
+
+def rate(request: RateRequest, context: Context) -> solver.Rating:
+    games = [game.for_solver() for game in request.games]
+    return solver.rate(games, tables=context.tables, budget=context.budget)
+
+
+def _fit_to_come_back(verdict: solver.Verdict, asked: Game) -> solver.Verdict:
+    """A snapshot that was given out is always accepted back."""
+    state = within_limits(verdict.state)
+    if asked.cells + len(asked.duds) + len(state.peeks) > SURELY_FITS:
+        next_request = [as_json(state), asked.board, asked.deck, asked.duds, asked.sides]
+        if len(to_json(next_request)) > MAX_BODY_BYTES - ROOM_FOR_FLIPS:
+            message = "this game's snapshot would be too large to send back; use shorter keys"
+            raise Problem(ErrorCode.TOO_LARGE, message, "body")
+    return verdict if state is verdict.state else verdict._replace(state=state)

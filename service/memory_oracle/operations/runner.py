@@ -13,7 +13,8 @@ from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.operations.access import Access
 from memory_oracle.operations.operation import Context, Operation
 from memory_oracle.operations.outcomes import as_problem
-from memory_oracle.operations.work import Lane, Work
+from memory_oracle.operations.work import QUICK_STEPS, Lane, Work
+from memory_oracle.schemas.answers import as_json
 from memory_oracle.schemas.limits import MAX_STEPS, MAX_TABLE_ROWS
 from memory_oracle.schemas.parsing import parse
 from memory_oracle.simulations.runs import Simulations
@@ -103,12 +104,13 @@ class Runner:
 
         def run(tables: Tables, budget: Budget) -> T:
             context = Context(tables, self._simulations, budget, MAX_TABLE_ROWS)
-            return call.encode(operation.run(request, context))
+            return call.encode(as_json(operation.run(request, context)))
 
         if operation.uses_the_store:
             work.leave_lane()
             call.cancel_on_hang_up()
             return await self._store_threads.run(partial(run, _no_tables, Budget()))
+        steps = max(steps, (QUICK_STEPS + 1) * operation.plays_games_out)
         return await work.run(steps, run, self._tables)
 
 

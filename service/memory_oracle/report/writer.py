@@ -35,7 +35,7 @@ def _columns(simulation: Simulation) -> Row:
         ("_ci95", result.margin.ci95, result.ci95),
     ):
         names = ("margin", "first_wins", "second_wins", "draws", "stalemates")
-        values = (margin, *shares.wins, shares.draws, shares.stalemates)
+        values = (margin, *(shares.wins or (None, None)), shares.draws, shares.stalemates)
         columns |= {name + suffix: value for name, value in zip(names, values, strict=True)}
     return columns | {"cut_off": result.cut_off}
 

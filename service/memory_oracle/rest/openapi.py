@@ -9,7 +9,7 @@ from fastapi.openapi.utils import get_openapi
 
 from memory_oracle.base.errors import ErrorCode
 from memory_oracle.operations.catalog import OPERATIONS
-from memory_oracle.rest.routes import described
+from memory_oracle.rest.routes import route_of
 from memory_oracle.schemas.base import INT32
 
 Schema = dict[str, Any]
@@ -43,7 +43,7 @@ def complete_openapi(app: FastAPI, *, needs_key: bool, every_spelling: bool) -> 
             version=app.version,
             description=app.description,
             servers=app.servers,
-            routes=[described(operation) for operation in OPERATIONS],
+            routes=[route_of(operation) for operation in OPERATIONS],
         )
         document["security"] = [{"apiKey": []}] if needs_key else []
         components = document["components"]
@@ -71,7 +71,7 @@ def complete_openapi(app: FastAPI, *, needs_key: bool, every_spelling: bool) -> 
 
 
 def _plain(schema: Schema, *, may_be_null: bool = True) -> Schema:
-    """The first form of each union, which is the usual spelling. An item is never null."""
+    """The first form of each union, the usual spelling. Of items, only a level may be null."""
     plain = {name: value for name, value in schema.items() if name not in ("title", "anyOf")}
     if forms := schema.get("anyOf"):
         if forms == _FLIP_OR_POSITION["anyOf"]:
@@ -83,7 +83,7 @@ def _plain(schema: Schema, *, may_be_null: bool = True) -> Schema:
             plain["type"] = [plain["type"], "null"]
         return plain
     if "items" in plain:
-        plain["items"] = _plain(plain["items"], may_be_null=False)
+        plain["items"] = _plain(plain["items"], may_be_null=schema.get("title") == "Levels")
     if "properties" in plain:
         plain["properties"] = {name: _plain(each) for name, each in plain["properties"].items()}
     for bound in plain.keys() & {"minimum", "maximum"} if plain.get("type") == "integer" else ():

@@ -17,6 +17,7 @@ from memory_oracle.operations.operation import Operation
 from memory_oracle.operations.runner import Runner
 from memory_oracle.rest.call import FORMATS, Endpoint, MoveEndpoint
 from memory_oracle.rest.responses import PROBLEM_JSON
+from memory_oracle.schemas.answers import described
 
 _PROBLEM = {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}}
 _REFUSALS = {
@@ -54,7 +55,7 @@ class Operations:
         await self._direct.get((scope["method"], scope["path"]), self._site)(scope, receive, send)
 
 
-def described(operation: Operation[Any, Any]) -> APIRoute:
+def route_of(operation: Operation[Any, Any]) -> APIRoute:
     return APIRoute(
         operation.path,
         _typed(operation),
@@ -62,7 +63,7 @@ def described(operation: Operation[Any, Any]) -> APIRoute:
         operation_id=operation.name,
         summary=operation.summary,
         status_code=202 if operation.creates else 200,
-        response_model=operation.answer,
+        response_model=described(operation.answer),
         response_description="The answer.",
         responses=_other_responses(operation),
         openapi_extra={"parameters": [_FORMAT]} if operation.as_csv else None,

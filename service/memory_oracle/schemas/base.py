@@ -13,10 +13,8 @@ from pydantic import (
     TypeAdapter,
     ValidationError,
     model_validator,
-    with_config,
 )
 from pydantic_core import PydanticCustomError
-from typing_extensions import TypedDict
 
 from memory_oracle.schemas.limits import most_items
 from memory_solver.errors import plain_name
@@ -94,8 +92,9 @@ Int32 = Annotated[int, Field(ge=-INT32, le=INT32)]
 Whole = Annotated[Int32, NotABool]
 Seed = Annotated[int, Field(ge=-INT64, le=INT64), NotABool]
 _Keys = Annotated[int, Field(ge=0, le=INT32)]
+LevelOrNull = Annotated[float, Field(ge=0, le=TOP_LEVEL), NotABool] | None
 Level = Annotated[
-    Annotated[float, Field(ge=0, le=TOP_LEVEL), NotABool] | None,
+    LevelOrNull,
     Field(description="Instead of `M`: from 0, who forgets every card, to 10, the oracle."),
 ]
 Capacity = Annotated[
@@ -118,11 +117,6 @@ class Answer(BaseModel):
         use_attribute_docstrings=True,
         json_schema_serialization_defaults_required=True,
     )
-
-
-@with_config(ConfigDict(use_attribute_docstrings=True))
-class PlainAnswer(TypedDict):
-    """An answer that is a plain dict, since building models would cost more than the work."""
 
 
 class Request(BaseModel):

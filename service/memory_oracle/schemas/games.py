@@ -1,18 +1,17 @@
-"""The game document, and the referee's verdict on it."""
+"""The game document."""
 
 import operator
 from typing import Annotated, Any
 
-from pydantic import Field, model_validator
-from pydantic_core import PydanticCustomError, to_json
+from pydantic import AfterValidator, Field, model_validator
+from pydantic_core import PydanticCustomError
 
 import memory_solver as solver
-from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.schemas.base import (
     INT32,
     FailFast,
+    LevelOrNull,
     NotABool,
-    PlainAnswer,
     Request,
     Seed,
     any_spelling,
@@ -20,17 +19,14 @@ from memory_oracle.schemas.base import (
 from memory_oracle.schemas.bots import Bot
 from memory_oracle.schemas.cards import Board, Face, Sides, flattened
 from memory_oracle.schemas.flips import Flips
-from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_PACKS
-from memory_oracle.schemas.snapshots import Snapshot, State, state_of
+from memory_oracle.schemas.limits import MAX_CARDS, MAX_PACKS
+from memory_oracle.schemas.snapshots import Start
 from memory_solver.errors import plain_name
 from memory_solver.game.document import REVEAL_MS
 from memory_solver.game.rules import MAX_GROUP_SIZE, MAX_PLAYERS
 
 STEPS_TO_REPLAY = 7
 """For each card and each flip, with its part of the answer."""
-_SURELY_FITS = 1_000
-"""A set-up and a snapshot with this many cards fit into a request, however long their keys."""
-_ROOM_FOR_FLIPS = 64 * 1024
 _DEALS = ("board", "deck", "size")
 
 
@@ -84,10 +80,11 @@ class SetUp(Request):
         return STEPS_TO_REPLAY * (self.cells + len(self.duds))
 
     def for_solver(self) -> solver.Game:
-        return solver.Game(**self._for_solver(_SET_UP_FIELDS))
-
-    def _for_solver(self, names: tuple[str, ...]) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in names}
+        """The library's Game has every field of these requests, under the same name."""
+        fields = vars(self).copy()
+        if "m" in fields:
+            fields["M"] = fields.pop("m")
+        return solver.Game(**fields)
 
 
 class SetUpWithPlayers(SetUp):
@@ -110,11 +107,19 @@ class SetUpWithPlayers(SetUp):
 
 
 class Game(SetUpWithPlayers):
-    start: Snapshot | None = None
+    start: Start | None = None
     flips: Flips = Field(default_factory=list)
     """Every flip and event since `start`."""
     turn: Flips = Field(default_factory=list)
     """Further flips that the player to move claims as one turn, whole or begun."""
+    bots: Annotated[list[Annotated[Bot, AfterValidator(Bot.for_solver)]], FailFast] = Field(
+        default_factory=list
+    )
+    """Whom `play` plays for. Every player without a bot is a person."""
+    seed: Seed | None = None
+    """Makes `play` and `advise` give the same answer to the same request."""
+    levels: Annotated[list[LevelOrNull], FailFast] = Field(default_factory=list)
+    """For each seat: the level of the person there, or null for a bot or a stranger."""
 
     @property
     def least_steps(self) -> int:
@@ -123,88 +128,8 @@ class Game(SetUpWithPlayers):
         played = self._steps_for(self.flips + self.turn)
         return super().least_steps + STEPS_TO_REPLAY * restored + played
 
-    def for_solver(self) -> solver.Game:
-        fields = self._for_solver(_GAME_FIELDS)
-        fields["start"] = self.start and self.start.for_solver()
-        return solver.Game(**fields)
-
     def _steps_for(self, actions: list[Any]) -> int:
         """A preview or a shuffle goes over the whole board."""
         events = [action for action in actions if type(action) in (solver.Show, solver.Shuffle)]
         whole_boards = sum(getattr(event, "position", None) is None for event in events)
         return STEPS_TO_REPLAY * (len(actions) + (whole_boards and whole_boards * self.cells))
-
-
-_SET_UP_FIELDS, _GAME_FIELDS = tuple(SetUp.model_fields), tuple(Game.model_fields)
-
-
-class GameWithBots(Game):
-    """What `play` takes. The others take it too, so an app can store one document."""
-
-    bots: Annotated[list[Bot], FailFast] = Field(default_factory=list)
-    """Whom `play` plays for. Every player without a bot is a person."""
-    seed: Seed | None = None
-    """Makes `play` and `advise` give the same answer to the same request."""
-
-
-class ValidateRequest(GameWithBots):
-    pass
-
-
-class Violation(PlainAnswer):
-    code: solver.ViolationCode
-    field: str
-    """`flips` or `turn`."""
-    index: int
-    message: str
-
-
-class Attempt(PlainAnswer):
-    player: int
-    positions: tuple[int, ...]
-    """The cards that were turned."""
-    matched: bool
-
-
-class ValidateAnswer(PlainAnswer):
-    legal: bool
-    violation: Violation | None
-    attempts: list[Attempt]
-    state: State
-    pairs_left: int
-    """The matches that are still to be made."""
-    finished: bool
-    winners: list[int]
-    """Everyone still playing who has the top score, once the game is finished. A player alone has
-    won only if no match is left."""
-
-
-def verdict_answer(verdict: solver.Verdict, asked: Game) -> ValidateAnswer:
-    wrong, state = verdict.violation, state_of(verdict.state)
-    if asked.cells + len(asked.duds) + len(state["peeks"]) > _SURELY_FITS:
-        _check_that_it_can_come_back(state, asked)
-    return {
-        "legal": verdict.legal,
-        "violation": wrong
-        and {
-            "code": wrong.code,
-            "field": wrong.field,
-            "index": wrong.index,
-            "message": wrong.message,
-        },
-        "attempts": [
-            {"player": player, "positions": positions, "matched": matched}
-            for player, positions, matched in verdict.attempts
-        ],
-        "state": state,
-        "pairs_left": verdict.pairs_left,
-        "finished": verdict.finished,
-        "winners": verdict.winners,
-    }
-
-
-def _check_that_it_can_come_back(state: State, asked: Game) -> None:
-    next_request = [state, asked.board, asked.deck, asked.duds, asked.sides]
-    if len(to_json(next_request)) > MAX_BODY_BYTES - _ROOM_FOR_FLIPS:
-        message = "this game's snapshot would be too large to send back; use shorter keys"
-        raise Problem(ErrorCode.TOO_LARGE, message, "body")

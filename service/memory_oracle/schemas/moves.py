@@ -3,12 +3,12 @@
 from typing import Annotated
 
 from pydantic import Field, WithJsonSchema
+from typing_extensions import TypedDict
 
 from memory_oracle.schemas.base import (
     Answer,
     Capacity,
     NotABool,
-    PlainAnswer,
     Request,
     Whole,
     any_spelling,
@@ -72,7 +72,7 @@ class MoveAnswer(Answer):
     """Every allowed move, best first."""
 
 
-class TableRow(PlainAnswer):
+class TableRow(TypedDict):
     n: int
     k: int
     move: int

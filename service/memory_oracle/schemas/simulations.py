@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, WithJsonSchema, model_validator
 
 import memory_solver as solver
+from memory_oracle.schemas.answers import as_json, described
 from memory_oracle.schemas.base import (
     Answer,
     Capacity,
@@ -21,7 +22,6 @@ from memory_oracle.schemas.base import (
 from memory_oracle.schemas.cards import flattened
 from memory_oracle.schemas.games import SetUp
 from memory_oracle.schemas.moves import Pairs
-from memory_oracle.schemas.solo import Percentile
 from memory_solver.game.rules import MAX_PLAYERS
 from memory_solver.models.pairs.model import MAX_PAIRS
 from memory_solver.simulation.matchup import MAX_GAMES
@@ -63,7 +63,7 @@ class SimulationRequest(SetUp):
 
     def matchup(self) -> solver.Matchup:
         players = tuple(player.for_solver() for player in self.players)
-        game = self.for_solver()
+        game = solver.Game(**{name: getattr(self, name) for name in SetUp.model_fields})
         if self.board is None and self.deck is None and self.size is None:
             if self.n is None:
                 raise solver.InputError("n", "this field is required; add it, or give the cards")
@@ -102,25 +102,25 @@ class SimulationLookup(Request):
 
 
 class Margin(Answer):
-    mean: float
+    mean: float | None
     ci95: float | None
     """Half the width of the 95% confidence interval. Null for a single game."""
 
 
 class Shares(Answer):
-    wins: list[float]
+    wins: list[float] | None
     """For each seat, the games in which it alone had the top score."""
-    draws: float
+    draws: float | None
     """A shared top score, however the game ended."""
-    stalemates: float
+    stalemates: float | None
     """Games that ended on two passes in a row, whatever the score."""
 
 
 class Attempts(Answer):
     """In a game, by all seats together."""
 
-    mean: float
-    percentiles: list[Percentile]
+    mean: float | None
+    percentiles: list[described(solver.Percentile)]  # type: ignore[valid-type]
 
 
 class SimulationResult(Shares):
@@ -130,7 +130,8 @@ class SimulationResult(Shares):
     ci95: Shares
     """Half-widths for the shares."""
     cut_off: int
-    """Games stopped at the cap on attempts. They count at their standing score."""
+    """Games stopped at the cap on attempts. A mean or a share that they would move beyond its
+    interval is null."""
     # A result that an older release stored has neither of these.
     scores: list[float] = Field(default=[], exclude_if=operator.not_)
     """Each seat's mean groups."""
@@ -143,8 +144,10 @@ class SimulationResult(Shares):
             {"wins": wins, "draws": draws, "stalemates": stalemates}
             for *wins, draws, stalemates in zip(*map(results.share, counts), strict=True)
         )
+        if results.is_cut_short:
+            shares = intervals = dict.fromkeys(shares)
         attempts = results.attempts
-        percentiles = [each._asdict() for each in attempts.percentiles]
+        percentiles = list(map(as_json, attempts.percentiles))
         return cls.model_validate(
             shares
             | {
@@ -152,7 +155,7 @@ class SimulationResult(Shares):
                 "margin": results.margin._asdict(),
                 "ci95": intervals,
                 "cut_off": results.cut_off,
-                "scores": results.scores,
+                "scores": [] if results.is_cut_short else results.scores,
                 "attempts": {"mean": attempts.mean, "percentiles": percentiles},
             }
         )

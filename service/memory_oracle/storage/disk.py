@@ -7,9 +7,9 @@ from pathlib import Path
 
 from memory_oracle.base.logs import log
 from memory_oracle.base.settings import CACHE_DIR_BYTES
-from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.storage.folder import Folder
 from memory_oracle.storage.store import OVERHEAD_BYTES, Store, StoreUnavailable, is_record
+from memory_solver.bounded import BoundedCache
 
 UNWRITTEN_BYTES = 96 * 2**20
 

@@ -12,8 +12,9 @@ from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.base.metrics import TABLE_CACHE_BYTES, TABLE_HITS
 from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
-from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.tables.loader import BEING_SOLVED, Loader
+from memory_solver import Par
+from memory_solver.bounded import BoundedCache
 from memory_solver.models.registry import bytes_of
 from memory_solver.models.spec import Cost, Spec, Table
 
@@ -133,6 +134,8 @@ class TableCache:
 def _size(result: Any) -> int:
     if isinstance(result, Table):
         return BYTES_PER_ENTRY + bytes_of(result)
+    if not isinstance(result, Par):
+        return BYTES_PER_ENTRY
     rows = len(result.percentiles) + len(result.within)
     samples = sum(map(sys.getsizeof, result.samples or ()))
     return BYTES_PER_ENTRY + BYTES_PER_ROW_OF_A_PAR * rows + samples

@@ -436,6 +436,7 @@ class Snapshot(_message.Message):
     NEVER_SEEN_FIELD_NUMBER: _builtins.int
     ENDED_FIELD_NUMBER: _builtins.int
     NAMED_FIELD_NUMBER: _builtins.int
+    FACE_UP_AGES_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     face_up: _builtins.int
     face_up_seen_before: _builtins.bool
@@ -475,6 +476,10 @@ class Snapshot(_message.Message):
     def named(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeenCard]:
         """With together, the faces of the attempt in progress. Keep them from the players."""
 
+    @_builtins.property
+    def face_up_ages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
+        """For each face-up card: how many turns before its flip the player had seen it, or -1."""
+
     def __init__(
         self,
         *,
@@ -495,10 +500,11 @@ class Snapshot(_message.Message):
         never_seen: _builtins.int | None = ...,
         ended: _builtins.bool | None = ...,
         named: _abc.Iterable[Global___SeenCard] | None = ...,
+        face_up_ages: _abc.Iterable[_builtins.int] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ended", b"_ended", "_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "ended", b"ended", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "never_seen", b"never_seen", "player", b"player", "round", b"round"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended", b"_ended", "_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "ended", b"ended", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "named", b"named", "never_seen", b"never_seen", "peeks", b"peeks", "player", b"player", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended", b"_ended", "_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "ended", b"ended", "face_up", b"face_up", "face_up_ages", b"face_up_ages", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "named", b"named", "never_seen", b"never_seen", "peeks", b"peeks", "player", b"player", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ended: _TypeAlias = _typing.Literal["ended"]  # noqa: Y015
     _WhichOneofArgType__ended: _TypeAlias = _typing.Literal["_ended", b"_ended"]  # noqa: Y015
@@ -566,6 +572,7 @@ class ValidateRequest(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """"identical" (the default), "rank" or "rank_color"."""
     size: _builtins.int
@@ -615,6 +622,10 @@ class ValidateRequest(_message.Message):
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]:
         """These two are for Play. Every request takes them, so that an app can store one document."""
 
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]:
+        """For each seat: the level of the person there. Leave it unset for a bot or a stranger."""
+
     def __init__(
         self,
         *,
@@ -639,10 +650,11 @@ class ValidateRequest(_message.Message):
         bots: _abc.Iterable[Global___Bot] | None = ...,
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
+        levels: _abc.Iterable[Global___SeatLevel] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -702,6 +714,27 @@ class ValidateRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
 
 Global___ValidateRequest: _TypeAlias = ValidateRequest  # noqa: Y015
+
+@_typing.final
+class SeatLevel(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEVEL_FIELD_NUMBER: _builtins.int
+    level: _builtins.float
+    def __init__(
+        self,
+        *,
+        level: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "level", b"level"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_level", b"_level", "level", b"level"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+
+Global___SeatLevel: _TypeAlias = SeatLevel  # noqa: Y015
 
 @_typing.final
 class ValidateResponse(_message.Message):
@@ -833,6 +866,7 @@ class AdviseRequest(_message.Message):
     PREVIEW_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -875,6 +909,8 @@ class AdviseRequest(_message.Message):
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
     @_builtins.property
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
     def __init__(
         self,
         *,
@@ -904,10 +940,11 @@ class AdviseRequest(_message.Message):
         preview: _builtins.bool | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
+        levels: _abc.Iterable[Global___SeatLevel] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "levels", b"levels", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1106,6 +1143,7 @@ class PlayRequest(_message.Message):
     BOTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1137,6 +1175,8 @@ class PlayRequest(_message.Message):
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]:
         """Every player without a bot is a person."""
 
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
     def __init__(
         self,
         *,
@@ -1161,10 +1201,11 @@ class PlayRequest(_message.Message):
         bots: _abc.Iterable[Global___Bot] | None = ...,
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
+        levels: _abc.Iterable[Global___SeatLevel] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1368,7 +1409,305 @@ class PlayedFlip(_message.Message):
 Global___PlayedFlip: _TypeAlias = PlayedFlip  # noqa: Y015
 
 @_typing.final
+class ForecastRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MATCH_FIELD_NUMBER: _builtins.int
+    BOARD_FIELD_NUMBER: _builtins.int
+    SIZE_FIELD_NUMBER: _builtins.int
+    PACKS_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
+    EXTRA_TURN_FIELD_NUMBER: _builtins.int
+    REVEAL_MS_FIELD_NUMBER: _builtins.int
+    START_FIELD_NUMBER: _builtins.int
+    FLIPS_FIELD_NUMBER: _builtins.int
+    GROUP_SIZE_FIELD_NUMBER: _builtins.int
+    TURN_ALL_FIELD_NUMBER: _builtins.int
+    SIDES_FIELD_NUMBER: _builtins.int
+    DUDS_FIELD_NUMBER: _builtins.int
+    JOKERS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    TOGETHER_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
+    TURN_FIELD_NUMBER: _builtins.int
+    BOTS_FIELD_NUMBER: _builtins.int
+    SEED_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
+    AIM_FIELD_NUMBER: _builtins.int
+    match: _builtins.str
+    size: _builtins.int
+    packs: _builtins.int
+    players: _builtins.int
+    extra_turn: _builtins.bool
+    reveal_ms: _builtins.int
+    group_size: _builtins.int
+    turn_all: _builtins.bool
+    jokers: _builtins.bool
+    columns: _builtins.int
+    together: _builtins.bool
+    seed: _builtins.int
+    preview: _builtins.bool
+    aim: _builtins.float
+    """Asks for the level that all the bots should have from here on, so that the first seat without a
+    bot wins with this chance. A draw counts half.
+    """
+    @_builtins.property
+    def board(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def start(self) -> Global___Snapshot: ...
+    @_builtins.property
+    def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def sides(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    @_builtins.property
+    def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
+    @_builtins.property
+    def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
+    def __init__(
+        self,
+        *,
+        match: _builtins.str | None = ...,
+        board: _abc.Iterable[_builtins.str] | None = ...,
+        size: _builtins.int | None = ...,
+        packs: _builtins.int | None = ...,
+        players: _builtins.int | None = ...,
+        extra_turn: _builtins.bool | None = ...,
+        reveal_ms: _builtins.int | None = ...,
+        start: Global___Snapshot | None = ...,
+        flips: _abc.Iterable[Global___Flip] | None = ...,
+        group_size: _builtins.int | None = ...,
+        turn_all: _builtins.bool | None = ...,
+        sides: _abc.Iterable[_builtins.int] | None = ...,
+        duds: _abc.Iterable[_builtins.str] | None = ...,
+        jokers: _builtins.bool | None = ...,
+        columns: _builtins.int | None = ...,
+        together: _builtins.bool | None = ...,
+        deck: _abc.Iterable[_builtins.str] | None = ...,
+        turn: _abc.Iterable[Global___Flip] | None = ...,
+        bots: _abc.Iterable[Global___Bot] | None = ...,
+        seed: _builtins.int | None = ...,
+        preview: _builtins.bool | None = ...,
+        levels: _abc.Iterable[Global___SeatLevel] | None = ...,
+        aim: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "aim", b"aim", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "aim", b"aim", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__aim: _TypeAlias = _typing.Literal["aim"]  # noqa: Y015
+    _WhichOneofArgType__aim: _TypeAlias = _typing.Literal["_aim", b"_aim"]  # noqa: Y015
+    _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
+    _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
+    _WhichOneofReturnType__extra_turn: _TypeAlias = _typing.Literal["extra_turn"]  # noqa: Y015
+    _WhichOneofArgType__extra_turn: _TypeAlias = _typing.Literal["_extra_turn", b"_extra_turn"]  # noqa: Y015
+    _WhichOneofReturnType__group_size: _TypeAlias = _typing.Literal["group_size"]  # noqa: Y015
+    _WhichOneofArgType__group_size: _TypeAlias = _typing.Literal["_group_size", b"_group_size"]  # noqa: Y015
+    _WhichOneofReturnType__jokers: _TypeAlias = _typing.Literal["jokers"]  # noqa: Y015
+    _WhichOneofArgType__jokers: _TypeAlias = _typing.Literal["_jokers", b"_jokers"]  # noqa: Y015
+    _WhichOneofReturnType__match: _TypeAlias = _typing.Literal["match"]  # noqa: Y015
+    _WhichOneofArgType__match: _TypeAlias = _typing.Literal["_match", b"_match"]  # noqa: Y015
+    _WhichOneofReturnType__packs: _TypeAlias = _typing.Literal["packs"]  # noqa: Y015
+    _WhichOneofArgType__packs: _TypeAlias = _typing.Literal["_packs", b"_packs"]  # noqa: Y015
+    _WhichOneofReturnType__players: _TypeAlias = _typing.Literal["players"]  # noqa: Y015
+    _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
+    _WhichOneofReturnType__preview: _TypeAlias = _typing.Literal["preview"]  # noqa: Y015
+    _WhichOneofArgType__preview: _TypeAlias = _typing.Literal["_preview", b"_preview"]  # noqa: Y015
+    _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
+    _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
+    _WhichOneofReturnType__seed: _TypeAlias = _typing.Literal["seed"]  # noqa: Y015
+    _WhichOneofArgType__seed: _TypeAlias = _typing.Literal["_seed", b"_seed"]  # noqa: Y015
+    _WhichOneofReturnType__size: _TypeAlias = _typing.Literal["size"]  # noqa: Y015
+    _WhichOneofArgType__size: _TypeAlias = _typing.Literal["_size", b"_size"]  # noqa: Y015
+    _WhichOneofReturnType__start: _TypeAlias = _typing.Literal["start"]  # noqa: Y015
+    _WhichOneofArgType__start: _TypeAlias = _typing.Literal["_start", b"_start"]  # noqa: Y015
+    _WhichOneofReturnType__together: _TypeAlias = _typing.Literal["together"]  # noqa: Y015
+    _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
+    _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
+    _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__aim) -> _WhichOneofReturnType__aim | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__extra_turn) -> _WhichOneofReturnType__extra_turn | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__group_size) -> _WhichOneofReturnType__group_size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__jokers) -> _WhichOneofReturnType__jokers | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__match) -> _WhichOneofReturnType__match | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__packs) -> _WhichOneofReturnType__packs | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__preview) -> _WhichOneofReturnType__preview | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__seed) -> _WhichOneofReturnType__seed | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__size) -> _WhichOneofReturnType__size | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__start) -> _WhichOneofReturnType__start | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__together) -> _WhichOneofReturnType__together | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turn_all) -> _WhichOneofReturnType__turn_all | None: ...
+
+Global___ForecastRequest: _TypeAlias = ForecastRequest  # noqa: Y015
+
+@_typing.final
+class ForecastResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WINS_FIELD_NUMBER: _builtins.int
+    DRAWS_FIELD_NUMBER: _builtins.int
+    SCORES_FIELD_NUMBER: _builtins.int
+    CI95_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_FIELD_NUMBER: _builtins.int
+    WITHIN_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
+    GAMES_FIELD_NUMBER: _builtins.int
+    UNFINISHED_FIELD_NUMBER: _builtins.int
+    BASIS_FIELD_NUMBER: _builtins.int
+    AIM_FIELD_NUMBER: _builtins.int
+    draws: _builtins.float
+    games: _builtins.int
+    """How many times the game was played out. Unset if it is over."""
+    unfinished: _builtins.float
+    """The share of play-outs that reached the cap on attempts."""
+    basis: _builtins.str
+    """"simulated", "approximate" if a bot played without its tactics, or "solved" if the game is over."""
+    @_builtins.property
+    def wins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """For each seat, the chance that it alone has the top score. This and the next three are unset if
+        too few play-outs finished.
+        """
+
+    @_builtins.property
+    def scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    @_builtins.property
+    def ci95(self) -> Global___Intervals: ...
+    @_builtins.property
+    def attempts(self) -> Global___Attempts:
+        """These two count the attempts that are still to come, by all seats together."""
+
+    @_builtins.property
+    def within(self) -> _containers.RepeatedCompositeFieldContainer[Global___Within]: ...
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]:
+        """Unset for a bot with an m, and for a stranger whose memory is still untested."""
+
+    @_builtins.property
+    def aim(self) -> Global___Aim: ...
+    def __init__(
+        self,
+        *,
+        wins: _abc.Iterable[_builtins.float] | None = ...,
+        draws: _builtins.float | None = ...,
+        scores: _abc.Iterable[_builtins.float] | None = ...,
+        ci95: Global___Intervals | None = ...,
+        attempts: Global___Attempts | None = ...,
+        within: _abc.Iterable[Global___Within] | None = ...,
+        levels: _abc.Iterable[Global___SeatLevel] | None = ...,
+        games: _builtins.int | None = ...,
+        unfinished: _builtins.float = ...,
+        basis: _builtins.str = ...,
+        aim: Global___Aim | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_ci95", b"_ci95", "_draws", b"_draws", "_games", b"_games", "aim", b"aim", "attempts", b"attempts", "ci95", b"ci95", "draws", b"draws", "games", b"games"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_ci95", b"_ci95", "_draws", b"_draws", "_games", b"_games", "aim", b"aim", "attempts", b"attempts", "basis", b"basis", "ci95", b"ci95", "draws", b"draws", "games", b"games", "levels", b"levels", "scores", b"scores", "unfinished", b"unfinished", "wins", b"wins", "within", b"within"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__aim: _TypeAlias = _typing.Literal["aim"]  # noqa: Y015
+    _WhichOneofArgType__aim: _TypeAlias = _typing.Literal["_aim", b"_aim"]  # noqa: Y015
+    _WhichOneofReturnType__ci95: _TypeAlias = _typing.Literal["ci95"]  # noqa: Y015
+    _WhichOneofArgType__ci95: _TypeAlias = _typing.Literal["_ci95", b"_ci95"]  # noqa: Y015
+    _WhichOneofReturnType__draws: _TypeAlias = _typing.Literal["draws"]  # noqa: Y015
+    _WhichOneofArgType__draws: _TypeAlias = _typing.Literal["_draws", b"_draws"]  # noqa: Y015
+    _WhichOneofReturnType__games: _TypeAlias = _typing.Literal["games"]  # noqa: Y015
+    _WhichOneofArgType__games: _TypeAlias = _typing.Literal["_games", b"_games"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__aim) -> _WhichOneofReturnType__aim | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__ci95) -> _WhichOneofReturnType__ci95 | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__draws) -> _WhichOneofReturnType__draws | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__games) -> _WhichOneofReturnType__games | None: ...
+
+Global___ForecastResponse: _TypeAlias = ForecastResponse  # noqa: Y015
+
+@_typing.final
+class Intervals(_message.Message):
+    """Half the width of each chance's 95% confidence interval."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WINS_FIELD_NUMBER: _builtins.int
+    DRAWS_FIELD_NUMBER: _builtins.int
+    draws: _builtins.float
+    @_builtins.property
+    def wins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    def __init__(
+        self,
+        *,
+        wins: _abc.Iterable[_builtins.float] | None = ...,
+        draws: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["draws", b"draws", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Intervals: _TypeAlias = Intervals  # noqa: Y015
+
+@_typing.final
+class Aim(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEVEL_FIELD_NUMBER: _builtins.int
+    CHANCE_FIELD_NUMBER: _builtins.int
+    level: _builtins.float
+    """Unset if the game is over, or too few play-outs finished."""
+    chance: _builtins.float
+    """What that level gives."""
+    def __init__(
+        self,
+        *,
+        level: _builtins.float | None = ...,
+        chance: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_chance", b"_chance", "_level", b"_level", "chance", b"chance", "level", b"level"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_chance", b"_chance", "_level", b"_level", "chance", b"chance", "level", b"level"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__chance: _TypeAlias = _typing.Literal["chance"]  # noqa: Y015
+    _WhichOneofArgType__chance: _TypeAlias = _typing.Literal["_chance", b"_chance"]  # noqa: Y015
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__chance) -> _WhichOneofReturnType__chance | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+
+Global___Aim: _TypeAlias = Aim  # noqa: Y015
+
+@_typing.final
 class ReviewRequest(_message.Message):
+    """With none of m, objective, opponent and level, a game between two or more is judged against its
+    real players. Any other is judged against best play.
+    """
+
     DESCRIPTOR: _descriptor.Descriptor
 
     MATCH_FIELD_NUMBER: _builtins.int
@@ -1397,6 +1736,7 @@ class ReviewRequest(_message.Message):
     PREVIEW_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1434,6 +1774,8 @@ class ReviewRequest(_message.Message):
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
     @_builtins.property
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
     def __init__(
         self,
         *,
@@ -1463,10 +1805,11 @@ class ReviewRequest(_message.Message):
         preview: _builtins.bool | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
+        levels: _abc.Iterable[Global___SeatLevel] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "levels", b"levels", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1554,25 +1897,64 @@ class ReviewResponse(_message.Message):
     OBJECTIVE_FIELD_NUMBER: _builtins.int
     FLIPS_FIELD_NUMBER: _builtins.int
     TOTALS_FIELD_NUMBER: _builtins.int
+    BASIS_FIELD_NUMBER: _builtins.int
+    FORECASTS_FIELD_NUMBER: _builtins.int
     objective: _builtins.str
+    basis: _builtins.str
+    """"solved" against best play, and otherwise as in ForecastResponse."""
     @_builtins.property
     def flips(self) -> _containers.RepeatedCompositeFieldContainer[Global___ReviewedFlip]: ...
     @_builtins.property
     def totals(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerTotal]: ...
+    @_builtins.property
+    def forecasts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chances]:
+        """At the start, and after each whole attempt. Empty against best play."""
+
     def __init__(
         self,
         *,
         objective: _builtins.str = ...,
         flips: _abc.Iterable[Global___ReviewedFlip] | None = ...,
         totals: _abc.Iterable[Global___PlayerTotal] | None = ...,
+        basis: _builtins.str = ...,
+        forecasts: _abc.Iterable[Global___Chances] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["flips", b"flips", "objective", b"objective", "totals", b"totals"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["basis", b"basis", "flips", b"flips", "forecasts", b"forecasts", "objective", b"objective", "totals", b"totals"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReviewResponse: _TypeAlias = ReviewResponse  # noqa: Y015
+
+@_typing.final
+class Chances(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    INDEX_FIELD_NUMBER: _builtins.int
+    WINS_FIELD_NUMBER: _builtins.int
+    DRAWS_FIELD_NUMBER: _builtins.int
+    index: _builtins.int
+    """How many of the request's flips and events had been made."""
+    draws: _builtins.float
+    @_builtins.property
+    def wins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]: ...
+    def __init__(
+        self,
+        *,
+        index: _builtins.int = ...,
+        wins: _abc.Iterable[_builtins.float] | None = ...,
+        draws: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_draws", b"_draws", "draws", b"draws"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_draws", b"_draws", "draws", b"draws", "index", b"index", "wins", b"wins"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__draws: _TypeAlias = _typing.Literal["draws"]  # noqa: Y015
+    _WhichOneofArgType__draws: _TypeAlias = _typing.Literal["_draws", b"_draws"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__draws) -> _WhichOneofReturnType__draws | None: ...
+
+Global___Chances: _TypeAlias = Chances  # noqa: Y015
 
 @_typing.final
 class ReviewedFlip(_message.Message):
@@ -1587,6 +1969,9 @@ class ReviewedFlip(_message.Message):
     OVERLOOKED_PAIR_FIELD_NUMBER: _builtins.int
     COMMENT_FIELD_NUMBER: _builtins.int
     INDEX_FIELD_NUMBER: _builtins.int
+    OBJECTIVE_FIELD_NUMBER: _builtins.int
+    TAKEN_BY_FIELD_NUMBER: _builtins.int
+    TAKEN_AT_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     position: _builtins.int
     played: _builtins.str
@@ -1595,11 +1980,16 @@ class ReviewedFlip(_message.Message):
     best_position: _builtins.int
     """Unset where any new card would have been best."""
     cost: _builtins.float
-    """Unset where no solved model applies."""
+    """Unset where it cannot be worked out."""
     overlooked_pair: _builtins.bool
     comment: _builtins.str
     index: _builtins.int
     """Its place in the request's flips, where events count too."""
+    objective: _builtins.str
+    """What cost measures: the review's objective, or "solo" once all the others have left."""
+    taken_by: _builtins.int
+    """Who took an overlooked match in the end, and the index of the flip that completed it."""
+    taken_at: _builtins.int
     def __init__(
         self,
         *,
@@ -1612,10 +2002,13 @@ class ReviewedFlip(_message.Message):
         overlooked_pair: _builtins.bool = ...,
         comment: _builtins.str | None = ...,
         index: _builtins.int = ...,
+        objective: _builtins.str = ...,
+        taken_by: _builtins.int | None = ...,
+        taken_at: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "best_position", b"best_position", "comment", b"comment", "cost", b"cost"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "_taken_at", b"_taken_at", "_taken_by", b"_taken_by", "best_position", b"best_position", "comment", b"comment", "cost", b"cost", "taken_at", b"taken_at", "taken_by", b"taken_by"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "best", b"best", "best_position", b"best_position", "comment", b"comment", "cost", b"cost", "index", b"index", "overlooked_pair", b"overlooked_pair", "played", b"played", "player", b"player", "position", b"position"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_best_position", b"_best_position", "_comment", b"_comment", "_cost", b"_cost", "_taken_at", b"_taken_at", "_taken_by", b"_taken_by", "best", b"best", "best_position", b"best_position", "comment", b"comment", "cost", b"cost", "index", b"index", "objective", b"objective", "overlooked_pair", b"overlooked_pair", "played", b"played", "player", b"player", "position", b"position", "taken_at", b"taken_at", "taken_by", b"taken_by"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__best_position: _TypeAlias = _typing.Literal["best_position"]  # noqa: Y015
     _WhichOneofArgType__best_position: _TypeAlias = _typing.Literal["_best_position", b"_best_position"]  # noqa: Y015
@@ -1623,12 +2016,20 @@ class ReviewedFlip(_message.Message):
     _WhichOneofArgType__comment: _TypeAlias = _typing.Literal["_comment", b"_comment"]  # noqa: Y015
     _WhichOneofReturnType__cost: _TypeAlias = _typing.Literal["cost"]  # noqa: Y015
     _WhichOneofArgType__cost: _TypeAlias = _typing.Literal["_cost", b"_cost"]  # noqa: Y015
+    _WhichOneofReturnType__taken_at: _TypeAlias = _typing.Literal["taken_at"]  # noqa: Y015
+    _WhichOneofArgType__taken_at: _TypeAlias = _typing.Literal["_taken_at", b"_taken_at"]  # noqa: Y015
+    _WhichOneofReturnType__taken_by: _TypeAlias = _typing.Literal["taken_by"]  # noqa: Y015
+    _WhichOneofArgType__taken_by: _TypeAlias = _typing.Literal["_taken_by", b"_taken_by"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__best_position) -> _WhichOneofReturnType__best_position | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__comment) -> _WhichOneofReturnType__comment | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__cost) -> _WhichOneofReturnType__cost | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__taken_at) -> _WhichOneofReturnType__taken_at | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__taken_by) -> _WhichOneofReturnType__taken_by | None: ...
 
 Global___ReviewedFlip: _TypeAlias = ReviewedFlip  # noqa: Y015
 
@@ -1643,6 +2044,7 @@ class PlayerTotal(_message.Message):
     ATTEMPTS_FIELD_NUMBER: _builtins.int
     MISTAKES_FIELD_NUMBER: _builtins.int
     ACCURACY_FIELD_NUMBER: _builtins.int
+    OBJECTIVE_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     cost: _builtins.float
     """Unset if no flip was judged."""
@@ -1652,7 +2054,9 @@ class PlayerTotal(_message.Message):
     mistakes: _builtins.int
     """The attempts that had a cost, or overlooked a pair."""
     accuracy: _builtins.float
-    """From 0 to 1, where 1 is a game without a mistake. Unset if no attempt was judged."""
+    """The share of attempts without a mistake. Unset if no attempt was judged."""
+    objective: _builtins.str
+    """What cost measures."""
     def __init__(
         self,
         *,
@@ -1663,10 +2067,11 @@ class PlayerTotal(_message.Message):
         attempts: _builtins.int = ...,
         mistakes: _builtins.int = ...,
         accuracy: _builtins.float | None = ...,
+        objective: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_cost", b"_cost", "accuracy", b"accuracy", "cost", b"cost"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_cost", b"_cost", "accuracy", b"accuracy", "attempts", b"attempts", "cost", b"cost", "flips_judged", b"flips_judged", "mistakes", b"mistakes", "pairs_overlooked", b"pairs_overlooked", "player", b"player"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy", "_cost", b"_cost", "accuracy", b"accuracy", "attempts", b"attempts", "cost", b"cost", "flips_judged", b"flips_judged", "mistakes", b"mistakes", "objective", b"objective", "pairs_overlooked", b"pairs_overlooked", "player", b"player"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__accuracy: _TypeAlias = _typing.Literal["accuracy"]  # noqa: Y015
     _WhichOneofArgType__accuracy: _TypeAlias = _typing.Literal["_accuracy", b"_accuracy"]  # noqa: Y015
@@ -1833,7 +2238,7 @@ class ParResponse(_message.Message):
     STARS_FIELD_NUMBER: _builtins.int
     SAMPLES_FIELD_NUMBER: _builtins.int
     mean: _builtins.float
-    """Attempts. An unfinished game counts at the cap."""
+    """Attempts. Unset if so many games reached the cap that it would be too low."""
     basis: _builtins.str
     """"solved" or "simulated"."""
     games: _builtins.int
@@ -1856,7 +2261,7 @@ class ParResponse(_message.Message):
     def __init__(
         self,
         *,
-        mean: _builtins.float = ...,
+        mean: _builtins.float | None = ...,
         percentiles: _abc.Iterable[Global___Percentile] | None = ...,
         within: _abc.Iterable[Global___Within] | None = ...,
         basis: _builtins.str = ...,
@@ -1866,18 +2271,22 @@ class ParResponse(_message.Message):
         stars: _abc.Iterable[Global___Stars] | None = ...,
         samples: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "ci95", b"ci95", "games", b"games"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "_mean", b"_mean", "ci95", b"ci95", "games", b"games", "mean", b"mean"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "basis", b"basis", "ci95", b"ci95", "games", b"games", "mean", b"mean", "percentiles", b"percentiles", "samples", b"samples", "stars", b"stars", "unfinished", b"unfinished", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_games", b"_games", "_mean", b"_mean", "basis", b"basis", "ci95", b"ci95", "games", b"games", "mean", b"mean", "percentiles", b"percentiles", "samples", b"samples", "stars", b"stars", "unfinished", b"unfinished", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ci95: _TypeAlias = _typing.Literal["ci95"]  # noqa: Y015
     _WhichOneofArgType__ci95: _TypeAlias = _typing.Literal["_ci95", b"_ci95"]  # noqa: Y015
     _WhichOneofReturnType__games: _TypeAlias = _typing.Literal["games"]  # noqa: Y015
     _WhichOneofArgType__games: _TypeAlias = _typing.Literal["_games", b"_games"]  # noqa: Y015
+    _WhichOneofReturnType__mean: _TypeAlias = _typing.Literal["mean"]  # noqa: Y015
+    _WhichOneofArgType__mean: _TypeAlias = _typing.Literal["_mean", b"_mean"]  # noqa: Y015
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ci95) -> _WhichOneofReturnType__ci95 | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__games) -> _WhichOneofReturnType__games | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mean) -> _WhichOneofReturnType__mean | None: ...
 
 Global___ParResponse: _TypeAlias = ParResponse  # noqa: Y015
 
@@ -2011,6 +2420,7 @@ class RatedGame(_message.Message):
     PREVIEW_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
+    LEVELS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -2042,6 +2452,8 @@ class RatedGame(_message.Message):
     def turn(self) -> _containers.RepeatedCompositeFieldContainer[Global___Flip]: ...
     @_builtins.property
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
+    @_builtins.property
+    def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
     def __init__(
         self,
         *,
@@ -2067,10 +2479,11 @@ class RatedGame(_message.Message):
         preview: _builtins.bool | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
+        levels: _abc.Iterable[Global___SeatLevel] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -2151,6 +2564,7 @@ class RateResponse(_message.Message):
     BLIND_MATCHES_EXPECTED_FIELD_NUMBER: _builtins.int
     GAMES_FIELD_NUMBER: _builtins.int
     GAMES_LEFT_OUT_OF_LUCK_FIELD_NUMBER: _builtins.int
+    FLIPS_LEFT_OUT_OF_LUCK_FIELD_NUMBER: _builtins.int
     level: _builtins.float
     low: _builtins.float
     high: _builtins.float
@@ -2160,6 +2574,8 @@ class RateResponse(_message.Message):
     blind_matches: _builtins.int
     blind_matches_expected: _builtins.float
     games_left_out_of_luck: _builtins.int
+    flips_left_out_of_luck: _builtins.int
+    """Guesses that add nothing to luck, as on a card that another player had peeked at."""
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___GameRating]: ...
     def __init__(
@@ -2175,10 +2591,11 @@ class RateResponse(_message.Message):
         blind_matches_expected: _builtins.float = ...,
         games: _abc.Iterable[Global___GameRating] | None = ...,
         games_left_out_of_luck: _builtins.int = ...,
+        flips_left_out_of_luck: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "high", b"high", "level", b"level", "low", b"low"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "games", b"games", "games_left_out_of_luck", b"games_left_out_of_luck", "high", b"high", "level", b"level", "low", b"low", "luck", b"luck", "recalled", b"recalled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "flips_left_out_of_luck", b"flips_left_out_of_luck", "games", b"games", "games_left_out_of_luck", b"games_left_out_of_luck", "high", b"high", "level", b"level", "low", b"low", "luck", b"luck", "recalled", b"recalled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
     _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015
@@ -2212,6 +2629,7 @@ class GameRating(_message.Message):
     FINISHED_FIELD_NUMBER: _builtins.int
     LEFT_OUT_OF_LUCK_FIELD_NUMBER: _builtins.int
     PAIRS_LEFT_FIELD_NUMBER: _builtins.int
+    FLIPS_LEFT_OUT_OF_LUCK_FIELD_NUMBER: _builtins.int
     level: _builtins.float
     """From 0 to 9. Unset if nothing tested their memory."""
     low: _builtins.float
@@ -2229,9 +2647,12 @@ class GameRating(_message.Message):
     """Further ones that were begun, and cut short by a skip."""
     finished: _builtins.bool
     left_out_of_luck: _builtins.str
-    """"sent_twice", "unknown_history", "repeated_deal" or "not_shuffled". Unset if the game counts."""
+    """"sent_twice", "unknown_history", "repeated_deal", "not_shuffled" or "seen_by_another".
+    Unset if the game counts.
+    """
     pairs_left: _builtins.int
     """Above 0 in a finished game, if an "end" event cut it short."""
+    flips_left_out_of_luck: _builtins.int
     def __init__(
         self,
         *,
@@ -2248,10 +2669,11 @@ class GameRating(_message.Message):
         finished: _builtins.bool = ...,
         left_out_of_luck: _builtins.str | None = ...,
         pairs_left: _builtins.int = ...,
+        flips_left_out_of_luck: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_left_out_of_luck", b"_left_out_of_luck", "_level", b"_level", "_low", b"_low", "high", b"high", "left_out_of_luck", b"left_out_of_luck", "level", b"level", "low", b"low"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_left_out_of_luck", b"_left_out_of_luck", "_level", b"_level", "_low", b"_low", "attempts", b"attempts", "attempts_skipped", b"attempts_skipped", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "finished", b"finished", "high", b"high", "left_out_of_luck", b"left_out_of_luck", "level", b"level", "low", b"low", "luck", b"luck", "pairs_left", b"pairs_left", "recalled", b"recalled"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_left_out_of_luck", b"_left_out_of_luck", "_level", b"_level", "_low", b"_low", "attempts", b"attempts", "attempts_skipped", b"attempts_skipped", "blind_matches", b"blind_matches", "blind_matches_expected", b"blind_matches_expected", "chances", b"chances", "finished", b"finished", "flips_left_out_of_luck", b"flips_left_out_of_luck", "high", b"high", "left_out_of_luck", b"left_out_of_luck", "level", b"level", "low", b"low", "luck", b"luck", "pairs_left", b"pairs_left", "recalled", b"recalled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
     _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015
@@ -2592,7 +3014,9 @@ class SimulationResult(_message.Message):
     draws: _builtins.float
     stalemates: _builtins.float
     cut_off: _builtins.int
-    """Games stopped at the cap on attempts. They count at their standing score."""
+    """Games stopped at the cap on attempts. A mean or a share that they would move beyond its
+    interval is unset.
+    """
     @_builtins.property
     def margin(self) -> Global___Margin:
         """The first seat's groups, minus the mean of the others'."""
@@ -2615,20 +3039,29 @@ class SimulationResult(_message.Message):
         games: _builtins.int = ...,
         margin: Global___Margin | None = ...,
         wins: _abc.Iterable[_builtins.float] | None = ...,
-        draws: _builtins.float = ...,
-        stalemates: _builtins.float = ...,
+        draws: _builtins.float | None = ...,
+        stalemates: _builtins.float | None = ...,
         ci95: Global___Shares | None = ...,
         cut_off: _builtins.int = ...,
         scores: _abc.Iterable[_builtins.float] | None = ...,
         attempts: Global___Attempts | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "attempts", b"attempts", "ci95", b"ci95", "margin", b"margin"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_draws", b"_draws", "_stalemates", b"_stalemates", "attempts", b"attempts", "ci95", b"ci95", "draws", b"draws", "margin", b"margin", "stalemates", b"stalemates"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "attempts", b"attempts", "ci95", b"ci95", "cut_off", b"cut_off", "draws", b"draws", "games", b"games", "margin", b"margin", "scores", b"scores", "stalemates", b"stalemates", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_draws", b"_draws", "_stalemates", b"_stalemates", "attempts", b"attempts", "ci95", b"ci95", "cut_off", b"cut_off", "draws", b"draws", "games", b"games", "margin", b"margin", "scores", b"scores", "stalemates", b"stalemates", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__attempts: _TypeAlias = _typing.Literal["attempts"]  # noqa: Y015
     _WhichOneofArgType__attempts: _TypeAlias = _typing.Literal["_attempts", b"_attempts"]  # noqa: Y015
+    _WhichOneofReturnType__draws: _TypeAlias = _typing.Literal["draws"]  # noqa: Y015
+    _WhichOneofArgType__draws: _TypeAlias = _typing.Literal["_draws", b"_draws"]  # noqa: Y015
+    _WhichOneofReturnType__stalemates: _TypeAlias = _typing.Literal["stalemates"]  # noqa: Y015
+    _WhichOneofArgType__stalemates: _TypeAlias = _typing.Literal["_stalemates", b"_stalemates"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__attempts) -> _WhichOneofReturnType__attempts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__draws) -> _WhichOneofReturnType__draws | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stalemates) -> _WhichOneofReturnType__stalemates | None: ...
 
 Global___SimulationResult: _TypeAlias = SimulationResult  # noqa: Y015
 
@@ -2644,14 +3077,16 @@ class Attempts(_message.Message):
     def __init__(
         self,
         *,
-        mean: _builtins.float = ...,
+        mean: _builtins.float | None = ...,
         percentiles: _abc.Iterable[Global___Percentile] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_mean", b"_mean", "mean", b"mean"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mean", b"mean", "percentiles", b"percentiles"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mean", b"_mean", "mean", b"mean", "percentiles", b"percentiles"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__mean: _TypeAlias = _typing.Literal["mean"]  # noqa: Y015
+    _WhichOneofArgType__mean: _TypeAlias = _typing.Literal["_mean", b"_mean"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mean) -> _WhichOneofReturnType__mean | None: ...
 
 Global___Attempts: _TypeAlias = Attempts  # noqa: Y015
 
@@ -2667,16 +3102,21 @@ class Margin(_message.Message):
     def __init__(
         self,
         *,
-        mean: _builtins.float = ...,
+        mean: _builtins.float | None = ...,
         ci95: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "ci95", b"ci95"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_mean", b"_mean", "ci95", b"ci95", "mean", b"mean"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "ci95", b"ci95", "mean", b"mean"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ci95", b"_ci95", "_mean", b"_mean", "ci95", b"ci95", "mean", b"mean"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ci95: _TypeAlias = _typing.Literal["ci95"]  # noqa: Y015
     _WhichOneofArgType__ci95: _TypeAlias = _typing.Literal["_ci95", b"_ci95"]  # noqa: Y015
+    _WhichOneofReturnType__mean: _TypeAlias = _typing.Literal["mean"]  # noqa: Y015
+    _WhichOneofArgType__mean: _TypeAlias = _typing.Literal["_mean", b"_mean"]  # noqa: Y015
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__ci95) -> _WhichOneofReturnType__ci95 | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mean) -> _WhichOneofReturnType__mean | None: ...
 
 Global___Margin: _TypeAlias = Margin  # noqa: Y015
 
@@ -2695,13 +3135,20 @@ class Shares(_message.Message):
         self,
         *,
         wins: _abc.Iterable[_builtins.float] | None = ...,
-        draws: _builtins.float = ...,
-        stalemates: _builtins.float = ...,
+        draws: _builtins.float | None = ...,
+        stalemates: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_draws", b"_draws", "_stalemates", b"_stalemates", "draws", b"draws", "stalemates", b"stalemates"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["draws", b"draws", "stalemates", b"stalemates", "wins", b"wins"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_draws", b"_draws", "_stalemates", b"_stalemates", "draws", b"draws", "stalemates", b"stalemates", "wins", b"wins"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__draws: _TypeAlias = _typing.Literal["draws"]  # noqa: Y015
+    _WhichOneofArgType__draws: _TypeAlias = _typing.Literal["_draws", b"_draws"]  # noqa: Y015
+    _WhichOneofReturnType__stalemates: _TypeAlias = _typing.Literal["stalemates"]  # noqa: Y015
+    _WhichOneofArgType__stalemates: _TypeAlias = _typing.Literal["_stalemates", b"_stalemates"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__draws) -> _WhichOneofReturnType__draws | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__stalemates) -> _WhichOneofReturnType__stalemates | None: ...
 
 Global___Shares: _TypeAlias = Shares  # noqa: Y015

@@ -60,6 +60,11 @@ class OracleServiceStub:
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.PlayRequest.SerializeToString,
                 response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.PlayResponse.FromString,
                 _registered_method=True)
+        self.Forecast = channel.unary_unary(
+                '/memory_oracle.v1.OracleService/Forecast',
+                request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ForecastRequest.SerializeToString,
+                response_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ForecastResponse.FromString,
+                _registered_method=True)
         self.Review = channel.unary_unary(
                 '/memory_oracle.v1.OracleService/Review',
                 request_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ReviewRequest.SerializeToString,
@@ -126,8 +131,15 @@ class OracleServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Forecast(self, request, context):
+        """Who will win, and in how many attempts, between players who forget.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Review(self, request, context):
-        """What each flip cost against best play.
+        """What each mistake cost.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -141,7 +153,7 @@ class OracleServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rate(self, request, context):
-        """A player's level of memory and their luck, from their games.
+        """A player's level and their luck, from their games.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -188,6 +200,11 @@ def add_OracleServiceServicer_to_server(servicer, server):
                     servicer.Play,
                     request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.PlayRequest.FromString,
                     response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.PlayResponse.SerializeToString,
+            ),
+            'Forecast': grpc.unary_unary_rpc_method_handler(
+                    servicer.Forecast,
+                    request_deserializer=memory__oracle_dot_v1_dot_oracle__pb2.ForecastRequest.FromString,
+                    response_serializer=memory__oracle_dot_v1_dot_oracle__pb2.ForecastResponse.SerializeToString,
             ),
             'Review': grpc.unary_unary_rpc_method_handler(
                     servicer.Review,
@@ -351,6 +368,33 @@ class OracleService:
             '/memory_oracle.v1.OracleService/Play',
             memory__oracle_dot_v1_dot_oracle__pb2.PlayRequest.SerializeToString,
             memory__oracle_dot_v1_dot_oracle__pb2.PlayResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Forecast(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/memory_oracle.v1.OracleService/Forecast',
+            memory__oracle_dot_v1_dot_oracle__pb2.ForecastRequest.SerializeToString,
+            memory__oracle_dot_v1_dot_oracle__pb2.ForecastResponse.FromString,
             options,
             channel_credentials,
             insecure,

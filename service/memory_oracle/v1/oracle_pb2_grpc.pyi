@@ -45,12 +45,14 @@ class OracleServiceStub:
     """The next card to turn."""
     Play: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.PlayRequest, _oracle_pb2.PlayResponse]
     """Referees a game, then plays for its bots until a person is on."""
+    Forecast: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.ForecastRequest, _oracle_pb2.ForecastResponse]
+    """Who will win, and in how many attempts, between players who forget."""
     Review: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.ReviewRequest, _oracle_pb2.ReviewResponse]
-    """What each flip cost against best play."""
+    """What each mistake cost."""
     Par: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.ParRequest, _oracle_pb2.ParResponse]
     """How many attempts a board takes, for a player alone."""
     Rate: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.RateRequest, _oracle_pb2.RateResponse]
-    """A player's level of memory and their luck, from their games."""
+    """A player's level and their luck, from their games."""
     CreateSimulation: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.CreateSimulationRequest, _oracle_pb2.CreateSimulationResponse]
     """Starts many games. Equal requests share one simulation."""
     GetSimulation: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.GetSimulationRequest, _oracle_pb2.GetSimulationResponse]
@@ -71,12 +73,14 @@ class OracleServiceAsyncStub(OracleServiceStub):
     """The next card to turn."""
     Play: _aio.UnaryUnaryMultiCallable[_oracle_pb2.PlayRequest, _oracle_pb2.PlayResponse]  # type: ignore[assignment]
     """Referees a game, then plays for its bots until a person is on."""
+    Forecast: _aio.UnaryUnaryMultiCallable[_oracle_pb2.ForecastRequest, _oracle_pb2.ForecastResponse]  # type: ignore[assignment]
+    """Who will win, and in how many attempts, between players who forget."""
     Review: _aio.UnaryUnaryMultiCallable[_oracle_pb2.ReviewRequest, _oracle_pb2.ReviewResponse]  # type: ignore[assignment]
-    """What each flip cost against best play."""
+    """What each mistake cost."""
     Par: _aio.UnaryUnaryMultiCallable[_oracle_pb2.ParRequest, _oracle_pb2.ParResponse]  # type: ignore[assignment]
     """How many attempts a board takes, for a player alone."""
     Rate: _aio.UnaryUnaryMultiCallable[_oracle_pb2.RateRequest, _oracle_pb2.RateResponse]  # type: ignore[assignment]
-    """A player's level of memory and their luck, from their games."""
+    """A player's level and their luck, from their games."""
     CreateSimulation: _aio.UnaryUnaryMultiCallable[_oracle_pb2.CreateSimulationRequest, _oracle_pb2.CreateSimulationResponse]  # type: ignore[assignment]
     """Starts many games. Equal requests share one simulation."""
     GetSimulation: _aio.UnaryUnaryMultiCallable[_oracle_pb2.GetSimulationRequest, _oracle_pb2.GetSimulationResponse]  # type: ignore[assignment]
@@ -126,12 +130,20 @@ class OracleServiceServicer(metaclass=_abc_1.ABCMeta):
         """Referees a game, then plays for its bots until a person is on."""
 
     @_abc_1.abstractmethod
+    def Forecast(
+        self,
+        request: _oracle_pb2.ForecastRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_oracle_pb2.ForecastResponse, _abc.Awaitable[_oracle_pb2.ForecastResponse]]:
+        """Who will win, and in how many attempts, between players who forget."""
+
+    @_abc_1.abstractmethod
     def Review(
         self,
         request: _oracle_pb2.ReviewRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_oracle_pb2.ReviewResponse, _abc.Awaitable[_oracle_pb2.ReviewResponse]]:
-        """What each flip cost against best play."""
+        """What each mistake cost."""
 
     @_abc_1.abstractmethod
     def Par(
@@ -147,7 +159,7 @@ class OracleServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _oracle_pb2.RateRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_oracle_pb2.RateResponse, _abc.Awaitable[_oracle_pb2.RateResponse]]:
-        """A player's level of memory and their luck, from their games."""
+        """A player's level and their luck, from their games."""
 
     @_abc_1.abstractmethod
     def CreateSimulation(

@@ -3,11 +3,11 @@
 from enum import StrEnum
 from typing import NamedTuple
 
+from memory_solver.analysis.seats import replay_of, style_asked_for
 from memory_solver.analysis.sentences import explain_flip
 from memory_solver.budget import Budget
 from memory_solver.errors import GameFinished
 from memory_solver.game.document import Game, IllegalFlip
-from memory_solver.game.replay import Replay
 from memory_solver.game.snapshot import Seen
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
@@ -17,7 +17,7 @@ from memory_solver.models.setting import Opponent
 from memory_solver.models.spec import Tables
 from memory_solver.players.levels import make_player
 from memory_solver.players.player import BasePlayer
-from memory_solver.players.style import Passing, Style
+from memory_solver.players.style import Passing
 
 
 class Basis(StrEnum):
@@ -28,8 +28,9 @@ class Basis(StrEnum):
 class Advice(NamedTuple):
     player: int
     position: int
+    """The card to turn, drawn at random from `candidates`."""
     candidates: list[int]
-    """Every equally good position. `position` is drawn from them."""
+    """Every equally good position."""
     reason: Reason
     explanation: str
     objective: Objective
@@ -39,6 +40,7 @@ class Advice(NamedTuple):
     stalemate: bool
     """The last attempt was a pass, and best play would pass back to end the game."""
     memory: list[Seen]
+    """What the player remembers, oldest key first."""
     positions: list[int]
     """With `together`, all the cards of the attempt, in the order of naming them. Else empty."""
 
@@ -49,7 +51,7 @@ def advise(
     objective: Objective | None = None,
     *,
     level: float | None = None,
-    passing: Passing = Passing.ONCE,
+    passing: Passing | None = None,
     opponent: Opponent | None = None,
     seed: int | None = None,
     tables: Tables = solved,
@@ -64,7 +66,7 @@ def advise(
     capacity: how many keys the player remembers. None is perfect recall.
     objective: what to play for. The default is MARGIN, or SOLO for a player alone.
     level: instead of a capacity, from 0 to 10. Below 10 it forgets and plays as a person does.
-    passing: when the player may pass.
+    passing: when the player may pass. The default is ONCE.
     opponent: how the others play, to get the best reply. By default one other plays as
         this player does, and two or three others as level 9 does.
     seed: makes the draw among equally good cards repeatable. One will do for a whole game.
@@ -74,10 +76,12 @@ def advise(
     Raises IllegalFlip or GameFinished if there is nothing to advise on, SetupError if the game
     cannot be played, and InputError, their base class, for a bad argument.
     """
-    style = Style(level, capacity, objective, passing, opponent)
-    replay = Replay(game)
+    game = game.with_arguments(
+        M=capacity, level=level, objective=objective, passing=passing, opponent=opponent, seed=seed
+    )
+    style, replay = style_asked_for(game), replay_of(game)
     style.check_fits(replay.state)
-    player = make_player(style, seed, tables, budget or Budget())
+    player = make_player(style, game.seed, tables, budget or Budget())
     if violation := replay.run():
         raise IllegalFlip(violation)
     state = replay.state
@@ -95,7 +99,7 @@ def advise(
         position=position,
         candidates=decision.candidates,
         reason=decision.reason,
-        explanation=explain_flip(state, decision, style.checked().passing),
+        explanation=explain_flip(state, decision, style.passing),
         objective=decision.objective,
         value=decision.value,
         basis=Basis.HEURISTIC if decision.value is None else Basis.SOLVED,

@@ -10,7 +10,7 @@ from memory_solver.errors import InputError, whole
 from memory_solver.models.objective import Objective, best_of, lead_column
 from memory_solver.models.pairs.model import PairsSpec, pair_spec
 from memory_solver.models.pairs.moves import PREFERENCE, Move, Numbers, allowed
-from memory_solver.models.pairs.values import move_values
+from memory_solver.models.pairs.values import USUAL, move_values
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Table, Tables
 
@@ -123,6 +123,6 @@ def _check_lead(spec: PairsSpec, lead: int) -> None:
 def _at_lead(table: Table[PairsSpec], lead: int) -> tuple[Numbers, Numbers]:
     """The moves and the values, by [n, k]."""
     if table.spec.objective is not Objective.WIN:
-        return table.moves, table.values
+        return table.moves[..., USUAL], table.values
     column = lead_column(table.spec.largest_lead, lead)
-    return table.moves[:, :, column, 0], table.values[:, :, column]
+    return table.moves[:, :, column, USUAL], table.values[:, :, column]

@@ -1,4 +1,4 @@
-"""Judges one flip after another, as a review does."""
+"""Judges one flip after another against best play."""
 
 from contextlib import suppress
 from dataclasses import replace
@@ -24,22 +24,28 @@ class ReviewedFlip(NamedTuple):
     played: Reason
     best: Reason
     best_position: int | None
-    """A card that would have been best. None where any new card would."""
+    """A card that would have been best. None where any new card would, or any card at all."""
     cost: float | None
-    """None where no solved model covers the position."""
+    """The value lost, before the card showed its face. None where it cannot be worked out."""
     overlooked_pair: bool
     """True for at most one flip of an attempt, and for none of one that matched."""
     comment: str | None
+    index: int  # type: ignore[assignment]
+    """Its place in the game's `flips` and then `turn`, where events count too."""
+    objective: Objective = Objective.MARGIN
+    """What `cost` measures: the review's objective, or `solo` once all the others have left."""
+    taken_by: int | None = None
+    """Who took an overlooked match in the end. None if nobody has, and against best play."""
+    taken_at: int | None = None
+    """The `index` of the flip that completed it."""
 
 
 class Judge:
     """Compares each flip with the oracle's choice, and allows for a better memory than its own."""
 
     def __init__(self, oracle: TablePlayer, objective: Objective) -> None:
-        """Every cost is in the units of `objective`, whatever the oracle comes to play for."""
+        """Against others, costs are in the units of `objective`, whatever the oracle plays for."""
         self.flips: list[ReviewedFlip] = []
-        self.attempts: list[range] = []
-        """The indices of each whole attempt's flips."""
         self._oracle = oracle
         self._objective = objective
         self._whole_memories = Memories(None)
@@ -48,13 +54,15 @@ class Judge:
         self._taking_a_shown_group: list[int] = []
         """The indices of this attempt's flips that were steps towards taking a shown group."""
 
-    def push(self, state: GameState, action: int | Flip) -> None:
-        position = int(action.position if isinstance(action, Flip) else action)
+    def push(self, state: GameState, index: int, action: Flip) -> None:
+        position = int(action.position)
+        if state.is_abandoned:
+            self._objective = Objective.SOLO
         lookup = self._oracle.look_up(state)
         whole_memory = self._whole_memories.of_the_mover(state)
         memory = self._oracle.memory
-        played = _reason_for(state, memory, position)
-        flip = self._by_the_model(state, lookup, position, played)
+        played = reason_for(state, memory, position)
+        flip = self._by_the_model(state, lookup, index, position, played)
         if not state.face_up:
             self._first, self._taking_a_shown_group = len(self.flips), []
 
@@ -76,10 +84,8 @@ class Judge:
         self.flips.append(flip)
         attempt = state.push(action)
         self._in_hindsight(matched=bool(attempt and attempt.matched))
-        if attempt:
-            self.attempts.append(range(self._first, len(self.flips)))
-            if state.rules.together:
-                self._as_one_choice(self.attempts[-1])
+        if attempt and state.rules.together:
+            self._as_one_choice(range(self._first, len(self.flips)))
 
     def _as_one_choice(self, attempt: range) -> None:
         """The first flip that went wrong carries the cost of the whole attempt."""
@@ -104,7 +110,7 @@ class Judge:
             self.flips[index] = flip
 
     def _by_the_model(
-        self, state: GameState, lookup: Lookup | None, position: int, played: Reason
+        self, state: GameState, lookup: Lookup | None, index: int, position: int, played: Reason
     ) -> ReviewedFlip:
         oracle, cost = self._oracle, None
         if lookup is None:
@@ -129,9 +135,8 @@ class Judge:
             comment = explain_mistake(state, played, best, after_pass=after_pass)
         names_a_card = best is not Reason.NEW_CARD or (cost and position not in better and better)
         best_position = better[0] if names_a_card else None
-        return ReviewedFlip(
-            state.player, position, played, best, best_position, cost, overlooked, comment
-        )
+        verdict = best, best_position, cost, overlooked, comment
+        return ReviewedFlip(state.player, position, played, *verdict, index, self._objective)
 
     def _cost(self, lookup: Lookup, best: list[Choice], played: Choice) -> float | None:
         if played in best:
@@ -171,9 +176,8 @@ def _excused(flip: ReviewedFlip, reason: Reason) -> ReviewedFlip:
     if flip.played is flip.best is reason and not flip.cost:
         return flip
     cost = None if flip.cost is None else 0.0
-    return ReviewedFlip(
-        flip.player, flip.position, reason, reason, flip.position, cost, False, None
-    )
+    flip = flip._replace(played=reason, best=reason, best_position=flip.position)
+    return flip._replace(cost=cost, overlooked_pair=False, comment=None)
 
 
 def _leads_to_a_match(state: GameState, memory: Memory, position: int) -> bool:
@@ -185,7 +189,7 @@ def _leads_to_a_match(state: GameState, memory: Memory, position: int) -> bool:
     return len(known) > 1 and position in cards_to_take(state, {key: known})
 
 
-def _reason_for(state: GameState, memory: Memory, position: int) -> Reason:
+def reason_for(state: GameState, memory: Memory, position: int) -> Reason:
     """What turning this position amounts to, for someone who cannot see its face yet."""
     card = state.deck.cards.get(position)
     if card is None or position not in memory.in_mind(state).get(card.key, ()):

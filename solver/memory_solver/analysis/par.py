@@ -20,7 +20,7 @@ def par(
     *,
     level: float | None = None,
     preview: bool = False,
-    samples: int = 0,
+    samples: int | None = None,
     tables: Tables = solved,
 ) -> Par:
     """The distribution of attempts on a fresh board of this make-up, whatever `players` says.
@@ -33,11 +33,12 @@ def par(
     card is shown before the first turn. `samples` asks for that many games, to score in your own
     way. Within a release, the answer is always the same.
     """
-    style, set_up = Style(level, capacity).checked(), set_up_of(game, preview=preview)
+    game = game.with_arguments(M=capacity, level=level, samples=samples)
+    style, set_up = Style.of(game.level, game.M), set_up_of(game, preview=preview)
     if set_up.cards > MAX_CARDS:
         message = f"{set_up.cards} cards are too many for a par; give at most {MAX_CARDS}"
         raise InputError(game.deal_field, message)
-    if not 0 <= (samples := whole(samples, "samples")) <= MAX_SAMPLES:
+    if not 0 <= (samples := whole(game.samples or 0, "samples")) <= MAX_SAMPLES:
         raise InputError("samples", f"{samples} is out of range; give at most {MAX_SAMPLES}")
     # The lists are copied, since the next caller gets the same par.
     return Par._make(map(copy, tables(ParSpec.of(set_up, style, samples))))

@@ -39,15 +39,17 @@ class ParBasis(StrEnum):
 
 
 class Par(NamedTuple):
-    mean: float
+    mean: float | None
+    """Attempts. None if so many games reached the cap that it would be too low."""
     percentiles: list[Percentile]
     within: list[Within]
     basis: ParBasis
     games: int | None
     """How many were simulated. None if the basis is solved."""
     ci95: float | None
+    """Half the width of the simulated mean's 95% confidence interval."""
     unfinished: float
-    """The share of games that reached the cap on attempts. In the mean they count at the cap."""
+    """The share of games that reached the cap on attempts."""
     stars: list[Stars]
     """For three, two and one. The last is the move limit."""
     samples: list[str] | None = None
@@ -67,7 +69,7 @@ class ParSpec(Spec[Par]):
     @classmethod
     def of(cls, board: SetUp, style: Style, samples: int = 0) -> "ParSpec":
         """Questions that differ in nothing that matters get one spec."""
-        if style.level is not None and style.forgets_as_people_do:
+        if style.level is not None and style.plays_as_people_do:
             return cls(board, Player(level=float(min(style.level, NEVER_FORGETS)) + 0.0), samples)
         board = board._replace(extra_turn=True)
         holds_all = style.capacity is None or style.capacity >= board.keys
@@ -75,7 +77,7 @@ class ParSpec(Spec[Par]):
 
     @classmethod
     def smallest(cls) -> "ParSpec":
-        return cls.of(SetUp.of_pairs(1), Style(level=0))
+        return cls.of(SetUp.of_pairs(1), Style.of(level=0))
 
     @property
     def title(self) -> str:
@@ -126,9 +128,9 @@ def _simulated(matchup: Matchup, samples: int) -> tuple[Results, list[str]]:
         allowed = LIBRARY_ATTEMPTS * LIBRARY_CARDS // max(matchup.board.cards, LIBRARY_CARDS)
     loop = loop_for(matchup, cap)
     results = results_of(loop, matchup, range(max(2, allowed // cap // 2)))
-    games = min(MOST_GAMES, int(allowed / results.attempts.mean))
+    games = min(MOST_GAMES, allowed * results.games // results.attempts_made)
     if games > results.games:
         results = Results.total([results, results_of(loop, matchup, range(results.games, games))])
     # By the mean and not by each game's length, which would favour the short ones.
-    samples = min(samples, int(letters / results.attempts.mean))
+    samples = min(samples, letters * results.games // results.attempts_made)
     return results, loop.samples(range(samples)) if samples else []

@@ -1,36 +1,23 @@
 """Referees a game, and then plays for its bots until a person is on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
+from memory_solver.analysis.seats import Bot, bots_by_seat, replay_of
 from memory_solver.analysis.validate import Verdict, verdict_on
 from memory_solver.budget import Budget
-from memory_solver.errors import InputError, SetupError
-from memory_solver.game.document import Cell, Game
-from memory_solver.game.events import Action
-from memory_solver.game.replay import Replay
-from memory_solver.game.state import GameState
+from memory_solver.errors import SetupError
+from memory_solver.game.document import Game
+from memory_solver.game.events import Action, Cell
 from memory_solver.models.choices import Reason
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
 from memory_solver.players.levels import make_player
-from memory_solver.players.player import BasePlayer, steps_for_a_flip
-from memory_solver.players.style import Style
+from memory_solver.players.player import steps_for_a_flip
 
 MOST_FLIPS = 4000
 MOST_FLIPS_TIMES_CELLS = 1_000_000
 """On a large board each flip takes longer to choose."""
-
-
-@dataclass(frozen=True)
-class _Seat:
-    player: int
-
-
-@dataclass(frozen=True)
-class Bot(Style, _Seat):
-    """Who plays for `player`: a `level`, or `capacity`, `objective`, `passing` and `opponent`."""
 
 
 class PlayedFlip(NamedTuple):
@@ -39,6 +26,7 @@ class PlayedFlip(NamedTuple):
     card: str
     reason: Reason
     stalemate: bool
+    """The last attempt was a pass, and best play would pass back to end the game."""
 
 
 class Played(NamedTuple):
@@ -50,7 +38,7 @@ class Played(NamedTuple):
 
 def play(
     game: Game,
-    bots: Sequence[Bot],
+    bots: Sequence[Bot] | None = None,
     turn: Sequence[Action | Cell] = (),
     *,
     seed: int | None = None,
@@ -67,13 +55,14 @@ def play(
     on, call again. So too if a `budget` is used up.
     Raises SetupError if the game cannot be played or has no board, and InputError for a bad bot.
     """
-    budget = budget or Budget()
+    game, budget = game.with_arguments(bots=bots, seed=seed), budget or Budget()
     if game.board is None and (game.size is not None or game.deck is not None):
         cure = "give the deal as board, or ask advise for one flip at a time"
         raise SetupError(game.deal_field, f"play must know what each card shows; {cure}")
-    replay = Replay(game, turn, timed=True)
+    replay = replay_of(game, turn, timed=True)
     state = replay.state
-    players = _seated(bots, state, seed, tables, budget)
+    styles = bots_by_seat(game.bots, state).items()
+    players = {seat: make_player(style, game.seed, tables, budget) for seat, style in styles}
     violation = replay.run()
 
     flips: list[PlayedFlip] = []
@@ -87,19 +76,3 @@ def play(
         face = state.deck.cards[position].face
         flips.append(PlayedFlip(seat, position, face, decision.reason, decision.stalemate))
     return Played(verdict_on(state, violation), flips)
-
-
-def _seated(
-    bots: Sequence[Bot], state: GameState, seed: int | None, tables: Tables, budget: Budget
-) -> dict[int, BasePlayer]:
-    players: dict[int, BasePlayer] = {}
-    for index, bot in enumerate(bots):
-        try:
-            seat = state.rules.seat(bot.player)
-            if seat in players:
-                raise InputError("player", f"player {seat} has a bot already; give one for each")
-            bot.check_fits(state)
-            players[seat] = make_player(bot, seed, tables, budget)
-        except InputError as error:
-            raise InputError(f"bots[{index}].{error.field}", error.message) from None
-    return players

@@ -1,26 +1,28 @@
-"""How good a player's memory is, and how lucky they were."""
+"""How well someone plays, and how lucky they were."""
 
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-import numpy as np
-
+from memory_solver.analysis.seats import bots_by_seat, known_styles, replay_of
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, TooMuchWork
 from memory_solver.game.document import Game, IllegalFlip
-from memory_solver.game.replay import Replay
-from memory_solver.game.state import GameState
-from memory_solver.rating.deals import LeftOut, left_out
+from memory_solver.models.registry import solved
+from memory_solver.models.spec import Tables
+from memory_solver.rating.deals import LeftOut, left_out, sent_twice
 from memory_solver.rating.evidence import Evidence
-from memory_solver.rating.level import level_of
+from memory_solver.rating.level import by_all_evidence, level_of
 from memory_solver.rating.luck import BlindFlip, luck_ratio
+from memory_solver.rating.parts import Part, joined, whole_games
+from memory_solver.rating.results import Curves, curves_from
+from memory_solver.rating.stretches import Stretches
 from memory_solver.rating.witness import Witness, steps_to_witness
 
 
 class GameRating(NamedTuple):
-    """The first eight fields are those of `Rating`, for one game."""
+    """The fields that `Rating` has too mean the same, for one game."""
 
     level: float | None
     low: float | None
@@ -36,81 +38,114 @@ class GameRating(NamedTuple):
     """Further ones that were begun, and cut short by a skip."""
     finished: bool
     pairs_left: int
+    """Above 0 in a finished game, if an `end` event cut it short."""
     left_out_of_luck: LeftOut | None
+    """Why this game adds nothing to `luck`. None if it counts."""
+    flips_left_out_of_luck: int
 
 
 class Rating(NamedTuple):
     level: float | None
-    """From 0 to 9: the level whose memory is like theirs. None if nothing tested it."""
+    """From 0 to 9: the level whose bot does as well as they did. None if nothing tested them."""
     low: float | None
+    """With `high`, a 90% interval."""
     high: float | None
-    """A 90% interval."""
     chances: int
     """The attempts in which the cards to finish a match had been seen."""
     recalled: int
     """How many of those matched."""
     luck: float
-    """An honest player reaches x at most once in x times."""
+    """At least 1. An honest player, however good, reaches x at most once in x times."""
     blind_matches: int
     """Never-seen cards that matched the face-up one."""
     blind_matches_expected: float
+    """How many of those chance gives."""
     games_left_out_of_luck: int
     games: Sequence[GameRating]
+    flips_left_out_of_luck: int
+    """Guesses that add nothing to `luck`, as on a card that another player had peeked at."""
 
 
 def rate(
-    games: Sequence[Game], player: int | Sequence[int] = 0, *, budget: Budget | None = None
+    games: Sequence[Game],
+    player: int | Sequence[int] | None = None,
+    *,
+    tables: Tables = solved,
+    budget: Budget | None = None,
 ) -> Rating:
-    """Rates one person from their games, finished or not. `player` is their seat, or one for each.
+    """Rates one person from their games, finished or not.
 
     >>> rate([Game(board=list("abcabc"), players=1, flips=[0, 3, 1, 4])]).blind_matches
     2
 
+    `player` is their seat, or one for each game. The default is the first without a bot.
     Raises IllegalFlip, SetupError or InputError as `review` does. The field names the game.
     """
+    budget = budget or Budget()
     seats = list(player) if isinstance(player, Sequence) else [player] * len(games)
     if len(seats) != len(games):
         raise InputError("player", f"give one seat, or {len(games)}: one for each game")
-    found = _evidence(games, seats, budget or Budget())
-    judged = list(zip(found, left_out(found), strict=True))
+    parts = _parts([g.with_arguments(player=n) for g, n in zip(games, seats, strict=True)], budget)
+    found = [_witnessed(part, tables, budget) for part in parts]
+    groups = whole_games(parts, sorted(set(range(len(parts))) - sent_twice(found)))
+    wholes = [
+        _witnessed(joined([parts[n] for n in group]), tables, budget)
+        if group[1:]
+        else found[group[0]]
+        for group in groups
+    ]
+    reasons: list[LeftOut | None] = [LeftOut.SENT_TWICE] * len(parts)
+    for group, reason in zip(groups, left_out(wholes), strict=True):
+        for index in group:
+            reasons[index] = reason
+
+    tallies = (t for g in (*wholes, *found) for t in (g.stretches.alone, g.stretches.in_company))
+    curves = curves_from((point for tally in tallies for point in tally.points), tables, budget)
     each = [
         GameRating(
-            *_memory([game]),
+            *_level([game], curves),
             *_luck([] if reason else [game]),
             len(game.attempts),
             game.attempts_skipped,
             game.finished,
             game.pairs_left,
             reason,
+            game.guesses_left_out,
         )
-        for game, reason in judged
+        for game, reason in zip(found, reasons, strict=True)
     ]
-    for_memory = [game for game, reason in judged if reason is not LeftOut.SENT_TWICE]
-    for_luck = [game for game, reason in judged if reason is None]
-    return Rating(*_memory(for_memory), *_luck(for_luck), len(found) - len(for_luck), each)
+    for_luck = [game for game, group in zip(wholes, groups, strict=True) if not reasons[group[0]]]
+    return Rating(
+        *_level(wholes, curves),
+        *_luck(for_luck),
+        sum(map(bool, reasons)),
+        each,
+        sum(game.guesses_left_out for game in wholes),
+    )
 
 
-def _evidence(games: Sequence[Game], seats: list[int], budget: Budget) -> list[Evidence]:
+def _parts(games: Sequence[Game], budget: Budget) -> list[Part]:
     """All the games are replayed first, so that too much work is refused before it is begun."""
-    replayed, left = [], budget.left
+    parts, left = [], budget.left
+    has_parts = len(games) > 1 and any(game.start for game in games)
     for index, game in enumerate(games):
-        replay, start, seat = _replayed(game, seats[index], index)
-        steps = steps_to_witness(replay.state, seat)
-        if (left := left - steps) < 0:
+        parts.append(part := _replayed(game, index))
+        # A part is followed twice: by itself, and in its whole game.
+        left -= steps_to_witness(part.end, part.actions) * (2 if has_parts else 1)
+        if left < 0:
             cure = f"send the first {index}" if index else "send fewer flips"
             raise TooMuchWork("games", f"these are too long for one rating; {cure}")
-        spend = partial(budget.spend, steps // (1 + len(replay.state.sightings)))
-        spend()
-        replayed.append((start, seat, spend, replay.actions))
-    return [Witness(start, seat, spend).follow(actions) for start, seat, spend, actions in replayed]
+        budget.spend(len(part.actions))
+    return parts
 
 
-def _replayed(game: Game, seat: int, index: int) -> tuple[Replay, GameState, int]:
-    """The replay that has been run, the state at its start, and the checked seat."""
+def _replayed(game: Game, index: int) -> Part:
     try:
-        replay = Replay(game)
-        seat = replay.state.rules.seat(seat)
-        return replay, replay.checked_start(), seat
+        replay = replay_of(game)
+        start = replay.checked_start()
+        people = set(range(start.rules.players)) - bots_by_seat(game.bots, start).keys()
+        seat = start.rules.seat(min(people, default=0) if game.player is None else game.player)
+        return Part(start, replay.actions, replay.state, seat, known_styles(game, start))
     except IllegalFlip as error:
         field = f"games[{index}].{error.violation.field}"
         raise IllegalFlip(error.violation._replace(field=field)) from None
@@ -118,11 +153,18 @@ def _replayed(game: Game, seat: int, index: int) -> tuple[Replay, GameState, int
         raise type(error)(f"games[{index}].{error.field}", error.message) from None
 
 
-def _memory(games: list[Evidence]) -> tuple[Any, Any, Any, int, int]:
+def _witnessed(part: Part, tables: Tables, budget: Budget) -> Evidence:
+    state, steps = part.start.copy(), steps_to_witness(part.end, part.actions)
+    spend = partial(budget.spend, steps // (1 + max(len(part.end.sightings), len(part.actions))))
+    stretches = Stretches(state, part.player, part.styles, tables)
+    return Witness(state, part.player, stretches, spend).follow(part.actions)
+
+
+def _level(games: list[Evidence], curves: Curves) -> tuple[Any, Any, Any, int, int]:
     """The level, its interval, the chances, and how many were recalled."""
     level: tuple[Any, Any, Any] = None, None, None
-    if tests := [test for game in games for test in game.tests]:
-        level = level_of(np.sum([game.all_flips for game in games], axis=0), np.sum(tests, axis=0))
+    if any(game.recall.tested for game in games):
+        level = level_of(by_all_evidence(games, curves))
     return *level, sum(game.chances for game in games), sum(game.recalled for game in games)
 
 

@@ -1,13 +1,18 @@
-"""What each flip of a game cost against best play, luck set aside."""
+"""What each mistake of a game cost, luck set aside."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from memory_solver.analysis.forecast import chances_at
 from memory_solver.analysis.judge import Judge, ReviewedFlip
+from memory_solver.analysis.overlooked import MatchJudge
+from memory_solver.analysis.players import ForecastBasis, RealPlayers
+from memory_solver.analysis.review_work import check_work, sample_for, too_many
+from memory_solver.analysis.seats import replay_of, style_asked_for
 from memory_solver.budget import Budget
-from memory_solver.errors import InputError, TooMuchWork
+from memory_solver.errors import InputError
 from memory_solver.game.document import Game
-from memory_solver.game.events import is_flip
-from memory_solver.game.replay import Replay
+from memory_solver.game.events import Flip, is_flip
 from memory_solver.game.state import GameState
 from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
@@ -15,30 +20,42 @@ from memory_solver.models.setting import Opponent
 from memory_solver.models.spec import Tables
 from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.player import steps_for_a_flip
-from memory_solver.players.style import Passing, Style
-
-USUAL_CARDS = 16
-"""The board on which a whole mistake weighs as much in `accuracy` as a good attempt."""
+from memory_solver.players.style import Passing
 
 
 class PlayerTotal(NamedTuple):
     player: int
     cost: float | None
-    """None if no flip has one."""
+    """Of the player's flips that are judged by this `objective`. None if no flip has one."""
     flips_judged: int
     """How many of the player's flips have a cost."""
     pairs_overlooked: int
+    """At most one for each attempt."""
     attempts: int
     mistakes: int
     """The attempts that had a cost, or overlooked a pair."""
     accuracy: float | None
-    """From 0 to 1, where 1 is a game without a mistake. None if no attempt was judged."""
+    """The share of attempts without a mistake. None if no attempt was judged."""
+    objective: Objective
+    """The review's. It is `solo` for a player who lost nothing until all the others had left."""
+
+
+class Chances(NamedTuple):
+    index: int  # type: ignore[assignment]
+    """How many of the game's flips and events had been made."""
+    wins: list[float] | None
+    """This and `draws` are as in a forecast."""
+    draws: float | None
 
 
 class Review(NamedTuple):
     objective: Objective
     flips: list[ReviewedFlip]
     totals: list[PlayerTotal]
+    basis: ForecastBasis
+    """Of the costs: `solved` against best play, and otherwise as in a forecast."""
+    forecasts: list[Chances]
+    """At the start, and after each whole attempt. Empty in a review against best play."""
 
 
 def review(
@@ -47,47 +64,71 @@ def review(
     objective: Objective | None = None,
     *,
     level: float | None = None,
-    passing: Passing = Passing.ONCE,
+    passing: Passing | None = None,
     opponent: Opponent | None = None,
     tables: Tables = solved,
     budget: Budget | None = None,
 ) -> Review:
-    """Judges every flip by what a memory of `capacity` keys held when it was made.
+    """Finds the matches that were overlooked, and what each cost against the real opponents.
 
-    >>> found = review(Game(board=["a", "b", "a", "b"], flips=[0, 1, 2, 3]))
+    >>> found = review(Game(board=["a", "b", "a", "b"], flips=[0, 1, 2, 3], levels=[9, 5]))
     >>> [flip.cost for flip in found.flips]
     [0.0, 0.0, 0.0, 4.0]
 
-    Nobody is charged for remembering more than that, or for following `advise` with the same
-    arguments. The only `level` is 10.
+    For a player alone, or with `capacity`, `objective`, `opponent` or `level`, every flip is
+    judged against best play instead, by what a memory of `capacity` keys held. The only `level`
+    is 10. Either way, following `advise` with the same arguments costs nothing.
 
     Events get no entry. The arguments and errors are those of `advise`, but the game may be
-    finished. If a `budget` is used up, the error says how many flips fit.
+    finished. If it is too long for a `budget`, the error says how many flips fit.
     """
-    style, budget = Style(level, capacity, objective, passing, opponent), budget or Budget()
-    replay = Replay(game)
+    game = game.with_arguments(
+        M=capacity, level=level, objective=objective, passing=passing, opponent=opponent
+    )
+    style, replay, budget = style_asked_for(game), replay_of(game), budget or Budget()
     # First, so that an illegal game never waits for a table.
-    state = replay.checked_start()
+    state, actions = replay.checked_start(), replay.actions
     style.check_fits(state)
-    style = style.checked()
-    if style.forgets_as_people_do:
+    if style.plays_as_people_do:
         cure = "give 10 or leave it out, and use rate to compare a player with the lower levels"
         raise InputError("level", f"a review compares with best play; {cure}")
-    oracle = TablePlayer(style, None, tables, budget)
+    oracle, players = TablePlayer(style, None, tables, budget), None
+    asked = game.M, game.objective, game.opponent, game.level
+    if state.rules.players > 1 and all(each is None for each in asked):
+        players = RealPlayers(game, state, actions, tables, budget)
+        sample = sample_for(players, state, actions, len(replay.state.attempts), budget)
+        match_judge = MatchJudge(players, oracle, sample)
+    else:
+        check_work(state, actions, budget)
     objective = _first_objective(oracle, state)
-    judge, cards = Judge(oracle, objective), len(state.deck.on_table)
+    best_play = Judge(oracle, objective)
 
-    for index, action in enumerate(replay.actions):
+    attempts: list[list[int]] = []
+    """The indices of each whole attempt's flips."""
+    begun: list[int] = []
+    forecasts = [Chances(0, *chances_at(state, players, sample))] if players else []
+    for index, action in enumerate(actions):
         if budget.used_up:
-            cure = f"review the first {index}, and then the rest with their state as start"
-            raise TooMuchWork("flips", f"these are too many for one review of this board; {cure}")
-        if is_flip(action):
-            budget.spend(steps_for_a_flip(state))
-            judge.push(state, action)
-        else:
+            raise too_many(index)
+        if not is_flip(action):
             state.push(action)
-    totals = [_total(player, judge, cards) for player in range(state.rules.players)]
-    return Review(objective, judge.flips, totals)
+            continue
+        budget.spend(steps_for_a_flip(state))
+        begun = [*begun, index] if state.face_up else [index]
+        judge = match_judge if players and len(state.playing) > 1 else best_play
+        judge.push(state, index, action if isinstance(action, Flip) else Flip(action))
+        if not state.face_up:
+            attempts.append(begun)
+            if players:
+                forecasts.append(Chances(index + 1, *chances_at(state, players, sample)))
+
+    flips = (match_judge.flips if players else {}) | {flip.index: flip for flip in best_play.flips}
+    judged = [[flips[index] for index in attempt] for attempt in attempts]
+    totals = [
+        _total(seat, objective, flips.values(), judged) for seat in range(state.rules.players)
+    ]
+    basis = players.basis if players else ForecastBasis.SOLVED
+    return Review(objective, list(flips.values()), totals, basis, forecasts)
 
 
 def _first_objective(oracle: TablePlayer, state: GameState) -> Objective:
@@ -96,28 +137,27 @@ def _first_objective(oracle: TablePlayer, state: GameState) -> Objective:
     return lookup.spec.objective if lookup else usual
 
 
-def _total(player: int, judge: Judge, cards: int) -> PlayerTotal:
-    own = [flip for flip in judge.flips if flip.player == player]
-    costs = [flip.cost for flip in own if flip.cost is not None]
-    attempts = [judge.flips[each.start : each.stop] for each in judge.attempts]
-    attempts = [flips for flips in attempts if flips[0].player == player]
-    faults = [_fault(flips) for flips in attempts]
-    judged = any(flip.cost is not None for flips in attempts for flip in flips)
-    # The same memory goes wrong more often on a larger board, about in proportion to its cards.
-    right, wrong = len(faults) - sum(faults), sum(faults) * USUAL_CARDS / max(cards, 1)
+def _total(
+    player: int,
+    objective: Objective,
+    flips: Iterable[ReviewedFlip],
+    attempts: list[list[ReviewedFlip]],
+) -> PlayerTotal:
+    own = [flip for flip in flips if flip.player == player]
+    attempts = [each for each in attempts if each[0].player == player]
+    mistakes = sum(any(flip.cost or flip.overlooked_pair for flip in each) for each in attempts)
+    is_judged = any(flip.cost is not None for each in attempts for flip in each)
+    # Pairs and attempts do not add up.
+    objective = next((flip.objective for flip in own if flip.cost), objective)
+    judged = [flip for flip in own if flip.cost is not None]
+    cost = sum((flip.cost or 0 for flip in judged if flip.objective is objective), 0.0)
     return PlayerTotal(
         player,
-        cost=sum(costs, 0.0) if costs else None,
-        flips_judged=len(costs),
+        cost=cost if judged else None,
+        flips_judged=len(judged),
         pairs_overlooked=sum(flip.overlooked_pair for flip in own),
         attempts=len(attempts),
-        mistakes=sum(fault > 0 for fault in faults),
-        accuracy=right / (right + wrong) if judged else None,
+        mistakes=mistakes,
+        accuracy=(len(attempts) - mistakes) / len(attempts) if is_judged else None,
+        objective=objective,
     )
-
-
-def _fault(attempt: list[ReviewedFlip]) -> float:
-    """From 0 for no mistake to 1 for a whole one."""
-    if any(flip.overlooked_pair for flip in attempt):
-        return 1.0
-    return min(sum(flip.cost or 0.0 for flip in attempt), 1.0)

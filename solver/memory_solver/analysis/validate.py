@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_solver.game.document import Cell, Game, Violation
-from memory_solver.game.events import Action, Attempt
-from memory_solver.game.replay import Replay
+from memory_solver.analysis.seats import replay_of
+from memory_solver.game.document import Game, Violation
+from memory_solver.game.events import Action, Attempt, Cell
 from memory_solver.game.snapshot import Snapshot
 from memory_solver.game.state import GameState
 
@@ -16,8 +16,11 @@ class Verdict(NamedTuple):
     state: Snapshot
     """The table after the last legal flip."""
     pairs_left: int
+    """The matches that are still to be made."""
     finished: bool
     winners: list[int]
+    """Everyone still playing who has the top score, once the game is finished. A player alone has
+    won only if no match is left."""
 
     @property
     def legal(self) -> bool:
@@ -33,7 +36,7 @@ def validate(game: Game, turn: Sequence[Action | Cell] = ()) -> Verdict:
 
     An illegal flip is an answer. Only a game that cannot be played raises, with SetupError.
     """
-    replay = Replay(game, turn, timed=True)
+    replay = replay_of(game, turn, timed=True)
     return verdict_on(replay.state, replay.run())
 
 

@@ -1,6 +1,7 @@
 """The three ways of saying which cards a game has: `board`, `deck` and `size`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from memory_solver.errors import SetupError, whole
 from memory_solver.game.cards import Face
@@ -33,11 +34,19 @@ def first_deck(
         return SizedDeck(whole(size, "size"), rules)
     if isinstance(next(iter(board), None), list):
         raise SetupError("board", "this is a list of rows; give the cards as one flat list")
-    return DealtDeck(board if start is None else _with_taken_cards(board, start), rules)
-
-
-def _with_taken_cards(board: Sequence[Face | None], start: Snapshot) -> list[Face | None]:
-    """After a shuffle a taken card's place may be empty. The snapshot has seen what lay there."""
+    if start is None:
+        return DealtDeck(board, rules)
+    # A taken card's place may be empty. The snapshot may have seen what lay there.
     taken = set(start.taken)
     faces = {position: card for position, card in start.seen if position in taken}
-    return [faces.get(at) if face in (None, "") else face for at, face in enumerate(board)]
+    board = [faces.get(at) if face in (None, "") else face for at, face in enumerate(board)]
+    return DealtDeck(board, rules, taken)
+
+
+def with_taken_cells(start: Snapshot, board: Sequence[Face | None], rules: Rules) -> Snapshot:
+    """If the scores call for as many taken cards as there are empty cells, those are the ones."""
+    if start.taken or not any(start.scores):
+        return start
+    empty = [at for at, face in enumerate(board) if face in (None, "")]
+    scores = sum(whole(score, "start.scores") for score in start.scores)
+    return replace(start, taken=empty) if len(empty) == scores * rules.group_size else start

@@ -1,5 +1,6 @@
 """A deck whose deal was given, and the reasons why a deal cannot be played."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
@@ -13,7 +14,10 @@ RANK_HINT = 'these look like playing cards: to pair them by rank, add "match": "
 
 
 class DealtDeck(Deck):
-    def __init__(self, board: Sequence[Face | None], rules: Rules) -> None:
+    def __init__(
+        self, board: Sequence[Face | None], rules: Rules, taken: Collection[int] = ()
+    ) -> None:
+        """The cards in `taken` are about to be taken, and need no face."""
         super().__init__(len(board), rules)
         for position, card in enumerate(self.reader.read_all(board)):
             if card:
@@ -28,6 +32,8 @@ class DealtDeck(Deck):
             self._check_packs()
         if rules.duds:
             self._check_duds()
+        if min(self._left, default="0") < "0":
+            self._check_markers(taken)
         self._check_groups()
         self._check_sides()
         self.dealt = self.make_up() or ()
@@ -35,11 +41,17 @@ class DealtDeck(Deck):
             duds = {at: card.key for at, card in self.cards.items() if card.dud}
             on_side_one = sum(map(self.side, duds))
             self.duds, self.dud_keys = (len(duds) - on_side_one, on_side_one), len({*duds.values()})
+        if faceless := [at for at in taken if at in range(self.cells) and at not in self.cards]:
+            self.on_table.update(faceless)
+            self.groups_dealt = self.groups_left = (
+                self.groups_left + len(faceless) // rules.group_size
+            )
 
     def take(self, positions: Collection[int]) -> None:
         super().take(positions)
         for position in positions:
-            self._left[self.cards[position].key] -= 1
+            if card := self.cards.get(position):
+                self._left[card.key] -= 1
 
     def cards_left(self, key: str) -> int:
         return self._left[key]
@@ -76,6 +88,16 @@ class DealtDeck(Deck):
             if dud.key not in dealt and (key := by_name.get(file_name(dud.face))):
                 cause = f"no card is {quoted(dud.face)}, but one is {quoted(key)}"
                 raise SetupError(f"duds[{index}]", f"{cause}; write it as the board does")
+
+    def _check_markers(self, taken: Collection[int]) -> None:
+        """Many apps write -1 where a card was taken. Played as a key, it would make pairs."""
+        (key, count), *others = self._left.most_common(2)
+        if others and count > others[0][1] and re.fullmatch(r"-\d+", key):
+            for at, card in self.cards.items():
+                if card.key == key and at not in taken:
+                    cause = f"{key} stands {count} times, so it seems to mark cards that are gone"
+                    cure = "write null there, and give start.scores; or else use another key"
+                    raise SetupError(f"board[{at}]", f"{cause}; {cure}")
 
     def _check_groups(self) -> None:
         size = self.rules.group_size

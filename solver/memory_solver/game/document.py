@@ -1,33 +1,24 @@
 """A game document: a set-up, an optional snapshot, and the flips since."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from memory_solver.errors import SetupError
 from memory_solver.game.cards import Face, Match
-from memory_solver.game.events import Action, ViolationCode
+from memory_solver.game.events import Action, Cell, ViolationCode
 from memory_solver.game.rules import CommonRules
 from memory_solver.game.snapshot import Snapshot
+from memory_solver.game.written import Written
 
 REVEAL_MS = 5000
-
-Written = Mapping[str, Any]
-"""An object as it stands in a REST body."""
-
-
-class Cell(NamedTuple):
-    """A position by row and column, both from 0. It may stand wherever a flip's position does."""
-
-    row: int
-    col: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class Game(CommonRules):
     """Give the deal as `board`. Or give only its `deck` or `size`, and a card with every flip.
 
-    `Rules` describes the fields that have its names.
+    `Rules` describes the fields that have its names. `Game(**body)` reads a REST body.
     """
 
     match: Match | None = None
@@ -48,6 +39,25 @@ class Game(CommonRules):
     flips: Sequence[Action | Cell | Written] = ()
     turn: Sequence[Action | Cell | Written] = ()
     """Further flips that the player to move claims as one turn, whole or begun."""
+    bots: Sequence[Any] = ()
+    """Each is a Bot, or its REST object."""
+    levels: Sequence[float | None] | None = None
+    """For each seat: the level of the person there, or None."""
+    seed: int | None = None
+
+    # What a body asks about the game. The operations' own arguments replace these.
+    M: Any = None
+    level: float | None = None
+    objective: Any = None
+    passing: Any = None
+    opponent: Any = None
+    aim: float | None = None
+    samples: int | None = None
+    player: int | None = None
+
+    def with_arguments(self, **arguments: Any) -> "Game":
+        given = {name: value for name, value in arguments.items() if value is not None}
+        return replace(self, **given) if given else self
 
     @property
     def deal_field(self) -> str:
@@ -58,6 +68,7 @@ class Game(CommonRules):
 class Violation(NamedTuple):
     code: ViolationCode
     field: str
+    """`flips` or `turn`."""
     index: int  # type: ignore[assignment]
     message: str
 

@@ -9,6 +9,13 @@ from memory_solver.errors import SetupError
 from memory_solver.game.cards import Face
 
 
+class Cell(NamedTuple):
+    """A position by row and column, both from 0. It may stand wherever a flip's position does."""
+
+    row: int
+    col: int
+
+
 class Flip(NamedTuple):
     """A bare position will do instead, if the deal is known."""
 

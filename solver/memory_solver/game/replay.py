@@ -1,5 +1,7 @@
 """From a game document to a state. Errors name their place in the document."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import partial
@@ -9,14 +11,27 @@ from typing import Any
 from memory_solver.errors import InputError, SetupError, whole
 from memory_solver.game.cards import Match
 from memory_solver.game.dealt_deck import RANK_HINT
-from memory_solver.game.document import Cell, Game, IllegalFlip, Violation
-from memory_solver.game.events import Action, Flip, IllegalAction, Show, Shuffle, ViolationCode
+from memory_solver.game.document import Game, IllegalFlip, Violation
+from memory_solver.game.events import (
+    Action,
+    Cell,
+    Flip,
+    IllegalAction,
+    Show,
+    Shuffle,
+    ViolationCode,
+    is_flip,
+)
+from memory_solver.game.hidden_deck import HiddenDeck
 from memory_solver.game.rules import Rules
 from memory_solver.game.setup import SetUp
+from memory_solver.game.snapshot import Snapshot
 from memory_solver.game.spellings import plain_playing_card
 from memory_solver.game.state import GameState
 from memory_solver.game.written import read_action, read_snapshot
 
+_POSITION = re.compile(r"^position (\d+)|(?<= at )(\d+)(?= is | has |;|$)")
+"""As the messages of `IllegalAction` name one."""
 _RULES = [field.name for field in fields(Rules)]
 
 
@@ -33,14 +48,13 @@ class Replay:
         rules["reveal_ms"] = game.reveal_ms if timed else None
         start = read_snapshot(game.start) if isinstance(game.start, Mapping) else game.start
         self.state = GameState(board, Rules(**rules), size=game.size, deck=game.deck, start=start)
-        if game.preview and start is None:
-            if board is None:
-                self.state.history_known = False
-            else:
-                self.state.push(Show())
+        if game.preview:
+            _preview(self.state)
         self._row_starts = _row_starts(row_lengths, game.columns, self.state.deck.cells)
         self._outside: dict[tuple[str, int], str] = {}
         """Why a Cell is not on the board, by its place in the document."""
+        self._by_cell: set[tuple[str, int]] = set()
+        """The places of the actions that were sent by row and column."""
         self._faces: set[str] = set()
         self.flips = self._read(game.flips, "flips")
         self.turn = self._read([*game.turn, *turn], "turn")
@@ -73,6 +87,10 @@ class Replay:
                 state.push(action)
         except IllegalAction as illegal:
             message = illegal.message
+            if is_flip((self.flips if field == "flips" else self.turn)[index]):
+                state.take_back_named()
+            if (field, index) in self._by_cell:
+                message = _POSITION.sub(self._as_a_cell, message)
             if illegal.code is ViolationCode.OUT_OF_RANGE:
                 message = self._outside.get((field, index), message)
             return Violation(illegal.code, field, index, message)
@@ -102,7 +120,10 @@ class Replay:
                     )
                     action = moved(position=position)
             elif isinstance(action, Shuffle):
-                action = Shuffle(_flattened(action.board, f"{field}[{index}].board")[0])
+                board, rows = _flattened(action.board, f"{field}[{index}].board")
+                action = Shuffle(board)
+                if rows and self._row_starts:
+                    self._by_cell.add((field, index))
             elif isinstance(action, list | tuple):
                 cure = "give a cell as Cell(row, col), and an attempt as two flips"
                 raise InputError(f"{field}[{index}]", f"two numbers could be either; {cure}")
@@ -122,6 +143,7 @@ class Replay:
             raise SetupError(f"{place}.row", f"the board has no rows; {cure}")
         row, col = whole(cell.row, f"{place}.row"), whole(cell.col, f"{place}.col")
         rows = len(starts) - 1
+        self._by_cell.add((field, index))
         if not 0 <= row < rows:
             name, given, count = "rows are", row, rows
         elif not 0 <= col < starts[row + 1] - starts[row]:
@@ -131,6 +153,24 @@ class Replay:
         hint = " (counted from 1? the first is 0)" if given == count else ""
         self._outside[field, index] = f"{name} 0 to {count - 1}, not {given}{hint}"
         return -1
+
+    def _as_a_cell(self, found: re.Match[str]) -> str:
+        starts, position = self._row_starts or [], int(found[1] or found[2])
+        row = bisect_right(starts, position) - 1
+        return f"row {row}, col {position - starts[row]}"
+
+
+def _preview(state: GameState) -> None:
+    """Shows every card, unless the game's `start` comes after that."""
+    start = state.start or Snapshot()
+    # A snapshot that we gave out after a shuffle may list nothing either.
+    reshuffled = start.flips_made and start.never_seen is not None
+    is_fresh = not (start.seen or start.taken or reshuffled)
+    if isinstance(state.deck, HiddenDeck):
+        if is_fresh or start.never_seen == 0:
+            state.history_known, state.previewed_in = False, state.turn - 1 if is_fresh else -1
+    elif is_fresh:
+        state.push(Show())
 
 
 def set_up_of(game: Game, *, preview: bool) -> SetUp:

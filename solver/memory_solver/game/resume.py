@@ -8,7 +8,7 @@ from memory_solver.errors import SetupError, number, whole
 from memory_solver.game.cards import Face
 from memory_solver.game.deck import Deck
 from memory_solver.game.sightings import SHOWN, Peek, Sighting
-from memory_solver.game.snapshot import Peeked, Snapshot, unlisted
+from memory_solver.game.snapshot import NEVER, Peeked, Snapshot, unlisted
 
 if TYPE_CHECKING:
     from memory_solver.game.state import GameState
@@ -38,7 +38,8 @@ def resume(state: "GameState", start: Snapshot) -> None:
         elif not (start.named or start.face_up_seen_before):
             state.seen.pop(position, None)  # It was listed only to give its face.
     state.face_up_seen_before = bool(state.face_up) and start.face_up_seen_before
-    state.last_miss_seen_before = start.last_miss_seen_before
+    state.face_up_ages = _face_up_ages(start, len(state.in_view), deck.rules.players)
+    state.last_miss_seen_before = start.last_miss_seen_before if start.seen else False
     state.flips_made = whole(start.flips_made, "start.flips_made")
     state.left = tuple(_left(start, deck.rules.players))
     _show_again(state, start)
@@ -80,8 +81,6 @@ def _position(given: int, deck: Deck, field: str) -> int:
     position = whole(given, field)
     if not deck.was_dealt(position):
         cure = f"give a card's position, 0 to {deck.cells - 1}"
-        if field.startswith("start.taken") and 0 <= position < deck.cells:
-            cure = "if one was taken from there, give its face in board or in start.seen"
         raise SetupError(field, f"no card was dealt at {position}; {cure}")
     return position
 
@@ -128,10 +127,9 @@ def _scores(start: Snapshot, deck: Deck) -> list[int]:
     if len(scores) != players or min(scores) < 0:
         raise SetupError("start.scores", f"give {players} scores of 0 or more, one for each player")
     if sum(scores) != pairs:
-        taken = f"start.taken holds {pairs} {deck.rules.group_name}(s)"
-        raise SetupError(
-            "start.scores", f"they add up to {sum(scores)}, but {taken}; make them agree"
-        )
+        cause = f"they add up to {sum(scores)}, but start.taken holds {pairs}"
+        cure = "make them agree, and list the positions of the taken cards there"
+        raise SetupError("start.scores", f"{cause} {deck.rules.group_name}(s); {cure}")
     return scores
 
 
@@ -191,6 +189,13 @@ def _face_up(start: Snapshot, deck: Deck) -> list[int]:
             raise SetupError(field, f"the face at {position} is unknown; add it to start.seen")
         face_up.append(position)
     return face_up
+
+
+def _face_up_ages(start: Snapshot, cards: int, players: int) -> tuple[int, ...]:
+    if len(start.face_up_ages) == cards:
+        return tuple(whole(age, "start.face_up_ages", least=NEVER) for age in start.face_up_ages)
+    # A card that had been seen at all was most likely seen in the last round.
+    return (players if start.face_up_seen_before else NEVER,) * cards
 
 
 def _left(start: Snapshot, players: int) -> list[int]:

@@ -28,7 +28,9 @@ def shuffled(deck: Deck, board: Sequence[Face | None] | None) -> Deck:
         )
     cards = {**deck.cards, **_lying_cards(deck, board)}
     fresh = DealtDeck(
-        [cards[at].face if at in cards else None for at in range(deck.cells)], deck.rules
+        [cards[at].face if at in cards else None for at in range(deck.cells)],
+        deck.rules,
+        deck.taken,
     )
     fresh.take(deck.taken)
     return fresh
@@ -45,7 +47,7 @@ def _lying_cards(deck: Deck, board: Sequence[Face | None]) -> dict[int, Card]:
             if card is None:
                 raise _impossible(f"position {at} is empty, but the cards keep their places")
             lying[at] = card
-        elif card and not (at in deck.taken and card.could_be(deck.cards[at])):
+        elif card and not (at in deck.taken and card.could_be(deck.cards.get(at, card))):
             raise _impossible(f"no card lay at {at}; leave that place null")
 
     left = Counter((deck.cards[at].key, deck.cards[at].suit) for at in lying)

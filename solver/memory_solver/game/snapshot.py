@@ -9,6 +9,9 @@ from memory_solver.game.cards import Face
 if TYPE_CHECKING:
     from memory_solver.game.state import GameState
 
+NEVER = -1
+"""The age of a card that has not been seen."""
+
 
 class Seen(NamedTuple):
     position: int
@@ -28,6 +31,7 @@ class Snapshot:
     """All that is needed to go on with a game."""
 
     player: int = 0
+    """Who is on."""
     scores: Sequence[int] = ()
     taken: Sequence[int] = ()
     face_up: int | None = None
@@ -35,8 +39,9 @@ class Snapshot:
     seen: Sequence[Seen] = ()
     """Every position ever in view, once, by its latest flip, oldest first."""
     face_up_seen_before: bool = False
-    last_miss_seen_before: bool = False
-    """The last attempt was a miss on cards that had all been seen before."""
+    last_miss_seen_before: bool | None = None
+    """The last attempt was a miss on cards that had all been seen before: a pass. If a snapshot
+    does not say, no bot passes until an attempt has been made."""
     last_miss_at_ms: float | None = None
     flips_made: int = 0
     also_face_up: Sequence[int] = ()
@@ -56,6 +61,8 @@ class Snapshot:
     """Whether the app has ended the game."""
     named: Sequence[Seen] = ()
     """With `together`, the faces of the attempt in progress. Nobody has been shown them yet."""
+    face_up_ages: Sequence[int] = field(default=(), compare=False)
+    """For each face-up card: how many turns before its flip the player had seen it, or -1."""
 
 
 def snapshot_of(state: "GameState") -> Snapshot:
@@ -67,7 +74,7 @@ def snapshot_of(state: "GameState") -> Snapshot:
         face_up=state.face_up[0] if state.face_up else None,
         seen=[Seen(position, cards[position].face) for position in state.seen],
         face_up_seen_before=state.face_up_seen_before,
-        last_miss_seen_before=state.last_miss_seen_before,
+        last_miss_seen_before=state.last_miss_seen_before is not False,
         last_miss_at_ms=state.last_miss_at_ms,
         flips_made=state.flips_made,
         also_face_up=state.face_up[1:],
@@ -82,6 +89,7 @@ def snapshot_of(state: "GameState") -> Snapshot:
         never_seen=unlisted(state) if state.history_known else 0,
         ended=state.ended,
         named=tuple(Seen(position, cards[position].face) for position in state.named),
+        face_up_ages=state.face_up_ages,
     )
 
 

@@ -8,10 +8,11 @@ ends it. With `together`, the cards of an attempt come into view only once it is
 
 from collections.abc import Sequence
 from copy import copy
+from typing import Any
 
 from memory_solver.errors import SetupError, number, quoted, whole
 from memory_solver.game.cards import Card, Face
-from memory_solver.game.deal import first_deck
+from memory_solver.game.deal import first_deck, with_taken_cells
 from memory_solver.game.events import (
     Action,
     Attempt,
@@ -37,7 +38,7 @@ from memory_solver.game.sightings import (
     Peek,
     Sighting,
 )
-from memory_solver.game.snapshot import Snapshot, snapshot_of
+from memory_solver.game.snapshot import NEVER, Snapshot, snapshot_of
 
 CLASSIC = Rules()
 
@@ -65,6 +66,8 @@ class GameState:
         start: Snapshot | None = None,
     ) -> None:
         self.rules = rules = rules.checked()
+        if start is not None and board is not None:
+            start = with_taken_cells(start, board, rules)
         self.deck = first_deck(rules, board, size, deck, start)
         self.start = start
         self.ended = False
@@ -82,10 +85,16 @@ class GameState:
         self.attempts: list[Attempt] = []
         self.sightings: list[Sighting] = []
         """All that a player can have watched."""
-        self.face_up_seen_before = self.last_miss_seen_before = False
+        self.face_up_seen_before = False
+        self.last_miss_seen_before: bool | None = False
+        """None if the game's `start` does not say."""
+        self.face_up_ages: tuple[int, ...] = ()
+        """For each card in view, its `age` for the mover when they turned it."""
         self.last_miss_at_ms: float | None = None
         self.history_known = True
         """False if cards may have been seen that `seen` and `peeks` do not list."""
+        self.previewed_in: int | None = None
+        """The turn of a preview whose faces were not given."""
         if start is not None:
             resume(self, start)
 
@@ -111,6 +120,15 @@ class GameState:
     @property
     def playing(self) -> list[int]:
         return [player for player in range(self.rules.players) if player not in self.left]
+
+    @property
+    def says_what_was_seen(self) -> bool:
+        return self.history_known or self.previewed_in is not None
+
+    @property
+    def is_abandoned(self) -> bool:
+        """Whether all the players but one have left."""
+        return 0 < len(self.left) == self.rules.players - 1
 
     @property
     def winners(self) -> list[int]:
@@ -145,6 +163,12 @@ class GameState:
     def last_seen(self, position: int, player: int) -> int | None:
         """The turn in which this player last saw the card, if they have."""
         return self.peeks.get(position, {}).get(player, self.seen.get(position))
+
+    def age(self, position: Any, player: int) -> int:
+        """How many turns ago this player last saw the card, or NEVER. None is any unlisted one."""
+        seen = self.last_seen(position, player) if self.peeks else self.seen.get(position)
+        seen = self.previewed_in if seen is None else seen
+        return NEVER if seen is None else self.round * self.rules.players + self.player - seen
 
     def cards_seen(self, player: int | None) -> list[tuple[int, Card, int]]:
         """Each lying card that this player (or everyone) has seen, and when. The latest is last."""
@@ -205,6 +229,12 @@ class GameState:
         twin.face_up, twin.flips_made = (*self.face_up, position), self.flips_made + 1
         return twin
 
+    def take_back_named(self) -> None:
+        """Cards that are named at once stand or fall together."""
+        if self.named:
+            self.flips_made = max(self.flips_made - len(self.named), 0)
+            self.face_up, self.face_up_seen_before = (), False
+
     def snapshot(self) -> Snapshot:
         """The game as plain data, to go on from as `start`. It shows no unturned face."""
         return snapshot_of(self)
@@ -238,7 +268,8 @@ class GameState:
         if card is not known:
             deck.learn(position, card)
         self.flips_made += 1
-        self.last_miss_at_ms = None
+        if not rules.together:
+            self.last_miss_at_ms = None
         self.face_up = face_up = (*earlier, position)
         self.face_up_seen_before = position in self.seen and (
             self.face_up_seen_before or not earlier
@@ -246,6 +277,7 @@ class GameState:
         matched = self.outcome(face_up) if earlier else None
         if matched is None:
             if not rules.together:
+                self.face_up_ages += (self.age(position, self.player),)
                 self._reveal(position, MIDDLE_FLIP if earlier else FIRST_FLIP)
             return None
 
@@ -256,15 +288,19 @@ class GameState:
                 self._reveal(named, MIDDLE_FLIP if index else FIRST_FLIP)
         self._reveal(position, attempt)
         self.last_miss_seen_before = self.face_up_seen_before and not matched
-        self.face_up, self.face_up_seen_before = (), False
+        self.face_up, self.face_up_seen_before, self.face_up_ages = (), False, ()
         if matched:
             deck.take(face_up)
             self.scores[self.player] += 1
-        else:
-            self.last_miss_at_ms = at_ms
+        self.last_miss_at_ms = None if matched else at_ms
         if not (matched and rules.extra_turn):
             self._end_turn()
         return attempt
+
+    def learn(self, flip: Flip) -> None:
+        """Notes the face of a legal flip that is still to come. No player sees it."""
+        if flip.card is not None:
+            self.deck.learn(int(flip.position), self.deck.reader.read(flip.card))
 
     def can_still_match(self, face_up: tuple[int, ...]) -> bool:
         """Whether these cards of an attempt are all alike, and no duds."""
@@ -291,7 +327,8 @@ class GameState:
         """Breaks off the attempt. Its cards count as seen, even if they were only named."""
         for position in self.named:
             self._reveal(position, SHOWN)
-        self.face_up, self.face_up_seen_before = (), False
+            self.last_miss_at_ms = None
+        self.face_up, self.face_up_seen_before, self.face_up_ages = (), False, ()
 
     def _end_turn(self) -> None:
         while True:
@@ -320,7 +357,7 @@ class GameState:
             cause = f"name the player who sees it: one of {', '.join(map(str, playing))}"
             raise IllegalAction(ViolationCode.WRONG_PLAYER, cause)
         # A preview comes before the first turn starts, so even the starter may forget some of it.
-        turn = self.turn - (not (self.turn or self.flips_made or self.face_up))
+        turn = self.turn - (not (self.flips_made or self.face_up or self.deck.taken))
         # The face-up cards are still in view, so they stay the latest that were seen.
         for at in (*self._cards_to_show(position, face), *self.in_view):
             if player is None or self.rules.players == 1:
@@ -352,7 +389,8 @@ class GameState:
         # The taken cards stay in a snapshot, since the new board need not name them.
         taken = sorted(deck.taken & deck.cards.keys())
         self.seen, self.peeks = {at: self.seen.get(at, self.turn) for at in taken}, {}
-        self.face_up, self.face_up_seen_before, self.last_miss_seen_before = (), False, False
+        self.face_up, self.face_up_seen_before, self.face_up_ages = (), False, ()
+        self.last_miss_seen_before, self.history_known, self.previewed_in = False, True, None
         self.sightings.append((len(self.sightings), "", SHUFFLED))
 
     def _check_player(self, player: int | None) -> None:
@@ -386,7 +424,7 @@ class GameState:
             return card
         if known is not None and not card.could_be(known):
             # The card that does lie there may not have been turned, so it is not named.
-            message = f"position {position} does not hold {quoted(card.face)}"
+            message = f"position {position} does not hold {quoted(str(face))}"
             if card.key.casefold() == known.key.casefold() and card.key != known.key:
                 message += "; letter case counts"
             raise IllegalAction(ViolationCode.CARD_CHANGED, message)

@@ -1,13 +1,16 @@
 """Reads the objects of a REST body: flips, events and snapshots. A None counts as left out."""
 
+from collections.abc import Mapping
 from dataclasses import fields
 from enum import StrEnum
 from typing import Any
 
-from memory_solver.errors import InputError, choice
-from memory_solver.game.document import Cell, Written
-from memory_solver.game.events import Action, End, Flip, Leave, Show, Shuffle, Skip
+from memory_solver.errors import InputError, choice, required
+from memory_solver.game.events import Action, Cell, End, Flip, Leave, Show, Shuffle, Skip
 from memory_solver.game.snapshot import Peeked, Seen, Snapshot
+
+Written = Mapping[str, Any]
+"""An object as it stands in a REST body."""
 
 _OF_A_CARD = ("card", "col", "position", "row")
 
@@ -21,7 +24,7 @@ class Event(StrEnum):
 
 
 def read_action(written: Written) -> Action:
-    given = _given(written, (*_OF_A_CARD, "player", "at_ms", "event", "board"))
+    given = given_fields(written, (*_OF_A_CARD, "player", "at_ms", "event", "board"))
     event = choice(Event, given["event"], "event") if "event" in given else None
     card, player = given.get("card"), given.get("player")
     of_a_card = [name for name in _OF_A_CARD if name in given]
@@ -41,7 +44,7 @@ def read_action(written: Written) -> Action:
 
 
 def read_snapshot(written: Written) -> Snapshot:
-    given = _given(written, tuple(field.name for field in fields(Snapshot)), "start.")
+    given = given_fields(written, tuple(field.name for field in fields(Snapshot)), "start.")
     for name, kind in (("seen", Seen), ("peeks", Peeked), ("named", Seen)):
         given[name] = tuple(
             _card(each, kind, f"start.{name}[{index}].")
@@ -51,26 +54,20 @@ def read_snapshot(written: Written) -> Snapshot:
 
 
 def _card(written: Written, kind: Any, place: str) -> Any:
-    given = kind._field_defaults | _given(written, kind._fields, place)
-    return kind(*(_required(given, name, place) for name in kind._fields))
+    given = kind._field_defaults | given_fields(written, kind._fields, place)
+    return kind(*(required(given, name, place) for name in kind._fields))
 
 
 def _place(given: Written) -> Any:
     if "row" not in given and "col" not in given:
-        return _required(given, "position")
+        return required(given, "position")
     if "position" in given:
         raise InputError("position", "row and col say the same; give position, or those two")
-    return Cell(_required(given, "row"), _required(given, "col"))
+    return Cell(required(given, "row"), required(given, "col"))
 
 
-def _given(written: Written, names: tuple[str, ...], place: str = "") -> dict[str, Any]:
+def given_fields(written: Written, names: tuple[str, ...], place: str = "") -> dict[str, Any]:
     for name in written:
         if name not in names:
             raise InputError(f"{place}{name}", f"there is no such field; use {', '.join(names)}")
     return {name: value for name, value in written.items() if value is not None}
-
-
-def _required(given: Written, name: str, place: str = "") -> Any:
-    if name not in given:
-        raise InputError(place + name, "this field is required; add it")
-    return given[name]

@@ -17,7 +17,7 @@ from memory_solver.models.memory import Memory
 from memory_solver.models.objective import Objective
 from memory_solver.models.setting import RULES_OF_PAIRS, Setting
 
-SOLVER_VERSION = 1
+SOLVER_VERSION = 2
 """Raise this whenever a table's numbers or layout change: stored tables are then solved again."""
 
 R = TypeVar("R")

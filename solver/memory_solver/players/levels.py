@@ -19,13 +19,12 @@ def player_at_level(
     level: float, *, seed: int | None = None, tables: Tables = solved
 ) -> BasePlayer:
     """A player from 0, who forgets every card, to 10, the oracle. Fractions work too."""
-    return make_player(Style(level), seed, tables, Budget())
+    return make_player(Style.of(level), seed, tables, Budget())
 
 
 def make_player(style: Style, seed: int | None, tables: Tables, budget: Budget) -> BasePlayer:
-    style = style.checked()
-    if style.level is not None and style.forgets_as_people_do:
-        return ForgetfulPlayer(Forgetting.at_level(style.level), seed)
+    if style.plays_as_people_do:
+        return ForgetfulPlayer(style.forgetting, seed)
     return TablePlayer(style, seed, tables, budget)
 
 

@@ -1,5 +1,6 @@
 """The player who plays by a solved table where there is one, and else by the rule of thumb."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from memory_solver.budget import Budget
@@ -28,6 +29,8 @@ class Lookup(NamedTuple):
     opponent: Opponent | None
     solved: bool
     """False if the model is for other opponents than were described, or someone has a secret."""
+    may_follow_a_pass: bool
+    """Whether the game's `start` leaves that open. To pass then could be to pass for ever."""
 
     @property
     def stalemate(self) -> bool:
@@ -35,7 +38,7 @@ class Lookup(NamedTuple):
 
 
 class TablePlayer(BasePlayer):
-    """Plays as well as its memory allows. It takes a style that has been checked."""
+    """Plays as well as its memory allows."""
 
     def __init__(self, style: Style, seed: int | None, tables: Tables, budget: Budget) -> None:
         super().__init__(seed)
@@ -67,7 +70,7 @@ class TablePlayer(BasePlayer):
 
     def objectives(self, state: GameState) -> list[Objective]:
         """What to play for: the first of these that is solved."""
-        if self.style.objective:
+        if self.style.objective and not state.is_abandoned:
             return [self.style.objective]
         usual = default_objective(state)
         return [Objective.WIN, usual] if self.style.level == TOP_LEVEL else [usual]
@@ -75,6 +78,19 @@ class TablePlayer(BasePlayer):
     def look_up(self, state: GameState) -> Lookup | None:
         """Catches up on the game, and asks a model about it. None if no model covers it."""
         self.memory = self._memories.of_the_mover(state)
+        is_unsure = state.last_miss_seen_before is None
+        for setting, spec, is_solved in self.models(state):
+            theirs = self._their_memory if setting.opponent else None
+            view = spec.view(Moment(state, setting, self.memory, theirs))
+            try:
+                ranking = self.ranker.rank(spec, view.situation)
+                return Lookup(spec, view, ranking, setting.opponent, is_solved, is_unsure)
+            except OutOfReach:
+                continue
+        return None
+
+    def models(self, state: GameState) -> Iterator[tuple[Setting, TableSpec, bool]]:
+        """The tables to go by, best first, each with whether it solves this very game."""
         company = state.rules.players - len(state.left) - 1
         # Once all the others have left, there is nobody to reply to.
         described = self.style.opponent if company else None
@@ -89,31 +105,20 @@ class TablePlayer(BasePlayer):
         for opponent in opponents:
             for objective in self.objectives(state):
                 setting = Setting.of(state, objective, self.memory.capacity, opponent)
-                spec, solved = setting and table_for(setting), in_the_open and opponent == described
+                spec, fits = setting and table_for(setting), opponent == described
                 # A table for other opponents is only a guide, and not worth waiting for.
-                if (
-                    setting
-                    and spec
-                    and (solved or opponent == described or spec.cost is not Cost.SLOW)
-                ):
-                    theirs = self._their_memory if opponent else None
-                    view = spec.view(Moment(state, setting, self.memory, theirs))
-                    try:
-                        ranking = self.ranker.rank(spec, view.situation)
-                        return Lookup(spec, view, ranking, opponent, solved)
-                    except OutOfReach:
-                        continue
-        return None
+                if setting and spec and (fits or spec.cost is not Cost.SLOW):
+                    yield setting, spec, fits and in_the_open
 
     def best_allowed(self, lookup: Lookup) -> list[Choice]:
         """The best choices that the style's `passing` allows."""
-        passing = self.style.passing
+        passing = Passing.NEVER if lookup.may_follow_a_pass else self.style.passing
         if passing is Passing.NEVER or (passing is Passing.ONCE and lookup.stalemate):
             return lookup.ranking.best_without_passing
         return lookup.ranking.best
 
     def _by_table(self, lookup: Lookup) -> Decision:
-        spec, view, (value, _, _), _, solved = lookup
+        spec, view, (value, _, _), _, solved, _ = lookup
         best = self.best_allowed(lookup)
         # Adding 0.0 turns -0.0 into 0.0.
         value = (-value if spec.objective is Objective.SOLO else value) + 0.0
@@ -160,5 +165,5 @@ class OraclePlayer(TablePlayer):
         seed: int | None = None,
         tables: Tables = solved,
     ) -> None:
-        style = Style(None, capacity, objective, passing, opponent)
-        super().__init__(style.checked(), seed, tables, Budget())
+        style = Style.of(None, capacity, objective, passing, opponent)
+        super().__init__(style, seed, tables, Budget())

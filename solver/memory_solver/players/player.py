@@ -46,8 +46,17 @@ class BasePlayer(ABC):
         if len(decision.candidates) == 1:
             return decision.candidates[0]
         # The draw moves on with the game: a fixed one could turn the same forgotten cards for ever.
-        rng = _UNSEEDED if self.seed is None else Random(f"{self.seed}/{state.flips_made}")
+        is_free = self.seed is None or (state.start and _could_circle(state, decision))
+        rng = _UNSEEDED if is_free else Random(f"{self.seed}/{state.flips_made}")
         return rng.choice(decision.candidates)
+
+
+def _could_circle(state: GameState, decision: Decision) -> bool:
+    """A save that counts no flips can come round again, if the player turns forgotten cards."""
+    start = state.start
+    is_uncounted = start and start.seen and not start.flips_made and start.never_seen is None
+    explores = is_uncounted and decision.reason is Reason.NEW_CARD
+    return bool(explores) and any(at in state.seen for at in decision.candidates)
 
 
 def default_objective(state: GameState) -> Objective:

@@ -8,11 +8,11 @@ from itertools import combinations
 
 from memory_solver.rating.evidence import Evidence
 from memory_solver.rating.luck import luck_ratio
-from memory_solver.rating.recall import MAX_CARDS_OF_A_KEY
 
 CARDS_THAT_NAME_A_DEAL = 4
 """Two games that show this many cards in the same places, and none that differ, had one deal."""
 DEALS_THAT_SHOW_A_PATTERN = 3
+LARGEST_KEY_IN_A_PATTERN = 4
 
 
 class LeftOut(StrEnum):
@@ -23,10 +23,16 @@ class LeftOut(StrEnum):
     UNKNOWN_HISTORY = "unknown_history"
     REPEATED_DEAL = "repeated_deal"
     NOT_SHUFFLED = "not_shuffled"
+    SEEN_BY_ANOTHER = "seen_by_another"
+    """Another player had peeked at every card that this one guessed."""
+
+
+def sent_twice(games: Sequence[Evidence]) -> set[int]:
+    return {index for same in _by_deal(games) for index in _sent_twice(games, same)}
 
 
 def left_out(games: Sequence[Evidence]) -> list[LeftOut | None]:
-    """For each game, the first reason that applies."""
+    """For each game that was sent once, the first reason that applies."""
     reasons: dict[int, LeftOut] = {}
 
     def leave_out(reason: LeftOut, indices: Iterable[int]) -> None:
@@ -36,11 +42,11 @@ def left_out(games: Sequence[Evidence]) -> list[LeftOut | None]:
     deals = _by_deal(games)
     layouts = Counter(games[same[0]].empty_cells for same in deals)
     for same in deals:
-        leave_out(LeftOut.SENT_TWICE, _sent_twice(games, same))
         leave_out(LeftOut.UNKNOWN_HISTORY, (n for n in same if _may_be_resumed(games[n], layouts)))
         leave_out(LeftOut.NOT_SHUFFLED, (n for n in same if _barely_reshuffled(games[n])))
-        leave_out(LeftOut.REPEATED_DEAL, _replays(games, same, reasons))
+        leave_out(LeftOut.REPEATED_DEAL, _replays(games, same))
     leave_out(LeftOut.NOT_SHUFFLED, _dealt_by_a_pattern(games, deals))
+    leave_out(LeftOut.SEEN_BY_ANOTHER, (n for n, game in enumerate(games) if _all_peeked(game)))
     return [reasons.get(index) for index in range(len(games))]
 
 
@@ -66,12 +72,18 @@ def _sent_twice(games: Sequence[Evidence], same: list[int]) -> Iterable[int]:
     longest_first = sorted(same, key=lambda n: -len(games[n].flips))
     for place, index in enumerate(longest_first):
         flips, attempts = games[index].flips, games[index].attempts
-        longer = (games[n] for n in longest_first[:place])
+        longer = (
+            games[n] for n in longest_first[:place] if games[n].began_at == games[index].began_at
+        )
         if flips and any(
             (each.flips[: len(flips)], each.attempts[: len(attempts)]) == (flips, attempts)
             for each in longer
         ):
             yield index
+
+
+def _all_peeked(game: Evidence) -> bool:
+    return bool(game.guesses_left_out) and not game.blind_flips
 
 
 def _may_be_resumed(game: Evidence, layouts: Counter[frozenset[int]]) -> bool:
@@ -85,13 +97,12 @@ def _barely_reshuffled(game: Evidence) -> bool:
     return game.stayed > game.stayed_by_chance + 3 * math.sqrt(game.stayed_by_chance)
 
 
-def _replays(games: Sequence[Evidence], same: list[int], out: dict[int, LeftOut]) -> list[int]:
+def _replays(games: Sequence[Evidence], same: list[int]) -> list[int]:
     """A card is seen for the first time only once. Games come in any order, so the least lucky is
     taken for the first. The parts of one game, each from a snapshot, all count."""
     replays: list[int] = []
-    seen: set[int] = set()
-    others = [n for n in same if out.get(n) is not LeftOut.SENT_TWICE]
-    for index in sorted(others, key=lambda n: len(same) > 1 and luck_ratio(games[n].blind_flips)):
+    seen: set[object] = set()
+    for index in sorted(same, key=lambda n: len(same) > 1 and luck_ratio(games[n].blind_flips)):
         if seen & games[index].first_sights:
             replays.append(index)
         seen |= games[index].first_sights
@@ -117,7 +128,7 @@ def _distances(deal: dict[int, str]) -> Iterable[int]:
     for place, position in enumerate(sorted(deal)):
         places[deal[position]].append(place)
     for own in places.values():
-        if len(own) <= MAX_CARDS_OF_A_KEY:
+        if len(own) <= LARGEST_KEY_IN_A_PATTERN:
             yield from (b - a for a, b in combinations(own, 2))
 
 

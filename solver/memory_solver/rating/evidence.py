@@ -3,19 +3,22 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from memory_solver.game.events import Attempt
-from memory_solver.rating.habits import LEVEL, Columns
 from memory_solver.rating.luck import BlindFlip
+from memory_solver.rating.recall import Recall
+from memory_solver.rating.stretches import Stretches
 
 
 @dataclass
 class Evidence:
+    began_at: int
+    """How many flips came before its `start`."""
     history_known: bool
     empty_cells: frozenset[int]
     sides: bool
     group_size: int
+    recall: Recall
+    stretches: Stretches
 
     deal: dict[int, str] = field(default_factory=dict)
     """The key at each position, before any shuffle and as far as it is known. Without duds."""
@@ -29,13 +32,12 @@ class Evidence:
 
     chances: int = 0
     recalled: int = 0
-    all_flips: Columns = field(default_factory=lambda: np.zeros(LEVEL.size))
-    tests: list[Columns] = field(default_factory=list)
-    """These two are log-likelihoods: of every flip, and of each hit or miss on a card once seen."""
 
     blind_flips: Counter[BlindFlip] = field(default_factory=Counter)
-    first_sights: set[int] = field(default_factory=set)
-    """The positions that this player saw for the first time in this game."""
+    guesses_left_out: int = 0
+    first_sights: set[tuple[int | None, int]] = field(default_factory=set)
+    """The positions that this player first saw in this game, each with the flips that had been made
+    at its last shuffle."""
     stayed: int = 0
     stayed_by_chance: float = 0.0
     """The known cards that a shuffle left in place, and how many a fair one would leave."""

@@ -1,23 +1,33 @@
-"""From the evidence in every column to one level and its interval."""
+"""From the evidence to the chance of each level, and from that to one level and its interval."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memory_solver.players.forgetting import NEVER_FORGETS
-from memory_solver.rating.habits import HABITS, LEVELS, Columns
+from memory_solver.rating.belief import LEVELS
+from memory_solver.rating.evidence import Evidence
+from memory_solver.rating.results import Curves, Tally, deviations
 
+FINE_LEVELS = np.linspace(0, NEVER_FORGETS, 20 * NEVER_FORGETS + 1)
 MODEL_ERROR = 0.15
-"""Keys are treated as independent, and are not quite. No interval is narrower than this allows."""
+"""No interval reaches less far than this from its level."""
+HABITS = ((0.9, 0.35), (0.1, 2.0))
+"""The share of people whose recall lies about so far from the level that gets their results. The
+second kind is why results win where the two clearly disagree."""
+WEIGHT_OF_MARGINS = 0.7
+"""Less than 1, since recall has counted the player's own matches already."""
 
-_FINE_LEVELS = np.linspace(0, NEVER_FORGETS, 100 * NEVER_FORGETS + 1)
+Weights = Any
+"""For each of FINE_LEVELS, how likely it is. They need not add up to 1."""
 
 
-def _interpolation() -> NDArray[np.float64]:
+def _interpolation() -> Any:
     """By [level, fine level]. It follows parabolas, since many games make the peak narrow."""
     steps = np.arange(LEVELS.size)
-    at = np.arcsin(np.sqrt(_FINE_LEVELS / NEVER_FORGETS)) * 2 / np.pi * steps[-1]
+    at = np.arcsin(np.sqrt(FINE_LEVELS / NEVER_FORGETS)) * 2 / np.pi * steps[-1]
     bulge = at % 1 * (1 - at % 1) / 2
     return np.array(
         [
@@ -28,9 +38,11 @@ def _interpolation() -> NDArray[np.float64]:
 
 
 _INTERPOLATION = _interpolation()
-_SPANS = np.gradient(LEVELS)
-_PRIOR = np.array([len(HABITS) - 1] + [1] * (len(HABITS) - 1))
-"""The bot's own habit is as likely as all the others together."""
+_APART = FINE_LEVELS - FINE_LEVELS[:, None]
+_BY_HABITS = np.sum([share / far * np.exp(-((_APART / far) ** 2) / 2) for share, far in HABITS], 0)
+_BY_HABITS /= _BY_HABITS.sum(axis=1, keepdims=True)
+_DEVIATIONS = np.linspace(-6, 6, 241)
+_SHARES_BELOW = np.array([NormalDist().cdf(each) for each in _DEVIATIONS])
 
 
 class Level(NamedTuple):
@@ -39,19 +51,50 @@ class Level(NamedTuple):
     high: float
 
 
-def level_of(all_flips: Columns, tests: Columns) -> Level:
-    """The mean under a flat prior, and the likeliest levels that together have a chance of 90%.
+def by_recall(log_likelihoods: Any) -> Weights:
+    """Before any evidence, every level is as likely as any other."""
+    logs = log_likelihoods @ _INTERPOLATION
+    return np.exp(logs - logs.max())
 
-    Both arguments are log-likelihoods. All the flips say which habit the player has, but only
-    those that tested their memory say which level.
-    """
-    fit = np.exp(all_flips - all_flips.max()).reshape(len(HABITS), -1) @ _SPANS * _PRIOR
-    logs = tests.reshape(len(HABITS), -1) @ _INTERPOLATION
-    by_habit = np.exp(logs - logs.max(axis=1, keepdims=True))
-    weights = (fit / fit.sum() / by_habit.sum(axis=1)) @ by_habit
-    order = np.argsort(-weights, kind="stable")
-    likeliest = _FINE_LEVELS[order[: np.cumsum(weights[order]).searchsorted(0.9) + 1]]
-    mean = weights @ _FINE_LEVELS
-    low, high = min(likeliest.min(), mean - MODEL_ERROR), max(likeliest.max(), mean + MODEL_ERROR)
-    found = mean, max(low, 0), min(high, NEVER_FORGETS)
+
+def by_all_evidence(games: Sequence[Evidence], curves: Curves) -> Weights:
+    """Alone, results are as sure as recall, and need no model. Against others it takes both."""
+    if not any(game.recall.overlooked or game.recalled < game.chances for game in games):
+        # Whoever never overlooks a match has all the memory there is, and misses by choice.
+        return by_recall(sum(game.recall.hits for game in games))
+
+    def can_be_told(tally: Tally) -> bool:
+        return bool(tally.points) and all(map(curves.get, tally.points))
+
+    alone, others = [], []
+    for game in games:
+        if game.stretches.all_alone and can_be_told(game.stretches.alone):
+            alone.append(game.stretches.alone)
+        else:
+            others.append(game)
+    logs = np.zeros(FINE_LEVELS.size)
+    if others:
+        recall = by_recall(sum(game.recall.hits + game.recall.misses for game in others))
+        tallies = list(filter(can_be_told, (game.stretches.in_company for game in others)))
+        margins = deviations(tallies, curves, FINE_LEVELS)
+        logs += np.log(_BY_HABITS @ recall) - WEIGHT_OF_MARGINS * margins**2 / 2
+    if alone:
+        # The chance that the level is at most each one. What lies beyond the ends counts there.
+        below = np.maximum.accumulate(
+            np.interp(-deviations(alone, curves, FINE_LEVELS), _DEVIATIONS, _SHARES_BELOW)
+        )
+        logs += np.log(np.diff([0, *(below[:-1] + below[1:]) / 2, 1]) + 1e-12)
+    return np.exp(logs - logs.max())
+
+
+def quantiles(weights: Weights, shares: Any) -> Any:
+    below = np.cumsum(weights)
+    return FINE_LEVELS[below.searchsorted(shares * below[-1])]
+
+
+def level_of(weights: Weights) -> Level:
+    """The median, and the levels between which lie the middle 90%."""
+    low, level, high = quantiles(weights, np.array([0.05, 0.5, 0.95]))
+    low, high = min(low, level - MODEL_ERROR), max(high, level + MODEL_ERROR)
+    found = level, max(low, 0), min(high, NEVER_FORGETS)
     return Level(*(round(float(each), 2) for each in found))

@@ -34,12 +34,16 @@ class Sight:
             return False
         return rules.sides is None or 0 < self._seen_on(key, 1) < len(seen)
 
-    def blind_flip(self, position: int, earlier: tuple[int, ...]) -> BlindFlip | None:
-        """Turning this card after these ones of its attempt. None if that is no guess."""
+    def is_a_guess(self, position: int, earlier: tuple[int, ...]) -> bool:
+        """Whether turning this card, after these ones of its attempt, can be lucky."""
+        if self._state.deck.cards[position].dud or self.has_seen(position):
+            return False
+        return not earlier or self._state.can_still_match(earlier)
+
+    def blind_flip(self, position: int, earlier: tuple[int, ...]) -> BlindFlip:
+        """For a flip that is a guess."""
         state, deck = self._state, self._state.deck
         card, side, sided = deck.cards[position], deck.side(position), state.rules.sides is not None
-        if card.dud or self.has_seen(position) or (earlier and not state.can_still_match(earlier)):
-            return None
         if earlier:
             useful_keys = [deck.cards[earlier[0]].key]
         else:

@@ -4,40 +4,38 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import pairwise
 
-import numpy as np
-
 from memory_solver.game.events import Action, Attempt, Flip, Skip, is_flip
 from memory_solver.game.sightings import SHUFFLED, Peek
 from memory_solver.game.state import GameState
-from memory_solver.players.forgetting import own_turns
-from memory_solver.rating.choice import Choice
 from memory_solver.rating.evidence import Evidence
-from memory_solver.rating.recall import MAX_CARDS_OF_A_KEY, Recall
+from memory_solver.rating.recall import Recall, steps_to_recall
 from memory_solver.rating.sight import Sight
+from memory_solver.rating.stretches import Stretches
+from memory_solver.simulation.play_outs import steps_to_start
 
-SURE = 0.999
-"""No hit is expected with more than this chance, nor any miss."""
 
-
-def steps_to_witness(played: GameState, player: int) -> int:
-    """About how much work a `Witness` has with the game that led to this state."""
+def steps_to_witness(played: GameState, actions: Iterable[Action]) -> int:
+    """About how much work a `Witness` has with these actions, which led to this state."""
     deck, sightings = played.deck, played.sightings
     keys = len({key for _, key, _ in sightings})
-    peeks = min(deck.cells, sum(isinstance(occasion, Peek) for _, _, occasion in sightings))
-    flips = played.flips_made - (played.start.flips_made if played.start else 0)
-    own = flips - sum(len(each.positions) for each in played.attempts if each.player != player)
-    sets = 1 << min(deck.dealt[-1][0], MAX_CARDS_OF_A_KEY)
-    # On average, half of the keys are in memory.
-    weighing = 55 + deck.cells // 8 + keys * sets * 3 // 4
-    return 500 + 5 * deck.cells + len(sightings) * (10 + keys // 4) + flips * peeks + own * weighing
+    stretches = 1 + sum(is_flip(then) > is_flip(first) for first, then in pairwise(actions))
+    starts = 2 * stretches * steps_to_start(deck.cells, played.rules.players)
+    return 500 + starts + len(sightings) * (10 + keys // 4 + steps_to_recall(played, 1))
 
 
 class Witness:
-    def __init__(self, state: GameState, player: int, on_sighting: Callable[[], None]) -> None:
+    def __init__(
+        self, state: GameState, player: int, stretches: Stretches, on_sighting: Callable[[], None]
+    ) -> None:
         deck, rules = state.deck, state.rules
-        empty = frozenset(range(deck.cells)) - deck.on_table - deck.taken
         self._evidence = Evidence(
-            state.history_known, empty, rules.sides is not None, rules.group_size
+            state.flips_made,
+            state.history_known,
+            frozenset(range(deck.cells)) - deck.on_table - deck.taken,
+            rules.sides is not None,
+            rules.group_size,
+            Recall(state, player),
+            stretches,
         )
         self._state = state
         self._player = player
@@ -47,15 +45,18 @@ class Witness:
         """In this attempt."""
         self._decks = [deck]
         """Each shuffle makes another."""
+        self._shuffled_at: int | None = None
         self._forget_all()
-        # A snapshot does not say who has flipped since a peek.
-        self._betrayed.update(state.peeks)
         self._watch()
+        # A snapshot does not say who has flipped since a peek.
+        for seat in range(rules.players):
+            self._give_peeks_away(seat)
         self._evidence.first_sights.clear()
 
     def follow(self, actions: Iterable[Action]) -> Evidence:
         for action in actions:
             self._push(action)
+        self._evidence.stretches.close()
         return self._whole_evidence()
 
     def _push(self, action: Action) -> None:
@@ -66,14 +67,17 @@ class Witness:
         if is_flip(action):
             flip = action if isinstance(action, Flip) else Flip(action)
             evidence.flips.append(int(flip.position))
+            evidence.stretches.before_a_flip()
             if is_on:
                 self._before_flip(flip)
-            elif state.peeks:
-                peeked = (at for at, turns in state.peeks.items() if state.player in turns)
-                self._betrayed.update(peeked)
+            else:
+                self._give_peeks_away(state.player)
+        else:
+            evidence.stretches.close()
         evidence.attempts_skipped += is_on and bool(state.face_up) and isinstance(action, Skip)
         attempt = state.push(action)
         evidence.recalled += bool(self._had_a_chance and attempt and attempt.matched)
+        evidence.recall.watch()
         self._watch()
 
     def _whole_evidence(self) -> Evidence:
@@ -93,13 +97,16 @@ class Witness:
         return evidence
 
     def _forget_all(self) -> None:
-        deck = self._state.deck
-        self._sight = Sight(self._state)
-        self._betrayed: set[int] = set()
-        """The cards that another player peeked at before a flip, which may give them away."""
-        self._own_turn: int | None = None
-        can_follow = deck.dealt[-1][0] <= MAX_CARDS_OF_A_KEY and deck.make_up() is not None
-        self._recall = Recall(self._state) if can_follow else None
+        self._seen = Sight(self._state)
+        self._may_know = Sight(self._state)
+        """Also what the others' play may have given away. Luck is counted as if it had."""
+        self._secrets: dict[int, list[int]] = {}
+        """By player, the cards that they have peeked at since their last flip."""
+
+    def _give_peeks_away(self, player: int) -> None:
+        for position in self._secrets.pop(player, ()):
+            if position in self._state.deck.on_table:
+                self._may_know.see(position)
 
     def _watch(self) -> None:
         state = self._state
@@ -107,69 +114,48 @@ class Witness:
             self._on_sighting()
             if occasion is SHUFFLED:
                 self._decks.append(state.deck)
+                self._shuffled_at = state.flips_made
                 self._forget_all()
-            elif not isinstance(occasion, Peek) or occasion.player == self._player:
+            elif isinstance(occasion, Peek) and occasion.player != self._player:
+                self._secrets.setdefault(occasion.player, []).append(position)
+            else:
                 self._see(position)
             if isinstance(occasion, Attempt) and occasion.matched:
-                self._take(key, occasion.positions)
+                self._seen.take(key, occasion.positions)
+                self._may_know.take(key, occasion.positions)
         self._watched = len(state.sightings)
 
     def _see(self, position: int) -> None:
-        self._notice(position)
-        if self._recall:
-            self._reach(self._recall, self._state.last_seen(position, self._player))
-            self._recall.see(position)
-
-    def _notice(self, position: int) -> None:
-        if not self._sight.has_seen(position):
-            self._sight.see(position)
-            self._evidence.first_sights.add(position)
-
-    def _take(self, key: str, positions: tuple[int, ...]) -> None:
-        self._sight.take(key, positions)
-        if self._recall:
-            self._recall.take(positions)
-
-    def _reach(self, recall: Recall, turn: int | None) -> None:
-        """Fades the memory once for each of the player's turns that has started by then."""
-        own_turn = own_turns(turn or 0, self._player, self._state.rules.players)
-        if self._own_turn is not None and own_turn > self._own_turn:
-            recall.fade(own_turn - self._own_turn)
-        self._own_turn = own_turn if self._own_turn is None else max(own_turn, self._own_turn)
+        if not self._seen.has_seen(position):
+            self._seen.see(position)
+            self._may_know.see(position)
+            self._evidence.first_sights.add((self._shuffled_at, position))
 
     def _before_flip(self, flip: Flip) -> None:
         state, evidence, position = self._state, self._evidence, int(flip.position)
-        if flip.card is not None:
-            state.deck.learn(position, state.deck.reader.read(flip.card))
-        sight, face_up, cards = self._sight, state.face_up, state.deck.cards
-        is_a_test = bool(face_up) and state.can_still_match(face_up)
-        is_a_test = is_a_test and sight.has_seen_a_group(cards[face_up[0]].key)
-        is_a_chance = is_a_test
+        state.learn(flip)
+        seen, face_up = self._seen, state.face_up
         if state.rules.together:
-            is_a_chance = not face_up and any(map(sight.has_seen_a_group, sight.by_key))
+            is_a_chance = not face_up and any(map(seen.has_seen_a_group, seen.by_key))
+        else:
+            is_a_chance = bool(face_up) and state.can_still_match(face_up)
+            is_a_chance = is_a_chance and seen.has_seen_a_group(state.deck.cards[face_up[0]].key)
         evidence.chances += is_a_chance and not self._had_a_chance
         self._had_a_chance |= is_a_chance
-        if recall := self._recall:
-            self._reach(recall, state.turn)
-            choice = Choice(state, recall, position)
-            if is_a_test:
-                hit = choice.chance_of_a_partner().clip(1 - SURE, SURE)
-                matches = cards[position].key == cards[face_up[0]].key
-                evidence.tests.append(np.log(hit if matches else 1 - hit))
-            evidence.all_flips += np.log(choice.make())
 
         if not state.rules.together:
             self._guess(position, face_up)
         elif len(face_up) + 1 == state.rules.group_size:
             # The order of naming means nothing, so the new cards are guesses at the known ones.
-            attempt = tuple(sorted((*face_up, position), key=sight.has_seen, reverse=True))
+            attempt = tuple(sorted((*face_up, position), key=self._may_know.has_seen, reverse=True))
             for index, named in enumerate(attempt):
                 self._guess(named, attempt[:index])
-                self._notice(named)
+                self._see(named)
 
     def _guess(self, position: int, earlier: tuple[int, ...]) -> None:
-        state = self._state
-        self._betrayed = {at for at in self._betrayed if state.last_seen(at, self._player) is None}
-        can_tell = not self._betrayed and state.deck.make_up() is not None
-        if can_tell and (flip := self._sight.blind_flip(position, earlier)):
-            self._evidence.blind_flips[flip] += 1
+        if not self._seen.is_a_guess(position, earlier):
+            return
+        if self._may_know.has_seen(position) or self._state.deck.make_up() is None:
+            self._evidence.guesses_left_out += 1
+        else:
+            self._evidence.blind_flips[self._may_know.blind_flip(position, earlier)] += 1

@@ -34,8 +34,8 @@ class Stars(NamedTuple):
 
 
 class Attempts(NamedTuple):
-    mean: float
-    """A game that was cut off counts at the cap."""
+    mean: float | None
+    """None, like `ci95`, if the games that were cut off would move it beyond that interval."""
     ci95: float | None
     percentiles: list[Percentile]
     within: list[Within]
@@ -47,6 +47,13 @@ class Attempts(NamedTuple):
         total, whole = sum(n * weight for n, weight in weights.items()), games or 1
         squares = sum(n * n * weight for n, weight in weights.items())
         mean, ci95 = mean_of(games, int(total), int(squares)) if games else (total, None)
+        # Long games end at a steady rate. That says how much longer those that were cut off take.
+        longer = {n: weight for n, weight in weights.items() if n >= mean}
+        beyond, ended = (
+            sum((n - mean) * w for n, w in longer.items()),
+            sum(longer.values()) - cut_off,
+        )
+        is_sure = not cut_off or (ended > 0 and cut_off * beyond / ended / whole <= (ci95 or 0))
 
         finished = {**weights, max(weights): weights[max(weights)] - cut_off}
         counts = sorted(n for n, weight in finished.items() if weight > 0)
@@ -70,7 +77,8 @@ class Attempts(NamedTuple):
                 # On an easy board the percentiles coincide, but every grade needs room.
                 least = max(attempts, least + 1)
                 stars.append(Stars(count, *within(least)))
-        return cls(mean, ci95, percentiles, list(map(within, _listed(counts))), stars)
+        shares = percentiles, list(map(within, _listed(counts))), stars
+        return cls(mean, ci95, *shares) if is_sure else cls(None, None, *shares)
 
 
 def _listed(counts: list[int]) -> list[int]:

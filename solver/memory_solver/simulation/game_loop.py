@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from memory_solver.models.pairs.moves import Move
-from memory_solver.simulation.matchup import MAX_CARDS
 from memory_solver.simulation.results import CUT_OFF, FINISHED, LETTERS, STALEMATE
 
 PASS, ONE_NEW, TWO_NEW = map(int, Move)
 MATCH, NEW_MISS, REPEATED_MISS = LETTERS.encode()
+MAX_CARDS = 4000
 RING = MAX_CARDS
 """Closes the ring of remembered keys: older than the oldest, and newer than the newest."""
 U = np.uint64
@@ -30,6 +30,14 @@ GAME = np.dtype(
         ("extra_turn", np.bool_),
         ("together", np.bool_),
         ("preview", np.bool_),
+        # A real game: the mover's turn has begun, and each player tells a pass by their own memory.
+        ("under_way", np.bool_),
+        ("after_pass", np.bool_),
+        # As in a Position, and then what `clues` gives.
+        ("opening", np.int16, 4),
+        ("opened", np.int64),
+        ("taking", np.bool_),
+        ("share_left", np.float64),
         ("key", np.uint16, MAX_CARDS),
         ("side", np.uint8, MAX_CARDS),
         ("dud", np.uint8, MAX_CARDS),
@@ -58,6 +66,8 @@ MIND = np.dtype(
         ("last_seen", np.uint16),
         ("room", np.int64),
         ("can_fill", np.bool_),
+        # As in a Position.
+        ("age", np.int32, MAX_CARDS),
         # The numbers of its Forgetting.
         ("capacity", np.int64),
         ("sigma", np.int64),
@@ -81,6 +91,10 @@ def _random_bits(game: Game) -> Any:
 
 def _below(game: Game, count: Any) -> Any:
     return np.int64(((_random_bits(game) >> U(32)) * U(count)) >> U(32))
+
+
+def _happens(game: Game, chance: float) -> Any:
+    return (_random_bits(game) >> U(11)) * 2.0**-53 < chance
 
 
 def _knows_a_group(game: Game, mind: Mind, card: Card) -> Any:
@@ -194,7 +208,7 @@ def _start_turn(game: Game, mind: Mind) -> None:
     if mind.decay:
         for side in range(1 + game.sides):
             for place in range(mind.new[U(side)], mind.lying[U(side)]):
-                if (_random_bits(game) >> U(11)) * 2.0**-53 < mind.decay:
+                if _happens(game, mind.decay):
                     _forget(game, mind, mind.order[U(side), U(place)])
 
 
@@ -250,6 +264,19 @@ def _safe_card(game: Game, mind: Mind, side: Any, up: int) -> Card:
             return card
 
 
+def _opening_card(game: Game, mover: Mind, up: int) -> Card:
+    """For a card that the mover has not seen, any such card will do."""
+    if game.opening[up] >= 0:
+        return np.uint16(game.opening[up])
+    while True:
+        card = np.uint16(_below(game, game.cards))
+        fits = (mover.age[card] < 0) & (game.side[card] == -1 - game.opening[up])
+        for index in range(up):
+            fits &= card != game.face_up[U(index)]
+        if fits:
+            return card
+
+
 def _deal(game: Game, mind: Mind) -> None:
     mind.new[0] = mind.new[1] = mind.keys = mind.whole_keys = mind.last_seen = 0
     mind.older[RING] = mind.newer[RING] = RING
@@ -260,8 +287,26 @@ def _deal(game: Game, mind: Mind) -> None:
         mind.new[side] += 1
         mind.known[card, 0] = mind.known[card, 1] = 0
     mind.lying[0], mind.lying[1] = mind.new[0], mind.new[1]
-    for position in range(game.cards * game.preview):
-        _see(game, mind, game.shown[position])
+    for index in range(game.cards * (game.preview | game.under_way)):
+        card = game.shown[U(index)]
+        age = mind.age[card]
+        if age == 0 or (age > 0 and _happens(game, (1 - mind.decay) ** age)):
+            _see(game, mind, card)
+
+
+def _follow_clues(game: Game, mover: Mind) -> None:
+    """A mover who has opened at random remembered neither that card nor any whole group."""
+    first = np.uint16(max(game.opening[0], 0))
+    if game.opened and game.opening[0] >= 0 and _remembers(game, mover, first):
+        _forget(game, mover, first)
+    explores = game.opened and not game.taking
+    for _ in range(mover.whole_keys):
+        if explores or (game.share_left < 1 and not _happens(game, game.share_left)):
+            _forget(game, mover, _card_of_a_known_group(game, mover))
+    key = game.key[first]
+    for card in range(game.first_of_key[key], game.first_of_key[U(key + 1)] * game.taking):
+        if mover.age[card] >= 0:
+            _see(game, mover, np.uint16(card))
 
 
 def _letter(game: Game, up: int, matched: bool) -> int:
@@ -285,12 +330,17 @@ def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any, lett
         game.shown[position] = card
     for index in range(len(minds)):
         _deal(game, minds[U(index)])
+    if game.under_way and minds[0].decay:
+        _follow_clues(game, minds[0])
     if len(letters):
         game.ever_seen[: game.cards] = game.preview
     players, most_groups, most_keys, leads, _ = moves.shape
     groups, mind, ending = game.groups, minds[0], FINISHED
-    player = attempts = flips = lead = after_pass = 0
-    _start_turn(game, mind)
+    player = attempts = flips = 0
+    lead, opened = row[2] - row[-1], game.opened
+    passed, after_pass = False, game.after_pass
+    if not game.under_way:
+        _start_turn(game, mind)
     while groups:
         if attempts == cap:
             ending = CUT_OFF
@@ -307,7 +357,12 @@ def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any, lett
             passes = (move == PASS) & (mind.keys >= 2)
             first = _first_card(game, mind, not passes)
 
+        if opened:
+            first, may_take = _opening_card(game, mind, 0), game.taking | (not game.together)
+            passes &= _remembers(game, mind, first)
+
         card, up, alike = first, 0, True
+        looks_like_a_pass = game.under_way | passes
         while True:
             game.face_up[U(up)], up = card, up + 1
             alike &= (game.key[card] == game.key[first]) & (game.dud[card] == 0)
@@ -315,13 +370,17 @@ def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any, lett
                 log[flips], flips = card, flips + 1
             if alike & (up == game.group_size):
                 break
+            if game.under_way:  # Only two can play by a table, so this is the other one.
+                looks_like_a_pass &= _remembers(game, minds[U(players - 1 - player)], card)
             for index in range(len(minds)):
                 _see(game, minds[U(index)], card)
             if (up == game.group_size) | ((up > 1) & (not (alike | game.turn_all))):
                 break
             side = U(game.side[first] ^ game.sides)
             plays_safe = passes | ((move == ONE_NEW) & (mind.keys >= 2))
-            if alike & may_take & _knows_a_group(game, mind, first):
+            if up < opened:
+                card = _opening_card(game, mind, up)
+            elif alike & may_take & _knows_a_group(game, mind, first):
                 card = _partner(game, mind, first, up)
             elif plays_safe | (mind.new[side] == 0):
                 card = _safe_card(game, mind, side, up)
@@ -330,16 +389,16 @@ def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any, lett
 
         if len(letters):
             letters[attempts] = _letter(game, up, alike)
-        attempts += 1
+        attempts, opened = attempts + 1, 0
         if alike:
             for index in range(len(minds)):
                 _take(game, minds[U(index)])
             row[U(2 + player)] += 1
             groups, lead = groups - 1, lead + 1
-        elif passes & (after_pass == 1):
+        elif passes & passed & after_pass:
             ending = STALEMATE
             break
-        after_pass = int(passes)
+        passed, after_pass = passes, looks_like_a_pass & (not alike)
         if not (alike and game.extra_turn):
             player, lead = player + 1 if player + 1 < players else 0, -lead
             mind = minds[U(min(player, len(minds) - 1))]
@@ -351,6 +410,7 @@ def play(
     games: Any,
     minds: Any,
     moves: Any,
+    draws: Any,
     cap: int,
     seed: Any,
     first: int,
@@ -358,12 +418,19 @@ def play(
     log: Any,
     letters: Any,
 ) -> None:
-    """Plays a game for each of the rows, which `Results.of` describes."""
+    """Plays a game for each of the rows, which `Results.of` describes.
+
+    Unless `draws` is empty, it has for each game every mind's decay, and then the two `clues`.
+    """
     game = games[0]
     for index in range(len(rows)):
         # Each game has its own random stream, so it does not matter who plays it, or when.
         game.random = seed
         game.random = _random_bits(game) + U(first + index)
         game.random = _random_bits(game)
+        if len(draws):
+            for seat in range(len(minds)):
+                minds[U(seat)].decay = draws[index, seat]
+            game.taking, game.share_left = _happens(game, draws[index, -2]), draws[index, -1]
         _play(game, minds, moves, cap, rows[index], log, letters)
         letters = letters[rows[index, 0] :]

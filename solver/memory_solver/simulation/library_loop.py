@@ -6,13 +6,9 @@ from memory_solver.budget import Budget
 from memory_solver.game.events import Show
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
-from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
-from memory_solver.players.levels import ForgetfulPlayer
-from memory_solver.players.oracle import TablePlayer
-from memory_solver.players.player import BasePlayer
-from memory_solver.players.style import Style
-from memory_solver.simulation.matchup import Matchup, Player, Strategy
+from memory_solver.players.levels import make_player
+from memory_solver.simulation.matchup import Matchup
 from memory_solver.simulation.results import (
     CUT_OFF,
     FINISHED,
@@ -27,7 +23,7 @@ class LibraryLoop:
     def __init__(self, matchup: Matchup, most_attempts: int) -> None:
         self._matchup = matchup
         self._most_attempts = most_attempts
-        self._players = [_library_player(each, len(matchup.players)) for each in matchup.players]
+        self._players = [make_player(style, None, solved, Budget()) for style in matchup.styles]
         self._samples: dict[int, str] = {}
         """Of games played already, since playing one again is slow."""
 
@@ -67,10 +63,3 @@ class LibraryLoop:
             if state.flip(rng.choice(decision.candidates)):
                 passed = decision.reason is Reason.PASS
         return state, FINISHED
-
-
-def _library_player(player: Player, seats: int) -> BasePlayer:
-    if player.strategy is Strategy.TWO_NEW:
-        return ForgetfulPlayer(player.forgetting)
-    objective = Objective.WIN if player.strategy is Strategy.WIN and seats == 2 else None
-    return TablePlayer(Style(player.level, player.capacity, objective), None, solved, Budget())

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 from memory_solver.errors import InputError, choice, number, whole
 from memory_solver.game.document import Game
@@ -13,7 +12,7 @@ from memory_solver.models.memory import read_capacity
 from memory_solver.models.objective import Objective
 from memory_solver.models.pairs.model import MAX_PAIRS, most_pairs
 from memory_solver.players.forgetting import Forgetting
-from memory_solver.players.style import TOP_LEVEL, check_level
+from memory_solver.players.style import TOP_LEVEL, Strategy, Style, check_level
 
 SIMULATOR_VERSION = 2
 """Raise this whenever a seed would give other games than before."""
@@ -24,15 +23,6 @@ MAX_WORK = 2 * 10**10
 MAX_CARDS = 2 * MAX_PAIRS
 MAX_LIBRARY_CARDS = 200
 LIBRARY_SLOWNESS = 2000
-
-
-class Strategy(StrEnum):
-    MARGIN = "margin"
-    WIN = "win"
-    ZWICK = "zwick"
-    """The perfect-recall table, whatever the player's memory."""
-    ONE_NEW = "one_new"
-    TWO_NEW = "two_new"
 
 
 @dataclass(frozen=True)
@@ -47,10 +37,13 @@ class Player:
     level: float | None = None
     """Instead of all the above: a player of this level, from 0 to 10."""
 
-    @property
-    def forgetting(self) -> Forgetting:
+    def style(self, seats: int) -> Style:
         # Perfect recall does not fluctuate.
-        return Forgetting(self.capacity, 0 if self.capacity is None else self.sigma, self.decay)
+        memory = Forgetting(self.capacity, 0 if self.capacity is None else self.sigma, self.decay)
+        if self.strategy not in (Strategy.MARGIN, Strategy.WIN):
+            return Style(memory, self.strategy)
+        to_win = self.strategy is Strategy.WIN and seats == 2
+        return Style(memory, objective=Objective.WIN if to_win else None, level=self.level)
 
 
 @dataclass(frozen=True)
@@ -85,6 +78,10 @@ class Matchup:
     @property
     def board(self) -> SetUp:
         return self.set_up or SetUp.of_pairs(self.n)
+
+    @property
+    def styles(self) -> list[Style]:
+        return [player.style(len(self.players)) for player in self.players]
 
     @property
     def is_classic(self) -> bool:
@@ -159,10 +156,7 @@ def _checked(player: Player, field: str) -> Player:
 
 
 def _at_level(player: Player, level: float, field: str) -> Player:
-    try:
-        check_level(level, player.capacity)
-    except InputError as error:
-        raise InputError(f"{field}.level", error.message) from None
+    check_level(level, player.capacity, f"{field}.level")
     if player != Player(level=level):
         message = "a level has its own strategy and memory; leave out strategy, sigma and decay"
         raise InputError(f"{field}.level", message)

@@ -19,6 +19,12 @@ Rows = NDArray[np.int64]
 """One for each game: its attempts, how it ended, and each seat's score."""
 
 
+def margins(scores: Rows, seat: int) -> NDArray[np.float64]:
+    """For each row: this seat's score, minus the mean of the others'."""
+    others = scores.sum(axis=1) - scores[:, seat]
+    return scores[:, seat] - others / max(scores.shape[1] - 1, 1)  # type: ignore[no-any-return]
+
+
 class Results(NamedTuple):
     games: int
     score_sums: tuple[int, ...]
@@ -35,7 +41,7 @@ class Results(NamedTuple):
     def of(cls, rows: Rows) -> "Results":
         attempts, endings, scores = rows[:, 0], rows[:, 1], rows[:, 2:]
         top = scores == scores.max(axis=1, keepdims=True)
-        margins = max(scores.shape[1] - 1, 1) * scores[:, 0] - scores[:, 1:].sum(axis=1)
+        whole_margins = max(scores.shape[1] - 1, 1) * scores[:, 0] - scores[:, 1:].sum(axis=1)
         lengths, games = np.unique(attempts, return_counts=True)
         return cls(
             len(rows),
@@ -43,7 +49,7 @@ class Results(NamedTuple):
             tuple(top[top.sum(axis=1) == 1].sum(axis=0).tolist()),
             int((endings == STALEMATE).sum()),
             int((endings == CUT_OFF).sum()),
-            int(margins @ margins),
+            int(whole_margins @ whole_margins),
             dict(zip(lengths.tolist(), games.tolist(), strict=True)),
         )
 
@@ -67,6 +73,12 @@ class Results(NamedTuple):
         return whole
 
     @property
+    def is_cut_short(self) -> bool:
+        """Whether the games that were cut off could move the shares beyond their intervals."""
+        widest = max(share_of(self.games, count)[1] for count in (*self.wins, self.draws))
+        return self.cut_off / self.games > widest
+
+    @property
     def scores(self) -> list[float]:
         """Each seat's mean groups."""
         return [total / self.games for total in self.score_sums]
@@ -82,12 +94,18 @@ class Results(NamedTuple):
         first, *others = self.score_sums
         scale = max(len(others), 1)
         mean, ci95 = mean_of(self.games, scale * first - sum(others), self.margin_squares)
+        if self.is_cut_short:
+            return Estimate(None, None)
         return Estimate(mean / scale, ci95 and ci95 / scale)
 
     @property
     def attempts(self) -> Attempts:
         """Of all seats together."""
         return Attempts.of(self.games_by_attempts, self.games, self.cut_off)
+
+    @property
+    def attempts_made(self) -> int:
+        return sum(attempts * games for attempts, games in self.games_by_attempts.items())
 
     @property
     def first_wins(self) -> int:
@@ -99,7 +117,7 @@ class Results(NamedTuple):
 
     def share(self, count: int) -> Estimate:
         """A count of these games, such as `draws`, as a share of them."""
-        return share_of(self.games, count)
+        return Estimate(*share_of(self.games, count))
 
 
 def _added(some: tuple[int, ...], more: tuple[int, ...]) -> tuple[int, ...]:

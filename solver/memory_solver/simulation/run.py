@@ -5,8 +5,15 @@ from typing import Protocol
 import numpy as np
 
 from memory_solver.errors import InputError, whole
+from memory_solver.models.objective import Objective
+from memory_solver.models.pairs.model import pair_spec
+from memory_solver.models.pairs.moves import Move
+from memory_solver.models.registry import solved
+from memory_solver.players.style import Passing, Strategy, Style
+from memory_solver.simulation import tactics
 from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.matchup import Matchup
+from memory_solver.simulation.position import Position
 from memory_solver.simulation.results import Results, Rows
 
 LAST_GAME = 2**63 - 1
@@ -38,7 +45,21 @@ def loop_for(matchup: Matchup, most_attempts: int) -> Loop:
         return LibraryLoop(matchup, most_attempts)
     from memory_solver.simulation.compiled_loop import CompiledLoop
 
-    return CompiledLoop(matchup, most_attempts)
+    styles = matchup.styles
+    moves = tactics.stacked([_moves(style, matchup.n) for style in styles])
+    position, forgettings = (
+        Position.fresh(matchup.board, len(styles)),
+        [s.forgetting for s in styles],
+    )
+    return CompiledLoop(position, forgettings, moves, most_attempts, matchup.seed)
+
+
+def _moves(style: Style, pairs: int) -> tactics.Moves:
+    if style.strategy in (Strategy.ONE_NEW, Strategy.TWO_NEW):
+        return tactics.always(Move[style.strategy.name])
+    capacity = None if style.strategy is Strategy.ZWICK else style.capacity
+    table = solved(pair_spec(pairs, capacity, style.objective or Objective.MARGIN))
+    return tactics.by_table(table, pairs, Passing.ALWAYS)
 
 
 def results_of(loop: Loop, matchup: Matchup, numbers: range) -> Results:

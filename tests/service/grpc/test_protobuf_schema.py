@@ -6,6 +6,7 @@ from pydantic import TypeAdapter
 
 from memory_oracle.grpc.server import SERVICE
 from memory_oracle.operations.catalog import OPERATIONS
+from memory_oracle.schemas.answers import described
 from memory_oracle.schemas.games import Game
 
 METHODS = {operation.rpc: operation for operation in OPERATIONS}
@@ -38,6 +39,9 @@ def assert_same(message, schema, definitions, *, is_request):
             allowed = forms(allowed["array"]["items"], definitions)
         elif is_request or "null" in allowed:
             assert field.has_presence, field.full_name
+        if field.name == "levels":  # Each is in a message of its own, so that it can be unset.
+            field = field.message_type.fields_by_name["level"]
+            assert field.has_presence
         assert SCALARS[field.cpp_type] in allowed, field.full_name
         if field.message_type:
             assert_same(field.message_type, allowed["object"], definitions, is_request=is_request)
@@ -48,7 +52,7 @@ def test_names_types_and_presence_agree(method):
     operation = METHODS[method.name]
     for message, model, mode in (
         (method.input_type, operation.request, "validation"),
-        (method.output_type, operation.answer, "serialization"),
+        (method.output_type, described(operation.answer), "serialization"),
     ):
         schema = TypeAdapter(model).json_schema(mode=mode)
         assert_same(message, schema, schema.get("$defs"), is_request=mode == "validation")
@@ -61,5 +65,5 @@ def test_both_transports_offer_every_operation():
 def test_a_field_of_the_game_has_one_number_in_every_request():
     games = [each for each in OPERATIONS if issubclass(each.request, Game)]
     messages = [SERVICE.methods_by_name[each.rpc].input_type for each in games]
-    for name in Game.model_fields.keys() - {"turn"}:
+    for name in Game.model_fields.keys() - {"turn", "bots"}:
         assert len({message.fields_by_name[name].number for message in messages}) == 1, name

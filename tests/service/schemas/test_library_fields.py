@@ -1,22 +1,22 @@
-"""A field stands once in the library and once in a schema. This keeps the two lists the same."""
+"""The library's Game reads any request about a game, and has no field that none of them has."""
 
 from dataclasses import fields
 
-import pytest
-
 import memory_solver
-from memory_oracle.schemas import advice, games, snapshots
-from memory_solver.players.style import Style
+from memory_oracle.operations.catalog import OPERATIONS
+from memory_oracle.schemas.bots import Bot
+from memory_oracle.schemas.games import SetUpWithPlayers
+from memory_oracle.schemas.questions import RatedGame
 
 
-@pytest.mark.parametrize(
-    ("schema", "library"),
-    [
-        (games.Game, memory_solver.Game),
-        (snapshots.Snapshot, memory_solver.Snapshot),
-        (advice.Style, Style),
-    ],
-)
-def test_the_same_fields(schema, library):
-    names = {"capacity" if name == "m" else name for name in schema.model_fields}
-    assert names == {field.name for field in fields(library)}
+def names(*schemas):
+    return {field.alias or name for each in schemas for name, field in each.model_fields.items()}
+
+
+def test_a_game_has_the_fields_of_the_requests():
+    requests = [each.request for each in OPERATIONS if issubclass(each.request, SetUpWithPlayers)]
+    assert names(RatedGame, *requests) == {field.name for field in fields(memory_solver.Game)}
+
+
+def test_a_bot_has_the_fields_of_its_schema():
+    assert names(Bot) - {"M"} | {"capacity"} == {field.name for field in fields(memory_solver.Bot)}

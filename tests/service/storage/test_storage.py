@@ -10,12 +10,12 @@ import numpy as np
 import pytest
 from structlog.testing import capture_logs
 
-from memory_oracle.storage.bounded import BoundedCache
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.storage.envelope import CorruptEntry, seal, unseal
 from memory_oracle.storage.locks import once_for_all
 from memory_oracle.storage.store import StoreUnavailable
 from memory_oracle.storage.table_format import decode_table, encode_table, table_name
+from memory_solver.bounded import BoundedCache
 from memory_solver.models.pairs.model import pair_spec
 from memory_solver.models.registry import solve
 from memory_solver.models.spec import SOLVER_VERSION

@@ -7,8 +7,8 @@ import pytest
 
 from memory_oracle.jobs.child import TimeLimits
 from memory_oracle.jobs.local_queue import LocalQueue
+from memory_oracle.schemas.answers import as_json
 from memory_oracle.schemas.games import Game
-from memory_oracle.schemas.snapshots import state_of
 from memory_oracle.simulations.runs import Simulations
 from memory_oracle.storage.disk import DiskStore
 from memory_solver import validate
@@ -23,7 +23,7 @@ def test_a_game_document_and_its_snapshot(file):
     for game in (stored["game"], stored["game"] | {"start": stored["state"], "flips": []}):
         verdict = validate(Game(**game).for_solver())
         assert verdict.legal
-        assert state_of(verdict.state).items() >= stored["state"].items()
+        assert json.loads(json.dumps(as_json(verdict.state))).items() >= stored["state"].items()
 
 
 @pytest.mark.parametrize(

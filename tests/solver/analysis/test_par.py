@@ -4,7 +4,7 @@ from dataclasses import fields, replace
 
 import pytest
 
-from memory_solver import Bot, Game, InputError, Rules, Show, advise, best_move, par, play
+from memory_solver import Bot, Game, InputError, Rules, Show, advise, best_move, forecast, par, play
 from memory_solver.analysis.par_spec import ParSpec
 from memory_solver.game.replay import set_up_of
 from memory_solver.game.setup import SetUp
@@ -42,7 +42,7 @@ def test_reference_levels(case):
 
 def test_the_exact_mean_is_the_value_of_advice_under_any_rules():
     for seed in range(sample(24, 40)):
-        game = replace(Mix(seed).game, players=1)
+        game = replace(Mix(seed).game, players=1, levels=None)
         assert par(game).mean == pytest.approx(advise(game).value, abs=1e-9), seed
 
 
@@ -82,9 +82,9 @@ def test_a_bounded_memory_on_pairs_has_the_solvers_mean(capacity):
 
 def test_faces_their_order_and_the_players_do_not_matter():
     questions = [
-        (Game(size=16), Style(9)),
-        (Game(board=list("abcdefgh") * 2, players=5, turn_all=True), Style(9.5)),
-        (Game(board=[None, *PACK[:16]], match="rank_color"), Style(9.0)),
+        (Game(size=16), Style.of(9)),
+        (Game(board=list("abcdefgh") * 2, players=5, turn_all=True), Style.of(9.5)),
+        (Game(board=[None, *PACK[:16]], match="rank_color"), Style.of(9.0)),
     ]
     assert (
         len({ParSpec.of(set_up_of(game, preview=False), style) for game, style in questions}) == 1
@@ -99,9 +99,17 @@ def test_a_perfect_memory_needs_one_attempt_a_group_after_a_preview():
 
 def test_a_level_that_never_finishes_is_cut_off():
     found = par(Game(size=52, group_size=4), level=0)
-    assert (found.unfinished, found.within, found.mean) == (1, [], 10 * 26**2 + 1000)
+    assert (found.unfinished, found.within, found.mean) == (1, [], None)
     assert {attempts for _, attempts in found.percentiles} == {None}
     assert {each[1:] for each in found.stars} == {(None, None)}
+
+
+def test_a_mean_that_the_cap_cut_short_is_none():
+    short, whole = (par(Game(size=24, group_size=4), level=level) for level in (1, 4))
+    assert (short.mean, short.ci95, short.percentiles[3].attempts > 1000) == (None, None, True)
+    assert whole.mean == pytest.approx(
+        forecast(Game(size=24, group_size=4, players=1, levels=[4])).attempts.mean, rel=0.05
+    )
 
 
 def test_a_long_distribution_is_thinned():

@@ -20,7 +20,7 @@ def bots_for(mix):
 def test_play_is_advise_flip_by_flip():
     for seed in range(sample(90, 300)):
         mix = Mix(seed, with_board=True).open()
-        game, bots = mix.game, bots_for(mix)
+        game, bots = replace(mix.game, levels=None), bots_for(mix)
         if seed % 2:
             game = replace(game, start=validate(game).state, flips=[])
         verdict, flips = play(game, [Bot(seat, **kind) for seat, kind in bots.items()], seed=seed)
@@ -42,6 +42,7 @@ def test_a_bot_never_uses_a_face_that_was_not_shown():
     compared = 0
     for seed in range(150):
         mix = Mix(seed, with_board=True).open(6)
+        mix.game = replace(mix.game, levels=None)
         board, sides = list(mix.faces), mix.game.sides
         hidden = [p for p, face in enumerate(board) if face and p not in mix.referee.shown]
         for side in (0, 1):

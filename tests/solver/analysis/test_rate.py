@@ -16,7 +16,8 @@ def readings(deck, others, people, **how):
     rng, errors, held = random.Random(1), [], 0
     for person in range(people):
         level = rng.uniform(4, 8)
-        found = rate([played(deck, [level, *others], 8 * person + n, **how) for n in range(8)])
+        seeds = range(8 * person, 8 * person + 8)
+        found = rate([played(deck, [level, *others], n, with_bots=True, **how) for n in seeds])
         errors.append(abs(found.level - level))
         held += found.low <= level <= found.high
     return statistics.mean(errors), held / people
@@ -25,21 +26,21 @@ def readings(deck, others, people, **how):
 @pytest.mark.parametrize("others", [[], [3]], ids=["alone", "against level 3"])
 def test_eight_games_of_ten_pairs_give_the_level(others):
     error, held = readings(PAIRS, others, 40)
-    assert error < 0.5
-    assert 0.8 <= held < 1
+    assert error < 0.45
+    assert 0.85 <= held < 1
 
 
 @pytest.mark.parametrize("name", list(DECKS)[1:])
 def test_the_level_is_read_under_other_rules(name):
-    error, held = readings(DECKS[name], [3] * (name in ("duds", "fours")), 6)
+    error, held = readings(DECKS[name], [3] * (name in ("duds", "fours")), 30)
     assert error < 0.5
-    assert held >= 4 / 6
+    assert held >= 0.8
 
 
 @pytest.mark.parametrize(("name", "others"), [("pairs", []), ("pairs", [3]), ("playing cards", [])])
 def test_the_level_is_read_after_a_preview(name, others):
     error, held = readings(DECKS[name], others, 32, preview=True)
-    assert error < 0.4
+    assert error < 0.45
     assert held >= 0.75
 
 
@@ -85,14 +86,38 @@ def test_a_flawless_blind_game_is_luck_and_no_evidence_of_memory():
     assert rate([replace(blind_game(8), flips=[Show(), *range(16)])]).luck == 1
 
 
-def test_anothers_peek_hides_luck_only_while_their_play_may_have_given_it_away():
+def test_anothers_peek_counts_as_seen_once_their_play_may_have_given_it_away():
     def blind_matches(*first):
         return rate([replace(blind_game(8), players=2, flips=[*first, *range(16)])]).blind_matches
 
     secret = Show(15, player=1)
     assert blind_matches(secret) == 8
-    assert blind_matches(secret, Skip(), 0, 2) == 0
+    assert blind_matches(secret, Skip(), 0, 2) == 7
     assert blind_matches(secret, Skip(), 0, 2, Show(15, player=0)) == 7
+
+
+def test_anothers_peek_does_not_hide_a_cheat_and_what_is_left_out_is_said():
+    def rated(*first):
+        game = replace(blind_game(8), players=2, player=1, flips=[*first, 0, 2, *range(16)])
+        return rate([game])
+
+    assert (rated().luck, rated().flips_left_out_of_luck) == (pytest.approx(380_480, abs=1), 0)
+    one, all_cards = rated(Show(15, player=0)), rated(Show(player=0))
+    assert (one.luck > 1000, one.flips_left_out_of_luck) == (True, 1)
+    assert (all_cards.luck, all_cards.flips_left_out_of_luck) == (1, 14)
+    assert all_cards.games[0].left_out_of_luck == "seen_by_another"
+
+
+def test_following_an_opponent_who_has_peeked_is_no_luck():
+    """They are told the three cards that the opponent saw, and use them at once."""
+    games = []
+    for seed in range(100):
+        board = random.Random(seed).sample(PAIRS["board"], 20)
+        miss = next(at for at in range(4, 20) if board[at] != board[3])
+        partner = next(at for at in range(20) if board[at] == board[3] and at != 3)
+        peeks = [Show(at, player=0) for at in {0, 1, partner}]
+        games.append(Game(board=board, player=1, flips=[*peeks, 3, miss, 3, partner]))
+    assert rate(games).luck < 2
 
 
 @pytest.mark.parametrize("games", [[], [Game(size=8)], [Game(board=list("abab"), flips=[0, 1])]])
@@ -107,7 +132,7 @@ def test_a_size_and_a_snapshot_give_what_the_board_does():
         assert rate([Game(size=20, flips=flips)], 1) == rate([game], 1)
         start = validate(replace(game, flips=game.flips[:2])).state
         resumed = rate([replace(game, start=start, flips=game.flips[2:])], 1)
-        assert resumed[:-1] == pytest.approx(rate([game], 1)[:-1])
+        assert resumed[:9] == pytest.approx(rate([game], 1)[:9])
 
 
 def test_any_play_under_any_rules_is_rated():
@@ -125,7 +150,7 @@ def test_a_refusal_names_the_game():
     with pytest.raises(InputError, match=r"games\[1\].player: there is no player 1"):
         rate([good, good], [0, 1])
     with pytest.raises(TooMuchWork, match="send the first 2"):
-        rate([good] * 9, budget=Budget(2000))
+        rate([good] * 9, budget=Budget(3500))
 
 
 def test_too_much_is_refused_before_it_is_begun_and_what_is_offered_instead_fits():

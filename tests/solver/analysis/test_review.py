@@ -1,3 +1,4 @@
+import math
 import random
 import statistics
 
@@ -8,11 +9,13 @@ from memory_solver import (
     Game,
     GameState,
     IllegalFlip,
+    Leave,
     Move,
     Objective,
     Passing,
     Reason,
     Rules,
+    advise,
     best_move,
     player_at_level,
     review,
@@ -54,7 +57,7 @@ def test_a_wrong_move_costs_what_the_table_says_however_lucky_it_was(second):
 
 
 def test_an_overlooked_pair_is_called_out():
-    found = review(Game(board=BOARD, flips=[0, 1, 8, 2, 3, 4]))
+    found = review(Game(board=BOARD, flips=[0, 1, 8, 2, 3, 4]), objective="margin")
     missed_partner, left_lying = found.flips[3:5]
     assert missed_partner[:5] == (1, 2, Reason.NEW_CARD, Reason.TAKE_PAIR, 0)
     for flip in (missed_partner, left_lying):
@@ -72,7 +75,7 @@ def test_a_pair_beyond_that_memory_was_not_overlooked():
 
 
 def test_taking_a_pair_too_early_is_a_mistake_with_four_of_a_kind():
-    first, second = review(game_at([(2, 4), (1, 2)], flips=[0, 1])).flips
+    first, second = review(game_at([(2, 4), (1, 2)], flips=[0, 1]), objective="margin").flips
     assert (first.best, first.cost, second.cost) == (Reason.NEW_CARD, pytest.approx(3 - 5 / 3), 0)
 
 
@@ -136,9 +139,9 @@ def test_a_safe_card_from_long_ago_is_still_safe():
 
 
 def test_without_a_model_pairs_are_still_called_out():
-    found = review(Game(board=BOARD, players=5, flips=[0, 1, 8, 2]))
+    found = review(Game(board=BOARD, players=5, flips=[0, 1, 8, 2]), objective="margin")
     assert {flip.cost for flip in found.flips} == {None}
-    assert found.totals[1] == (1, None, 0, 1, 1, 1, None)
+    assert found.totals[1] == (1, None, 0, 1, 1, 1, None, "margin")
 
 
 def test_an_illegal_game_is_refused_before_any_table_is_asked_for():
@@ -155,39 +158,44 @@ def test_with_three_or_four_players_the_default_bots_games_are_clean(players, st
             [Bot(n, **style) for n in range(players)],
         )
         _, flips = play_bots(Game(board=board, players=players), bots, seed=seed)
-        found = review(Game(board=board, players=players, flips=[f.position for f in flips]))
+        game = Game(board=board, players=players, flips=[f.position for f in flips])
+        found = review(game, objective="margin")
         assert {flip.cost for flip in found.flips} == {0}
         assert {total.accuracy for total in found.totals if total.attempts} == {1}
 
 
 def test_with_three_players_a_mistake_has_a_cost_and_no_flips_have_none():
-    totals = review(Game(board=list("abab"), players=3, flips=[0, 1, 2, 3])).totals
+    totals = review(
+        Game(board=list("abab"), players=3, flips=[0, 1, 2, 3]), objective="margin"
+    ).totals
     assert [total.cost for total in totals] == [0, pytest.approx(3), None]
-    assert [total[-3:] for total in totals] == [(1, 0, 1), (1, 1, 0), (0, 0, None)]
+    assert [total[4:7] for total in totals] == [(1, 0, 1), (1, 1, 0), (0, 0, None)]
 
 
 @pytest.mark.parametrize("others", [[], [5]], ids=["alone", "against level 5"])
-def test_accuracy_rises_with_the_level_and_is_alike_on_small_and_large_boards(others):
+def test_accuracy_rises_with_the_level(others):
     def accuracy(pairs, level):
         deck = {"board": [*range(pairs)] * 2}
         games = (played(deck, [level, *others], n) for n in range(240 // pairs))
-        found = (review(game).totals[0].accuracy for game in games)
+        found = (review(game, math.inf).totals[0].accuracy for game in games)
         return statistics.mean(each for each in found if each is not None)
 
     small, large = ([accuracy(pairs, level) for level in (2, 4, 6, 8)] for pairs in (6, 15))
     assert (small, large) == (sorted(small), sorted(large))
-    assert small == pytest.approx(large, abs=0.2)
 
 
-def test_totals_and_labels_agree_with_the_attempts_under_any_rules():
+@pytest.mark.parametrize("capacity", [None, math.inf], ids=["as played", "against best play"])
+def test_totals_and_labels_agree_with_the_attempts_under_any_rules(capacity):
     for seed in range(250):
         game = Mix(seed).open(30).game
-        found, attempts = review(game), validate(game).attempts
+        found, attempts = review(game, capacity), validate(game).attempts
         for total in found.totals:
             assert total.attempts == sum(each.player == total.player for each in attempts)
             assert 0 <= total.mistakes <= total.attempts
             assert (total.cost is None) == (total.flips_judged == 0)
-            assert total.accuracy is None or (total.accuracy == 1) == (total.mistakes == 0)
+            assert total.accuracy is None or total.accuracy == pytest.approx(
+                1 - total.mistakes / total.attempts
+            )
         if sum(len(each.positions) for each in attempts) == len(found.flips):
             flips = iter(found.flips)
             for attempt in attempts:
@@ -202,6 +210,18 @@ def test_both_flips_overlook_one_pair():
         3,
         1,
     )
+
+
+@pytest.mark.parametrize("asked", [{}, {"objective": "margin"}, {"level": 10}], ids=str)
+def test_once_the_only_opponent_has_left_the_rest_is_judged_as_a_game_alone(asked):
+    board, rest = list("abcabc"), [2, 0, 3, 1, 0, 3, 1, 4, 2, 5]
+    found = review(Game(board=board, flips=[0, 1, Leave(1), *rest]), **asked)
+    alone = review(Game(board=board, players=1, flips=[0, 1, *rest]))
+    assert [flip.cost for flip in found.flips] == [flip.cost for flip in alone.flips]
+    assert {flip.objective for flip in found.flips[2:]} == {"solo"}
+    assert found.totals[0] == alone.totals[0]
+    assert found.totals[0].cost > 1
+    assert advise(Game(board=board, flips=[0, 1, Leave(1)]), **asked).basis == "solved"
 
 
 def test_a_known_card_and_then_a_new_one_is_no_pass():

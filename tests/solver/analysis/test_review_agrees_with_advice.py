@@ -88,7 +88,9 @@ def test_costs_keep_one_unit_when_level_10_starts_to_play_for_the_win():
     assert advise(replace(game, flips=flips[:-2]), level=10).objective == "win"
     found = review(game, level=10)
     assert (found.objective, found.totals[0].cost) == ("margin", 0)
-    assert found.totals[1].cost == pytest.approx(review(game).totals[1].cost, rel=0.1)
+    assert found.totals[1].cost == pytest.approx(
+        review(game, objective="margin").totals[1].cost, rel=0.1
+    )
     assert found.totals[1].flips_judged == sum(flip.player for flip in found.flips)
     assert validate(game).finished
 
@@ -99,8 +101,15 @@ def test_only_a_player_who_may_pass_back_is_told_to():
     assert (advice.stalemate, advice.reason) == (True, "new_card")
     assert "Stopping" not in advise(game, passing="never").explanation
     played_on = replace(game, flips=[*game.flips, advice.position])
-    assert review(played_on).flips[-1].cost == 0
-    assert "stopping at this score" in review(played_on, passing="always").flips[-1].comment
+    assert (
+        review(played_on).flips[-1].cost
+        == review(played_on, objective="margin").flips[-1].cost
+        == 0
+    )
+    assert (
+        "stopping at this score"
+        in review(played_on, objective="margin", passing="always").flips[-1].comment
+    )
 
 
 def test_a_lower_level_is_pointed_to_rate():

@@ -61,7 +61,7 @@ def test_best_play_clears_any_board_in_as_many_attempts_as_its_par():
 
 @pytest.mark.parametrize("level", [4, 10])
 def test_the_same_question_gives_the_same_samples_and_the_same_par(level):
-    spec = ParSpec.of(set_up_of(Game(size=12), preview=False), Style(level), samples=50)
+    spec = ParSpec.of(set_up_of(Game(size=12), preview=False), Style.of(level), samples=50)
     first, again = (spec.solve(lambda _: None) for _ in range(2))
     assert (first, len(set(first.samples)) > 10) == (again, True)
     assert first._replace(samples=None) == par(Game(size=12), level=level)

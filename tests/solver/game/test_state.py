@@ -135,7 +135,14 @@ def test_timing_is_checked_by_the_referee_only(gap, in_seconds):
 
 
 def test_a_snapshot_compares_and_hashes_as_in_the_first_release():
-    written = Snapshot(scores=[0, 0], taken=[], face_up=0, seen=[Seen(0, "a")], flips_made=1)
+    written = Snapshot(
+        scores=[0, 0],
+        taken=[],
+        face_up=0,
+        last_miss_seen_before=False,
+        seen=[Seen(0, "a")],
+        flips_made=1,
+    )
     assert validate(Game(board=ABAB, flips=[0])).state == written
     assert len({Game(size=4, start=Snapshot()), Game(size=4, start=Snapshot())}) == 1
 

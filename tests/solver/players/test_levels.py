@@ -104,7 +104,7 @@ def test_every_level_finishes_under_every_rule(level):
     for seed in range(40):
         mix = Mix(seed, with_board=True).open()
         bots = [Bot(player, level) for player in range(mix.game.players)]
-        verdict, flips = play(mix.game, bots, seed=seed)
+        verdict, flips = play(replace(mix.game, levels=None), bots, seed=seed)
         for flip in flips:
             assert mix.play({"position": flip.position, "player": flip.player}) is None
         assert verdict.finished == mix.referee.finished is True, seed

@@ -15,11 +15,11 @@ from memory_solver import (
     simulate,
     validate,
 )
-from memory_solver.simulation.compiled_loop import CompiledLoop
 from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.run import results_of
 from tests.support.mixes import Mix
 from tests.support.people import DECKS
+from tests.support.recording import Recorder
 from tests.support.samples import sample
 
 
@@ -33,7 +33,7 @@ def test_the_loops_games_pass_the_referee_under_any_mix_of_rules():
         seats = mix.rng.choice([1, 3, 4, 16])
         players = levels(*mix.rng.choices([0, 2.5, 6, 9], k=seats))
         matchup = Matchup.on(mix.game, players, seed, preview=seed % 3 == 0)
-        game, results = CompiledLoop(matchup, matchup.most_attempts).record(seed)
+        game, results = Recorder(matchup, matchup.most_attempts).record(seed)
         verdict = validate(game)
         assert (verdict.legal, verdict.finished) == (True, not results.cut_off), seed
         assert tuple(verdict.state.scores) == results.score_sums
@@ -45,7 +45,7 @@ def test_the_loops_games_pass_the_referee_under_any_mix_of_rules():
 def test_level_9_makes_only_flips_that_the_librarys_level_9_might():
     for seed in range(200):
         matchup = Matchup.on(Mix(seed).game, levels(9, 9, 9), preview=seed % 5 == 0)
-        game, player = CompiledLoop(matchup, 1000).record(seed)[0], player_at_level(9)
+        game, player = Recorder(matchup, 1000).record(seed)[0], player_at_level(9)
         state = GameState(game.board, matchup.board.rules(matchup.board.laid_out(), 3))
         for action in game.flips:
             assert not isinstance(action, int) or action in player.decide(state).candidates, seed
@@ -54,7 +54,7 @@ def test_level_9_makes_only_flips_that_the_librarys_level_9_might():
 
 def test_with_sides_a_game_starts_on_either_and_no_known_dud_is_turned():
     game = Game(board=list("abcxxabcxx"), sides=[0] * 5 + [1] * 5, duds=["x"])
-    loop, on_side_0 = CompiledLoop(Matchup.on(game, levels(9)), 1000), 0
+    loop, on_side_0 = Recorder(Matchup.on(game, levels(9)), 1000), 0
     for number in range(1000):
         played = loop.record(number)[0]
         duds = [at for at in played.flips if played.board[at] in played.duds]

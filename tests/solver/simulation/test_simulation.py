@@ -17,9 +17,9 @@ from memory_solver import (
     simulate,
     validate,
 )
-from memory_solver.simulation.compiled_loop import CompiledLoop
-from memory_solver.simulation.run import results_of
+from memory_solver.simulation.run import loop_for, results_of
 from tests.support import duel
+from tests.support.recording import Recorder
 from tests.support.reference import COMPUTED
 from tests.support.samples import sample
 
@@ -84,7 +84,7 @@ def test_any_split_of_the_games_gives_the_same_total_and_another_seed_does_not()
 
 @pytest.mark.parametrize("players", list(itertools.product(ODD_PLAYERS, repeat=2)), ids=str)
 def test_recorded_games_pass_the_referee_with_the_same_scores(players):
-    simulator = CompiledLoop(Matchup(9, players), 2000)
+    simulator = Recorder(Matchup(9, players), 2000)
     for number in range(15):
         game, results = simulator.record(number)
         verdict, tally = validate(game), results
@@ -102,9 +102,7 @@ def test_recorded_games_pass_the_referee_with_the_same_scores(players):
 @pytest.mark.parametrize("capacities", [(0, 3), (1, 2), (4, 4), (3, None)])
 def test_each_player_acts_on_a_memory_of_their_own(capacities):
     """Every flip is one that the advisor, with its plain Python memory, would make."""
-    simulator = CompiledLoop(
-        Matchup(8, tuple(Player(Strategy.MARGIN, m) for m in capacities)), 2000
-    )
+    simulator = Recorder(Matchup(8, tuple(Player(Strategy.MARGIN, m) for m in capacities)), 2000)
     for number in range(10):
         game = simulator.record(number)[0]
         for index, position in enumerate(game.flips):
@@ -117,7 +115,7 @@ def test_each_player_acts_on_a_memory_of_their_own(capacities):
 def test_decay_forgets_each_card_with_its_chance(decay):
     """After the opening miss and the opponent's, one pair may be known. Is it taken?"""
     players = Player(Strategy.TWO_NEW, None, decay=decay), Player(Strategy.TWO_NEW, 0)
-    simulator, chances, taken = CompiledLoop(Matchup(30, players), 3), 0, 0
+    simulator, chances, taken = Recorder(Matchup(30, players), 3), 0, 0
     for number in range(sample(10_000, 20_000)):
         game = simulator.record(number)[0]
         cards = [game.board[position] for position in game.flips[:4]]
@@ -186,7 +184,7 @@ def test_a_memory_that_shrinks_loses_its_oldest_cards_before_the_turn():
 
 def test_a_game_cut_off_at_the_cap_is_counted_at_its_standing_score():
     matchup = Matchup(10, (Player(capacity=0), Player(capacity=0)))
-    tally = results_of(CompiledLoop(matchup, most_attempts=80), matchup, range(1000))
+    tally = results_of(loop_for(matchup, most_attempts=80), matchup, range(1000))
     assert 0 < tally.cut_off < tally.games == tally.first_wins + tally.second_wins + tally.draws
 
 

@@ -62,10 +62,9 @@ class PairsSpec(TableSpec):
 
     def fits(self, table: Table["PairsSpec"]) -> bool:
         shape: tuple[int, ...] = (self.keys + 1, self.capacity + 1)
-        shapes = (shape, shape)
         if self.objective is Objective.WIN:
             shape = (*shape, 2 * self.largest_lead + 1)
-            shapes = shape, (*shape, 2)
+        shapes = shape, (*shape, 3)
         return (table.values.shape, table.moves.shape) == shapes and table.moves.dtype == np.int8
 
     def view(self, moment: Moment) -> SlotsByAge:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from memory_solver.models.objective import Objective
 from memory_solver.models.pairs.moves import Move, Numbers, allowed
-from memory_solver.models.pairs.values import best_moves, play_values
+from memory_solver.models.pairs.values import WITHOUT_PASSING, best_moves, play_values
 from memory_solver.models.spec import Table
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def diagonals(spec: "PairsSpec") -> Iterator[tuple[NDArray[np.intp], NDArray[np.
 def solve_pairs(spec: "PairsSpec") -> Table["PairsSpec"]:
     shape = (spec.keys + 1, spec.capacity + 1)
     zero: Numbers = Fraction(0) if spec.exact else 0.0
-    table = Table(spec, np.full(shape, zero), np.full(shape, Move.TWO_NEW, dtype=np.int8))
+    table = Table(spec, np.full(shape, zero), np.full((*shape, 3), Move.TWO_NEW, dtype=np.int8))
     alone = spec.objective is Objective.SOLO
     every_k = np.arange(shape[1])
     may_turn_one = allowed(Move.ONE_NEW, every_k, spec.capacity)
@@ -55,5 +55,6 @@ def solve_pairs(spec: "PairsSpec") -> Table["PairsSpec"]:
         table.values.ravel()[cells] = best
 
     if not alone:
-        table.moves[:] = best_moves(every_k, spec.capacity, {**worth, Move.PASS: 0.0})
+        table.moves[:] = best_moves(every_k, spec.capacity, {**worth, Move.PASS: 0.0})[..., None]
+        table.moves[..., WITHOUT_PASSING] = best_moves(every_k, spec.capacity, worth)
     return table

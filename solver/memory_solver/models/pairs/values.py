@@ -1,7 +1,7 @@
 """What a position, a branch and a move are worth, read from a pair table.
 
-A table's values and moves are indexed [n, k]. To win they are
-[n, k, lead], and moves have a last index for whether the attempt before was a pass.
+A table's values are indexed [n, k], and to win [n, k, lead]. Its moves have a last index too: the
+best move as usual, after a pass, and for someone who will not pass.
 """
 
 from fractions import Fraction
@@ -15,6 +15,8 @@ from memory_solver.models.spec import Table
 
 if TYPE_CHECKING:
     from memory_solver.models.pairs.model import PairsSpec
+
+USUAL, AFTER_A_PASS, WITHOUT_PASSING = range(3)
 
 
 def position_value(table: Table["PairsSpec"], n: Numbers, k: Numbers, lead: Numbers = 0) -> Numbers:

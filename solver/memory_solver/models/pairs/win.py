@@ -8,7 +8,14 @@ import numpy as np
 from memory_solver.models.objective import Objective
 from memory_solver.models.pairs.moves import Move, Numbers, allowed
 from memory_solver.models.pairs.solver import diagonals, solve_pairs
-from memory_solver.models.pairs.values import best_moves, move_values, play_values
+from memory_solver.models.pairs.values import (
+    AFTER_A_PASS,
+    USUAL,
+    WITHOUT_PASSING,
+    best_moves,
+    move_values,
+    play_values,
+)
 from memory_solver.models.spec import Table
 
 if TYPE_CHECKING:
@@ -23,7 +30,7 @@ def solve_pairs_to_win(spec: "PairsSpec") -> Table["PairsSpec"]:
     lead = np.arange(-spec.largest_lead, spec.largest_lead + 1)
     end = np.sign(lead)
     shape = (spec.keys + 1, spec.capacity + 1, lead.size)
-    table = Table(spec, np.zeros(shape), np.zeros((*shape, 2), dtype=np.int8))
+    table = Table(spec, np.zeros(shape), np.zeros((*shape, 3), dtype=np.int8))
     table.values[0, 0] = end
 
     for ns, ks in diagonals(spec):
@@ -38,12 +45,13 @@ def solve_pairs_to_win(spec: "PairsSpec") -> Table["PairsSpec"]:
 
         worth = {move: c - r * _mirror(values) for move, (c, r) in lines.items()}
         tie_break = move_values(margin, n, k)
-        table.moves[ns, ks, :, 0] = best_moves(
+        table.moves[ns, ks, :, USUAL] = best_moves(
             k, spec.capacity, {**worth, Move.PASS: np.minimum(end, -_mirror(values))}, tie_break
         )
-        table.moves[ns, ks, :, 1] = best_moves(
+        table.moves[ns, ks, :, AFTER_A_PASS] = best_moves(
             k, spec.capacity, {**worth, Move.PASS: end}, {**tie_break, Move.PASS: 0.0}
         )
+        table.moves[ns, ks, :, WITHOUT_PASSING] = best_moves(k, spec.capacity, worth, tie_break)
     return table
 
 

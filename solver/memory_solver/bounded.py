@@ -1,4 +1,4 @@
-"""A cache that is bounded in bytes and safe to share between threads."""
+"""A cache that is bounded in size and safe to share between threads."""
 
 from collections.abc import Callable, Hashable
 from threading import Lock

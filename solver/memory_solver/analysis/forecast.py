@@ -1,0 +1,163 @@
+"""Who will win, and how long it will take, between players who forget."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memory_solver.analysis.aim import Aim, aim_for
+from memory_solver.analysis.players import MOST_GAMES, ForecastBasis, RealPlayers
+from memory_solver.analysis.seats import bots_by_seat, replay_of
+from memory_solver.budget import Budget
+from memory_solver.errors import InputError, number
+from memory_solver.game.document import Game
+from memory_solver.game.state import GameState
+from memory_solver.models.registry import solved
+from memory_solver.models.spec import Tables
+from memory_solver.simulation.attempts import Attempts, Percentile, Within
+from memory_solver.simulation.estimates import share_of
+from memory_solver.simulation.play_outs import Sample
+from memory_solver.simulation.position import CannotPlayOut
+from memory_solver.simulation.results import Results
+
+STEPS_TO_PLAY = 250_000
+"""A game that is too long for all the play-outs to fit into these gets fewer."""
+
+
+class Intervals(NamedTuple):
+    wins: list[float]
+    draws: float
+
+
+class AttemptsToCome(NamedTuple):
+    mean: float | None
+    """None if too few play-outs finished."""
+    percentiles: list[Percentile]
+
+
+class Forecast(NamedTuple):
+    wins: list[float] | None
+    """For each seat, the chance that it alone has the top score. This and the next three are None
+    if too few play-outs finished."""
+    draws: float | None
+    """The chance of a shared top score."""
+    scores: list[float] | None
+    """Each seat's mean score at the end."""
+    ci95: Intervals | None
+    """Half the width of each chance's 95% confidence interval."""
+    attempts: AttemptsToCome
+    """By all seats together. One that has been begun counts too."""
+    within: list[Within]
+    levels: list[float | None]
+    """Each seat's. None for a bot with an M, and for a stranger whose memory is still untested."""
+    games: int | None
+    """How many times the game was played out. None if it is over."""
+    unfinished: float
+    """The share of play-outs that reached the cap on attempts."""
+    basis: ForecastBasis
+    aim: Aim | None = None
+    """None unless it was asked for."""
+
+
+def forecast(
+    game: Game,
+    *,
+    aim: float | None = None,
+    tables: Tables = solved,
+    budget: Budget | None = None,
+) -> Forecast:
+    """Plays the game out many times from where it stands, by what the players have been shown.
+
+    >>> game = Game(board=list("abcdeabcde"), flips=[0, 1, 2, 7, 3, 4], levels=[6, 9])
+    >>> round(forecast(game).wins[0], 1)
+    0.4
+
+    Each seat plays as the game's `bots` or `levels` say, or else by its rating from this game.
+    `aim` asks which level all the bots should have, for the first person to win with that chance.
+    The same question always has the same answer. The errors are those of `review`.
+    """
+    game = game.with_arguments(aim=aim)
+    replay = replay_of(game)
+    first, state = replay.checked_start(), replay.state
+    aimed = None if game.aim is None else _whom_to_aim_for(game, state)
+    players = RealPlayers(game, first, replay.actions, tables, budget or Budget())
+    if state.finished:
+        return _result(state, players, aimed[0] if aimed else None)
+    found = _played_out(state, players, Sample(MOST_GAMES, STEPS_TO_PLAY))
+    if aimed and game.aim is not None:
+        return found._replace(aim=aim_for(game.aim, *aimed, state, players, STEPS_TO_PLAY))
+    return found
+
+
+def chances_at(
+    state: GameState, players: RealPlayers, sample: Sample
+) -> tuple[list[float] | None, float | None]:
+    """Just a forecast's `wins` and `draws`, which are None where it would be refused."""
+    if state.finished:
+        return _result(state, players, None)[:2]
+    try:
+        start = players.seating.start(state)
+    except CannotPlayOut:
+        return None, None
+    return _outcome(state, start.players, Results.of(players.play(start, sample)))[:2]
+
+
+def _played_out(state: GameState, players: RealPlayers, sample: Sample) -> Forecast:
+    start = players.seating.start(state)
+    results = Results.of(players.play(start, sample))
+    attempts = results.attempts
+    return Forecast(
+        *_outcome(state, start.players, results),
+        AttemptsToCome(attempts.mean, attempts.percentiles),
+        attempts.within,
+        players.levels,
+        results.games,
+        results.cut_off / results.games,
+        players.basis,
+    )
+
+
+def _outcome(
+    state: GameState, playing: Sequence[int], results: Results
+) -> tuple[list[float] | None, float | None, list[float] | None, Intervals | None]:
+    if results.is_cut_short:
+        return None, None, None, None
+    # A player who has left keeps their score, and cannot win.
+    wins, spreads = [0.0] * state.rules.players, [0.0] * state.rules.players
+    scores = list(map(float, state.scores))
+    for player, count, score in zip(playing, results.wins, results.scores, strict=True):
+        (wins[player], spreads[player]), scores[player] = share_of(results.games, count), score
+    draws, spread = share_of(results.games, results.draws)
+    return wins, draws, scores, Intervals(spreads, spread)
+
+
+def _result(state: GameState, players: RealPlayers, person: int | None) -> Forecast:
+    winners, none = state.winners, Attempts.of({0: 1.0}, None)
+    wins = [float(winners == [seat]) for seat in range(state.rules.players)]
+    return Forecast(
+        wins,
+        float(len(winners) > 1),
+        list(map(float, state.scores)),
+        Intervals([0.0] * len(wins), 0.0),
+        AttemptsToCome(none.mean, none.percentiles),
+        # A game that was ended with cards left will never be cleared.
+        [] if state.pairs_left else none.within,
+        players.levels,
+        None,
+        0.0,
+        ForecastBasis.SOLVED,
+        None if person is None else Aim(None, (person in winners) / (1 + (len(winners) > 1))),
+    )
+
+
+def _whom_to_aim_for(game: Game, state: GameState) -> tuple[int, list[int]]:
+    """The first person, and the bots, among those who still play."""
+    if not 0 <= number(game.aim, "aim") <= 1:
+        raise InputError("aim", f"{game.aim} is no chance; give 0 to 1, such as 0.75")
+    bots = [seat for seat in bots_by_seat(game.bots, state) if seat in state.playing]
+    people = [seat for seat in state.playing if seat not in bots]
+    if not bots:
+        raise InputError(
+            "aim", "no bot is playing, so there is no level to choose; list one in bots"
+        )
+    if not people:
+        raise InputError("aim", "only bots are playing; leave the person's seat out of bots")
+    return people[0], bots

@@ -1,0 +1,105 @@
+"""Judges a game as it was really played: what each overlooked match cost against these players."""
+
+from typing import NamedTuple
+
+from memory_solver.analysis.judge import ReviewedFlip, reason_for
+from memory_solver.analysis.players import RealPlayers
+from memory_solver.analysis.sentences import KNOWN_DUD, explain_mistake
+from memory_solver.game.events import Attempt, Flip
+from memory_solver.game.state import GameState
+from memory_solver.models.choices import Reason
+from memory_solver.models.memory import Memories
+from memory_solver.players.forgetting import NEVER_FORGETS
+from memory_solver.players.oracle import TablePlayer
+from memory_solver.players.rule_of_thumb import cards_to_take
+from memory_solver.players.style import Style
+from memory_solver.simulation.play_outs import Sample, Start
+from memory_solver.simulation.position import CannotPlayOut
+from memory_solver.simulation.results import margins
+
+PERFECT_MEMORY = Style.of(NEVER_FORGETS)
+
+
+class _Overlook(NamedTuple):
+    flip: ReviewedFlip
+    """As it stands in the review if the attempt turns out to miss."""
+    key: str
+    starts: tuple[Start, Start] | None
+    """Of taking the match, and of the flip that was made."""
+
+
+class MatchJudge:
+    """A mistake is an attempt that missed, although the player had been shown a match."""
+
+    def __init__(self, players: RealPlayers, oracle: TablePlayer, sample: Sample) -> None:
+        self.flips: dict[int, ReviewedFlip] = {}
+        """By their index."""
+        self._players, self._oracle, self._sample = players, oracle, sample
+        self._memories = Memories(None)
+        self._attempt: list[int] = []
+        self._overlooks: list[_Overlook] = []
+        """These two are of the attempt in progress."""
+        self._waiting: dict[str, list[int]] = {}
+        """By key, the mistakes whose match nobody has taken yet."""
+
+    def push(self, state: GameState, index: int, action: Flip) -> None:
+        if not state.face_up:
+            self._attempt, self._overlooks = [], []
+        state.learn(action)
+        memory, position = self._memories.of_the_mover(state), int(action.position)
+        played = reason_for(state, memory, position)
+        flip = ReviewedFlip(state.player, position, played, played, None, 0.0, False, None, index)
+        if played is not Reason.NEW_CARD and state.deck.cards[position].dud:
+            flip = flip._replace(best=Reason.NEW_CARD, comment=KNOWN_DUD)
+        self.flips[index] = flip
+        self._attempt.append(index)
+        takes = cards_to_take(state, memory.slots)
+        # Now and then it is best to leave a match lying, and following advice is no mistake.
+        if (
+            takes
+            and position not in takes
+            and position not in self._oracle.decide(state).candidates
+        ):
+            self._overlooks.append(self._overlook(state, flip, takes[-1]))
+        if attempt := state.push(action):
+            self._end_attempt(attempt, state.deck.cards[position].key)
+
+    def _overlook(self, state: GameState, flip: ReviewedFlip, best: int) -> _Overlook:
+        comment = explain_mistake(state, flip.played, Reason.TAKE_PAIR, after_pass=False)
+        flip = flip._replace(best=Reason.TAKE_PAIR, best_position=best, comment=comment)
+        seating, styles = self._players.seating, {state.player: PERFECT_MEMORY}
+        try:
+            starts = seating.start(state, best, styles), seating.start(state, flip.position, styles)
+        except CannotPlayOut:
+            starts = None
+        return _Overlook(flip, state.deck.cards[best].key, starts)
+
+    def _end_attempt(self, attempt: Attempt, key: str) -> None:
+        flips = self.flips
+        if attempt.matched:
+            for index in self._waiting.pop(key, ()):
+                taken = {"taken_by": attempt.player, "taken_at": self._attempt[-1]}
+                flips[index] = flips[index]._replace(**taken)  # type: ignore[arg-type]
+        elif self._overlooks:
+            flips.update((each.flip.index, each.flip) for each in self._overlooks)
+            first, cost = self._overlooks[0], self._cost(attempt.player)
+            flips[first.flip.index] = first.flip._replace(cost=cost, overlooked_pair=True)
+            self._waiting.setdefault(first.key, []).append(first.flip.index)
+        if flips[self._attempt[-1]].played is Reason.NEW_CARD:
+            for flip in map(flips.__getitem__, self._attempt):
+                if flip.played is Reason.PASS:
+                    best = Reason.SAFE_CARD if flip.best is Reason.PASS else flip.best
+                    flips[flip.index] = flip._replace(played=Reason.SAFE_CARD, best=best)
+
+    def _cost(self, player: int) -> float | None:
+        """The player forgets nothing from here on. Otherwise one match would be charged again and
+        again, and the costs would not add up."""
+        loss = 0.0
+        for _, _, starts in self._overlooks:
+            if starts is None:
+                return None
+            rows = (self._players.play(s, self._sample, {player: NEVER_FORGETS}) for s in starts)
+            taking, instead = (margins(each[:, 2:], 0).mean() for each in rows)
+            loss += taking - instead
+        # The play-outs are a sample, so a mistake that costs next to nothing may seem to gain.
+        return max(round(float(loss), 3), 0.0)

@@ -1,0 +1,80 @@
+"""Who plays in each seat of a game: a bot, a person of a known level, or a stranger."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from memory_solver.errors import InputError, required, within_field
+from memory_solver.game.document import Game
+from memory_solver.game.events import Action, Cell
+from memory_solver.game.replay import Replay
+from memory_solver.game.state import GameState
+from memory_solver.game.written import Written, given_fields
+from memory_solver.models.objective import Objective
+from memory_solver.models.setting import Opponent
+from memory_solver.players.style import Passing, Style, check_level
+
+
+@dataclass(frozen=True)
+class Bot:
+    """Who plays for `player`: a `level`, or `capacity`, `objective`, `passing` and `opponent`."""
+
+    player: int
+    level: float | None = None
+    capacity: int | None = None
+    objective: Objective | None = None
+    passing: Passing = Passing.ONCE
+    opponent: Opponent | None = None
+
+
+def replay_of(game: Game, turn: Sequence[Action | Cell] = (), *, timed: bool = False) -> Replay:
+    """Every operation checks `levels`, so that a fault there shows at the first call."""
+    replay = Replay(game, turn, timed=timed)
+    if game.levels:
+        _check_levels(game, replay.state)
+    return replay
+
+
+def style_asked_for(game: Game) -> Style:
+    """The player who is to advise, or to judge."""
+    return Style.of(game.level, game.M, game.objective, game.passing, game.opponent)
+
+
+def bots_by_seat(bots: Sequence[Bot | Written], state: GameState) -> dict[int, Style]:
+    styles: dict[int, Style] = {}
+    for index, given in enumerate(bots):
+        with within_field(f"bots[{index}]"):
+            bot = _read_bot(given) if isinstance(given, Mapping) else given
+            if (seat := state.rules.seat(bot.player)) in styles:
+                raise InputError("player", f"player {seat} has a bot already; give one for each")
+            styles[seat] = Style.of(
+                bot.level, bot.capacity, bot.objective, bot.passing, bot.opponent
+            )
+            styles[seat].check_fits(state)
+    return styles
+
+
+def known_styles(game: Game, state: GameState) -> dict[int, Style]:
+    """By seat, as `bots` and `levels` describe them. A stranger has no entry."""
+    levels = enumerate(game.levels or ())
+    people = {seat: Style.of(level) for seat, level in levels if level is not None}
+    return people | bots_by_seat(game.bots, state)
+
+
+def _read_bot(written: Written) -> Bot:
+    given = given_fields(written, ("player", "level", "M", "objective", "passing", "opponent"))
+    required(given, "player")
+    return Bot(capacity=given.pop("M", None), **given)
+
+
+def _check_levels(game: Game, state: GameState) -> None:
+    levels, players = game.levels or (), state.rules.players
+    if len(levels) != players:
+        cure = "give one for each seat, with null for a bot or a stranger"
+        raise InputError("levels", f"there are {len(levels)} for {players} player(s); {cure}")
+    bots = bots_by_seat(game.bots, state)
+    for seat, level in enumerate(levels):
+        if level is not None:
+            check_level(level, field=f"levels[{seat}]")
+            if seat in bots:
+                cure = "put null here, and give the bot its level"
+                raise InputError(f"levels[{seat}]", f"player {seat} has a bot; {cure}")
