@@ -6,6 +6,11 @@ export PATH := $(CURDIR)/$(BIN):$(PATH):$(CURDIR)/.tools/bin
 # The tests start hundreds of interpreters, and each would compile the source again.
 unexport PYTHONDONTWRITEBYTECODE
 
+# The pins have no wheels for some platforms and newer Pythons, and compiling numpy takes hours.
+WHEELS := $(BIN)/pip install --quiet --only-binary :all:
+install = $(WHEELS) --constraint constraints.txt $(1) || \
+	{ [ -z "$$CI" ] && echo "Trying the newest versions that have wheels here ..." && $(WHEELS) $(1); }
+
 .PHONY: run stack programs compiled test test-long test-firefox test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
 
 run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
@@ -16,7 +21,7 @@ stack: .venv/.run  ## Run Redis, a worker, a front end and Prometheus as local p
 	@exec $(BIN)/python deploy/stack.py $(ARGS)
 
 programs:
-	-@scripts/need redis-server chromium node npm java nginx
+	-@scripts/need redis-server redis-server-6 chromium node npm java nginx
 
 # Otherwise each of the tests' processes would compile the same solvers at the same time.
 compiled: .venv/.dev
@@ -90,12 +95,12 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(call install,--editable .)
 	@touch $@
 
 # Most of the tools' modules are never imported, so they are not compiled ahead.
 .venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable '.[dev]'
+	$(call install,--no-compile --editable '.[dev]')
 	@touch $@ .venv/.run
 
 $(JS_TOOLS): clients/js/package.json

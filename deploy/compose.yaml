@@ -37,7 +37,7 @@ services:
   front-end:
     <<: *oracle
     command: [serve]
-    mem_limit: 640m
+    mem_limit: 896m
     ports: ["127.0.0.1:8000:8000", "127.0.0.1:50051:50051"]
     healthcheck:
       test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/readyz')"]

@@ -19,8 +19,8 @@ spec:
             - {name: grpc, containerPort: 50051}
           # One process uses one core, so scale by replicas.
           resources:
-            requests: {cpu: "1", memory: 320Mi}
-            limits: {memory: 640Mi}
+            requests: {cpu: "1", memory: 448Mi}
+            limits: {memory: 896Mi}
           readinessProbe:
             httpGet: {path: /readyz, port: http}
             periodSeconds: 2

@@ -51,7 +51,8 @@ spec:
             requests: {cpu: 100m, memory: 512Mi}
             limits: {memory: 1Gi}
           readinessProbe:
-            exec: {command: [redis-cli, ping]}
+            # Without -e, an error such as LOADING would pass.
+            exec: {command: [redis-cli, -e, ping]}
           livenessProbe:
             tcpSocket: {port: redis}
 ---

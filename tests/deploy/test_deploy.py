@@ -113,3 +113,29 @@ def test_the_stack_is_scraped_and_has_every_metric_that_alerts_and_panels_name(s
     assert len(children) == 4
     assert process.terminate() == 0
     assert not any(child.is_running() for child in children)
+
+
+def test_the_redis_probe_fails_on_an_error(launch):
+    objects = yaml.safe_load_all((DEPLOY / "kubernetes/redis.yaml").read_text())
+    (pod,) = (each["spec"]["template"]["spec"] for each in objects if each["kind"] == "Deployment")
+    _, *arguments = pod["containers"][0]["readinessProbe"]["exec"]["command"]
+    cli = Path(program("redis-server")).resolve().with_name("redis-cli")
+
+    def probe(redis):
+        return subprocess.run([cli, "-p", str(redis.port), *arguments], capture_output=True)
+
+    # A password is the quickest way to an error reply. LOADING is one too.
+    assert probe(launch.redis()).returncode == 0
+    assert probe(launch.redis("--requirepass", "secret")).returncode != 0
+
+
+def test_a_clone_with_autocrlf_keeps_its_line_ends(tmp_path):
+    output("git", "-c", "core.autocrlf=true", "checkout-index", "--all", f"--prefix={tmp_path}/")
+    scripts = [
+        "deploy/entrypoint",
+        "deploy/kubernetes/apply",
+        "scripts/need",
+        ".ci/run",
+        "Makefile",
+    ]
+    assert [name for name in scripts if b"\r" in (tmp_path / name).read_bytes()] == []

@@ -27,8 +27,9 @@ async def outcomes(address, message, calls):
     [
         (oracle_pb2.GetMoveRequest(n=26, k=5).SerializeToString(), 5000, {"ok"}),
         (b"\xff" * 200_000, 2000, {"malformed_body", "queue_full"}),
+        (b"\xff" * 3_000_000, 200, {"malformed_body", "queue_full"}),
     ],
-    ids=["small", "large"],
+    ids=["small", "large", "huge"],
 )
 def test_each_call_of_a_burst_is_answered_and_counted(launch, message, calls, expected):
     server = launch.front_end()

@@ -4,6 +4,7 @@ import uuid
 
 import pytest
 
+from memory_oracle.jobs.precompute import PRECOMPUTED_TABLES
 from memory_solver import best_move
 from tests.support.processes import eventually, free_port
 from tests.support.reference import standard_deck
@@ -95,7 +96,7 @@ def test_a_worker_keeps_its_result_while_redis_is_full(launch):
     fill(redis)
     worker.thaw()
     eventually(lambda: worker.metric("solve_seconds_count"))
-    assert "Redis is full" in server.rest.refusal("advise", standard_deck(3)).detail
+    eventually(lambda: "Redis is full" in server.rest.refusal("advise", standard_deck(3)).detail)
 
     empty(redis)
     assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
@@ -118,3 +119,41 @@ def test_a_restart_is_a_wipe_and_eviction_is_not(launch):
     eventually(lambda: server.metric("redis_up") == 0)
     redis.start()
     eventually(lambda: server.metric("redis_wipes_total") == 1)
+
+
+def test_redis_6_is_called_too_old(launch):
+    redis = launch.redis(server="redis-server-6")
+    server, worker = launch.front_end_and_worker(redis.url, table_wait_seconds=0.1)
+    assert_cheap_tables_are_served(server, 7)
+    assert "version 7 or later" in server.rest.refusal("advise", standard_deck(3)).detail
+    for log in (server.log, worker.log):
+        assert (log.count("version 7 or later is needed"), "cannot be reached" in log) == (1, False)
+
+
+@pytest.mark.parametrize("denied", ["-@scripting", "-@stream", "-zadd"])
+def test_a_missing_permission_is_named_and_does_not_flap(launch, denied):
+    redis = launch.redis()
+    redis.client.execute_command(f"ACL SETUSER app on >secret ~* +@all {denied}")
+    url = redis.url.replace("//", "//app:secret@")
+    server, worker = launch.front_end_and_worker(url, table_wait_seconds=0.1)
+    assert "grant its user" in server.rest.refusal("advise", standard_deck(3)).detail
+    eventually(
+        lambda: (
+            server.rest.refusal("advise", standard_deck(3))
+            and server.metric("redis_errors_total") > 8
+        )
+    )
+    logs = server.log + worker.log
+    assert ("cannot be reached" in logs, 0 < logs.count("grant its user") < 8) == (False, True)
+    assert logs.count("Redis is up") <= 2
+
+    redis.client.execute_command("ACL SETUSER app +@all")
+    assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
+
+
+def test_a_redis_that_is_too_small_for_the_usual_tables_is_reported_and_not_refilled(launch):
+    redis = launch.redis("--maxmemory", "25mb", "--maxmemory-policy", "volatile-lru")
+    worker = launch.worker(redis.url, precompute=True)
+    eventually(lambda: "has not kept the tables" in worker.log, 240)
+    assert worker.metric("jobs_total", kind="table") <= len(PRECOMPUTED_TABLES)
+    assert worker.metric("queue_length") == 0

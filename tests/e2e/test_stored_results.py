@@ -8,6 +8,7 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
@@ -16,6 +17,7 @@ from memory_oracle.processes.wiring import open_redis
 from memory_oracle.storage.disk import DiskStore
 from memory_oracle.storage.redis_link import PREFIX
 from memory_oracle.storage.redis_store import EXPIRIES, RedisStore
+from memory_oracle.storage.redis_survey import why_unsafe
 from memory_oracle.storage.store import KEEP_SECONDS
 from tests.support.processes import RedisServer, eventually, free_port, program
 from tests.support.reference import DATA, ROOT
@@ -137,6 +139,32 @@ def test_a_redis_that_evicts_keeps_new_and_released_simulations(launch):
 def test_a_redis_that_may_evict_anything_is_given_no_simulation(launch):
     redis = launch.redis("--maxmemory", "64mb", "--maxmemory-policy", "allkeys-lru")
     assert_refused(launch.front_end(redis_url=redis.url), "maxmemory-policy must be volatile-lru")
+
+
+def test_a_redis_that_does_not_say_what_it_evicts_is_given_no_simulation(launch):
+    redis = launch.redis("--maxmemory", "64mb", "--maxmemory-policy", "volatile-lru")
+    redis.client.execute_command("ACL SETUSER app on >secret ~* +@all -@dangerous")
+    server = launch.front_end(redis_url=redis.url.replace("//", "//app:secret@"))
+    assert_refused(server, "grant its user the command INFO (+info)")
+    redis.client.execute_command("ACL SETUSER app +info")
+    assert server.rest.ask("create_simulation", SIMULATION)["status"] == "queued"
+
+
+@pytest.mark.parametrize(
+    ("info", "is_safe"),
+    [
+        ({"maxmemory": 1, "maxmemory_policy": "volatile-ttl"}, True),
+        ({"maxmemory": 1, "maxmemory_policy": "noeviction"}, True),
+        ({"maxmemory": 0, "maxmemory_policy": "allkeys-lru"}, True),
+        ({"maxmemory": 1, "maxmemory_policy": "optimistic-volatile"}, False),
+        ({"maxmemory": 0, "maxmemory_policy": "optimistic-volatile"}, False),
+        ({"maxmemory_policy": "allkeys-lfu"}, False),
+        ({}, False),
+    ],
+)
+def test_only_policies_that_are_known_to_be_safe_pass(info, is_safe):
+    """No Redis that we can run has a policy of a hosted one's."""
+    assert (why_unsafe(SimpleNamespace(info=lambda _: info)) is None) == is_safe
 
 
 def test_a_worker_deletes_a_simulation_when_its_time_is_up(launch):

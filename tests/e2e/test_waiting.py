@@ -1,8 +1,10 @@
 """Who waits for which job, and what a worker holds meanwhile."""
 
+import json
 import sys
 import time
 import weakref
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 
@@ -11,15 +13,17 @@ import numpy as np
 import psutil
 import pytest
 
-from memory_oracle.jobs import child, pair
+from memory_oracle.jobs import child
+from memory_oracle.jobs import children as two_children
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import AWAITED_SECONDS
 from memory_solver.models import registry
 from memory_solver.models.pairs.model import pair_spec
 from memory_solver.models.spec import Table
+from tests.bench.games import long_game
 from tests.support.child import ENDLESS_SEED
 from tests.support.forking import CHILD
-from tests.support.processes import eventually
+from tests.support.processes import COMMAND, eventually
 from tests.support.reference import standard_deck
 
 ENDLESS = {"size": 100, "seed": ENDLESS_SEED, "games": 64, "players": [{"M": 1}] * 3}
@@ -67,13 +71,13 @@ def children(launch, monkeypatch, tmp_path):
     monkeypatch.setattr(child, "COMMAND", [sys.executable, CHILD])
     monkeypatch.setenv("HOLD_JOBS", str(tmp_path / "hold"))
     monkeypatch.setenv("SOLVED_TABLES", str(tmp_path))
-    with closing(pair.Pair(child.TimeLimits(60, 60), tmp_path)) as both:
+    with closing(two_children.Children(child.TimeLimits(60, 60), tmp_path)) as both:
         yield both
 
 
 @pytest.mark.skipif(not psutil.LINUX, reason="memory is read from /proc")
 def test_when_memory_is_short_jobs_run_one_after_another(launch, children, monkeypatch):
-    monkeypatch.setattr(pair, "MOST_BYTES", 0)
+    monkeypatch.setattr(two_children, "MOST_BYTES", 0)
     monkeypatch.setattr(child, "MOST_BYTES_BETWEEN_JOBS", 0)
     with ThreadPoolExecutor() as pool, launch.holding_jobs(LARGE_JOB.name):
         earlier = pool.submit(children.run, children.other, LARGE_JOB)
@@ -84,3 +88,44 @@ def test_when_memory_is_short_jobs_run_one_after_another(launch, children, monke
         assert children.kept.resident_bytes == 0
     assert (earlier.result(), later.result()) == (LARGE_JOB.run(), SMALL_JOB.run())
     assert children.kept.resident_bytes == children.other.resident_bytes == 0
+
+
+@pytest.mark.parametrize("transport", ["rest", "grpc"])
+def test_all_the_reviews_that_wait_for_one_table_get_it(launch, transport):
+    server, game = launch.front_end(), long_game(200, 1) | {"M": 3}
+    client = getattr(server, transport)
+    with ThreadPoolExecutor(30) as pool, launch.holding_jobs():
+        asked = [(time.sleep(0.06), pool.submit(client.ask, "review", game))[1] for _ in range(30)]
+    assert {len(each.result()["flips"]) for each in asked} == {200}
+
+
+def test_the_bytes_that_wait_are_bounded_and_the_rest_is_refused_at_once(launch):
+    server, game = launch.front_end(), standard_deck(3)
+    large = json.dumps(game).encode().ljust(2**20)
+    with ThreadPoolExecutor(30) as pool, launch.holding_jobs():
+        asked = []
+        for _ in range(24):
+            asked.append(pool.submit(server.http.post, "/v1/advise", content=large))
+            time.sleep(0.1)
+        eventually(lambda: sum(each.done() for each in asked) == 8)
+        small = pool.submit(server.rest.ask, "advise", game)
+        assert server.rest.ask("validate", {"size": 4})["legal"]
+    replies = Counter(
+        (r.status_code, r.headers.get("retry-after")) for r in (a.result() for a in asked)
+    )
+    assert replies == {(200, None): 16, (503, "2"): 8}
+    assert small.result()["basis"] == "solved"
+    assert server.http.post("/v1/advise", content=large).status_code == 200
+
+
+def test_a_new_install_answers_its_first_forecast_and_others_meanwhile(launch):
+    server = launch.front_end(command=["env", f"NUMBA_CACHE_DIR={launch.folder}/numba", COMMAND])
+    assert not any(
+        "llvmlite" in each.path for each in psutil.Process(server.popen.pid).memory_maps()
+    )
+    with ThreadPoolExecutor() as pool:
+        first, answered = pool.submit(server.rest.ask, "forecast", {"size": 8}), 0
+        while not first.done():
+            answered += server.rest.ask("validate", {"size": 4})["legal"]
+            time.sleep(0.05)
+    assert (first.result()["games"], answered > 10) == (2000, True)

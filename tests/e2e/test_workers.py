@@ -1,3 +1,4 @@
+import time
 from contextlib import suppress
 
 import psutil
@@ -6,11 +7,13 @@ import pytest
 from memory_oracle.jobs.job import TableJob
 from memory_oracle.jobs.queue import MAX_TRIES
 from memory_oracle.jobs.redis_consumer import GROUP
-from memory_oracle.jobs.redis_queue import QUEUED, stream_key
+from memory_oracle.jobs.redis_queue import DOORBELL, QUEUED, WORKER_ALIVE, RedisQueue, stream_key
+from memory_oracle.processes.wiring import open_redis
 from memory_oracle.storage.redis_link import MARKER
-from memory_oracle.storage.redis_store import LAST_USES, SIZES
+from memory_oracle.storage.redis_store import LAST_USES, SIZES, RedisStore
 from memory_solver import Objective
 from memory_solver.models.fours.model import FoursSpec
+from memory_solver.models.pairs.model import pair_spec
 from tests.support.clients import Refusal
 from tests.support.processes import eventually
 from tests.support.reference import standard_deck
@@ -129,3 +132,20 @@ def test_a_job_that_never_ends_misses_its_deadline(launch):
     with launch.holding_jobs():
         refusal = eventually(lambda: final_refusal(server, standard_deck(3)))
     assert "missed its deadline of 0.5 s" in refusal.detail
+
+
+def test_an_idle_worker_sends_few_commands_and_is_woken_by_a_job(launch):
+    redis = launch.redis()
+    launch.worker(redis.url)
+    eventually(lambda: redis.client.exists(WORKER_ALIVE))
+    time.sleep(1)
+    before, seconds = redis.client.info("stats")["total_commands_processed"], 9
+    time.sleep(seconds)
+    assert redis.client.info("stats")["total_commands_processed"] - before - 1 < 2 * seconds
+
+    with open_redis(redis.url, 5) as link:
+        blocked = [each["cmd"] for each in redis.client.client_list() if "b" in each["flags"]]
+        job = TableJob(spec=pair_spec(8, 3))
+        RedisQueue(link, 10).submit([job])
+        assert (blocked, redis.client.xlen(DOORBELL)) == (["xread"], 1)
+        eventually(lambda: RedisStore(link, 2**28).has(job.name))

@@ -181,11 +181,11 @@ class Launcher:
     def process(self, *command, env=None):
         return self._keep(Process(command, self._file("log"), env))
 
-    def redis(self, *options, port=None, config="", port_option="--port"):
+    def redis(self, *options, port=None, config="", port_option="--port", server="redis-server"):
         port = port or free_port()
         config_file = self._file("conf")
         config_file.write_text(config)
-        command = [program("redis-server"), config_file, *options, port_option, port]
+        command = [program(server), config_file, *options, port_option, port]
         command += ["--bind", "127.0.0.1", "--save", "", "--dbfilename", self._file("rdb").name]
         return self._keep(RedisServer(command, self._file("log"), port))
 

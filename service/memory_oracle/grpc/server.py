@@ -10,9 +10,11 @@ from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from memory_oracle.base.errors import Problem, StartupError
 from memory_oracle.grpc.codec import decode, encode
+from memory_oracle.grpc.uploads import Uploads
 from memory_oracle.operations.catalog import MOVE, OPERATIONS
 from memory_oracle.operations.move_cache import MoveCache
 from memory_oracle.operations.operation import Operation
+from memory_oracle.operations.room import Place
 from memory_oracle.operations.runner import Call, Runner
 from memory_oracle.schemas.limits import MAX_BODY_BYTES
 from memory_oracle.schemas.sizes import check_size
@@ -23,7 +25,7 @@ MAX_PENDING_CALLS = 10_000
 """Each takes 12 to 25 KiB."""
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
-Handler = Callable[[bytes, Context], Awaitable[bytes]]
+Handler = Callable[[object, Context], Awaitable[bytes]]
 
 
 class GrpcCall(Call[bytes]):
@@ -31,7 +33,10 @@ class GrpcCall(Call[bytes]):
 
     transport = "grpc"
 
-    def __init__(self, operation: Operation[Any, Any], wire: bytes, context: Context) -> None:
+    def __init__(
+        self, operation: Operation[Any, Any], wire: bytes | Problem, context: Context
+    ) -> None:
+        """`wire` is the message, or why it was not read."""
         self.operation = operation
         self.headers = [
             (name.encode(), value.encode() if isinstance(value, str) else value)
@@ -40,11 +45,15 @@ class GrpcCall(Call[bytes]):
         self._wire = wire
         self._method = SERVICE.methods_by_name[operation.rpc]
 
-    async def receive(self) -> int:
-        check_size(len(self._wire))
-        return len(self._wire)  # A flip takes four bytes, and about as many steps.
+    async def receive(self, place: Place) -> int:
+        if isinstance(self._wire, Problem):
+            raise self._wire
+        check_size(size := len(self._wire))
+        place.grow_to(size)
+        return size  # A flip takes four bytes, and about as many steps.
 
     def decode(self) -> Any:
+        assert isinstance(self._wire, bytes)
         return decode(GetMessageClass(self._method.input_type), self._wire)
 
     def encode(self, answer: Any) -> bytes:
@@ -75,9 +84,11 @@ class GrpcServer:
         ]
         self._runner = runner
         self._moves = MoveCache("grpc", runner.access)
+        self._uploads = Uploads()
         self._server = grpc.aio.server(options=options)
+        # On the wire these are unary calls. As streams, we decide whether to read their message.
         handlers: dict[str, Any] = {
-            each.rpc: grpc.unary_unary_rpc_method_handler(self._handler(each))
+            each.rpc: grpc.stream_unary_rpc_method_handler(self._handler(each))
             for each in OPERATIONS
         }
         self._server.add_generic_rpc_handlers(
@@ -105,18 +116,20 @@ class GrpcServer:
         await self._server.stop(grace_seconds)
 
     def _handler(self, operation: Operation[Any, Any]) -> Handler:
-        async def handle(wire: bytes, context: Context) -> bytes:
+        async def handle(_: object, context: Context) -> bytes:
+            wire = await self._uploads.read(context)
             call = GrpcCall(operation, wire, context)
-            if operation is MOVE and (cached := self._moves.get(wire, call.headers)):
+            position = wire if operation is MOVE and isinstance(wire, bytes) else None
+            if position is not None and (cached := self._moves.get(position, call.headers)):
                 return cached
             answer = await self._runner.answer(call)
             if isinstance(answer, Problem):
                 # Clients retry only after an abort, and gRPC then keeps this frame for a while.
                 refusal = _refusal(answer)
-                del wire, call, answer
+                del wire, position, call, answer
                 await context.abort(*refusal)
-            if operation is MOVE:
-                self._moves.put(wire, answer)
+            if position is not None:
+                self._moves.put(position, answer)
             return answer
 
         return handle

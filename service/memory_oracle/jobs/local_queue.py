@@ -15,7 +15,7 @@ from memory_oracle.jobs.queue import (
     AWAITED_SECONDS,
     FAILURE_SECONDS,
     JobFailed,
-    Takes,
+    MayStart,
     distances_from_front,
     queue_full,
     report_failed_try,
@@ -42,12 +42,12 @@ class _OneQueue:
             self._places[job.name] = min(place, self._places.get(job.name, place))
             self.unfinished[job.name] = job
 
-    def take(self, takes: Takes) -> Job | None:
+    def take(self, may_start: MayStart) -> Job | None:
         if not self._places:
             return None
         name = min(self._places, key=self._places.__getitem__)
         is_awaited = time() + self._places[name] < AWAITED_SECONDS
-        if (Takes.AWAITED if is_awaited else Takes.REST) not in takes:
+        if (MayStart.AWAITED if is_awaited else MayStart.REST) not in may_start:
             return None
         self._front = max(0, min(self._places.pop(name), self._front + 1))
         return self.unfinished[name]
@@ -133,9 +133,9 @@ class LocalQueue:
             return None
 
     def _take(self, child: Child) -> Job | None:
-        takes = Takes.of(is_kept=child is self._kept, kept_is_busy=self._kept in self._busy)
+        may_start = MayStart.of(is_kept=child is self._kept, kept_is_busy=self._kept in self._busy)
         for queue in self._queues.values():
-            if job := queue.take(takes):
+            if job := queue.take(may_start):
                 self._queues[job.queue] = self._queues.pop(job.queue)
                 self._busy.add(child)
                 self._changed.notify_all()  # The others may now take what was left to this one.

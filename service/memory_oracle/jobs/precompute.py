@@ -24,7 +24,11 @@ PRECOMPUTED_TABLES = [
 
 def precompute_tables(store: Store, queue: Queue) -> None:
     """They go through the queue, so that several workers share them and none is solved twice."""
-    for job in (TableJob(spec=spec) for spec in PRECOMPUTED_TABLES):
-        if not store.has(job.name):
-            with suppress(JobFailed, Problem):
-                queue.submit([job], urgent=False)
+    for job in missing_tables(store):
+        with suppress(JobFailed, Problem):
+            queue.submit([job], urgent=False)
+
+
+def missing_tables(store: Store) -> list[TableJob]:
+    jobs = (TableJob(spec=spec) for spec in PRECOMPUTED_TABLES)
+    return [job for job in jobs if not store.has(job.name)]

@@ -21,14 +21,14 @@ AWAITED_SECONDS = 1.0
 """A front end orders a table again and again while someone waits. It is awaited for this long."""
 
 
-class Takes(Flag):
+class MayStart(Flag):
     """The jobs that a child may start."""
 
     AWAITED = 1
     REST = 2
 
     @classmethod
-    def of(cls, *, is_kept: bool, kept_is_busy: bool) -> "Takes":
+    def of(cls, *, is_kept: bool, kept_is_busy: bool) -> "MayStart":
         """The kept child has the first choice, which also keeps its compiled code loaded."""
         if is_kept:
             return cls.AWAITED

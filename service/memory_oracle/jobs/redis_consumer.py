@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from redis.exceptions import ResponseError
 
 from memory_oracle.jobs.job import QUEUES
-from memory_oracle.jobs.queue import AWAITED_SECONDS, FAILURE_SECONDS, Takes
+from memory_oracle.jobs.queue import AWAITED_SECONDS, FAILURE_SECONDS, MayStart
 from memory_oracle.jobs.redis_queue import (
     QUEUED,
     WORKER_ALIVE,
@@ -25,7 +25,7 @@ from memory_oracle.storage.redis_link import RedisLink
 
 GROUP = "workers"
 
-# KEYS: script_keys. ARGV: Takes, AWAITED_SECONDS.
+# KEYS: script_keys. ARGV: MayStart, AWAITED_SECONDS.
 # Moves the job whose turn it is from the sorted set to the stream, if the child takes such a job.
 _START_NEXT = """
 local name, place = unpack(redis.call('ZRANGE', KEYS[3], 0, 0, 'WITHSCORES'))
@@ -72,17 +72,18 @@ class RedisConsumer:
         """Or one thread could read from a stream the job that another has just moved there."""
         self._name = f"{socket.gethostname()}-{os.getpid()}-{uuid.uuid4().hex[:6]}"
 
-    def claim(self, turns: deque[str], takes: Takes) -> Claim | None:
+    def claim(self, turns: deque[str], may_start: MayStart) -> Claim | None:
         """A new or abandoned job of the queue whose turn it is."""
-        with self._claiming, self._groups() as redis:
-            for _ in range(len(turns)):
-                queue, keys = turns[0], script_keys(turns[0])
-                turns.rotate(-1)
-                if claim := self._abandoned(redis, queue) or self._new(redis, queue):
-                    return claim
-                if redis.eval(_START_NEXT, len(keys), *keys, takes.value, AWAITED_SECONDS):
-                    return self._new(redis, queue)
-        return None
+        while True:  # It goes round again only if it had to create the groups.
+            with self._claiming, self._groups() as redis:
+                for _ in range(len(turns)):
+                    queue, keys = turns[0], script_keys(turns[0])
+                    turns.rotate(-1)
+                    if claim := self._abandoned(redis, queue) or self._new(redis, queue):
+                        return claim
+                    if redis.eval(_START_NEXT, len(keys), *keys, may_start.value, AWAITED_SECONDS):
+                        return self._new(redis, queue)
+                return None
 
     def heartbeat(self, claims: Iterable[Claim], *, alive_ms: int) -> None:
         for claim in claims:
@@ -99,6 +100,11 @@ class RedisConsumer:
         details = (GROUP, claim.entry_id, claim.name, failure or "", FAILURE_SECONDS)
         with self._link.client() as redis:
             redis.eval(_FINISH, len(keys), *keys, *details)
+
+    def has_jobs(self) -> bool:
+        """Whether any job is unfinished. This takes one command, where `lengths` takes ten."""
+        with self._link.client() as redis:
+            return bool(redis.exists(QUEUED, *map(order_key, QUEUES)))
 
     def lengths(self) -> Counter[str]:
         """The unfinished jobs of each kind."""

@@ -15,6 +15,8 @@ from memory_oracle.storage.redis_link import PREFIX, RedisLink
 _ROOT = f"{PREFIX}{{jobs{JOB_FORMAT}-{VERSION}}}:"
 QUEUED = f"{_ROOT}queued"
 """A hash from the name of each job in a stream to its entry there."""
+DOORBELL = f"{_ROOT}doorbell"
+"""A stream that gains an entry whenever there is a job to take. Idle workers wait on it."""
 WORKER_ALIVE = f"{_ROOT}worker-alive"
 NO_WORKER = "no worker is alive (start one with `memory-oracle worker`)"
 
@@ -37,11 +39,12 @@ def failure_key(name: str) -> str:
     return f"{_ROOT}failed:{name}"
 
 
-# KEYS: script_keys, then each job's failure key. ARGV: the limit, then name, job, distance triples.
+# KEYS: script_keys, DOORBELL, then each job's failure key.
+# ARGV: the limit, then name, job, distance triples.
 _SUBMIT = """
 local to_place, fresh = {}, 0
-for i = 1, #KEYS - 4 do
-    local reason = redis.call('GET', KEYS[i + 4])
+for i = 1, #KEYS - 5 do
+    local reason = redis.call('GET', KEYS[i + 5])
     if reason then return reason end
     local name = ARGV[3 * i - 1]
     local id = redis.call('HGET', KEYS[2], name)
@@ -59,6 +62,7 @@ for _, i in ipairs(to_place) do
     redis.call('HSETNX', KEYS[4], ARGV[i], ARGV[i + 1])
     redis.call('ZADD', KEYS[3], 'LT', place, ARGV[i])
 end
+if #to_place > 0 then redis.call('XADD', KEYS[5], 'MAXLEN', 1, '*', 'jobs', #to_place) end
 return fresh
 """
 
@@ -69,7 +73,7 @@ class RedisQueue:
         self._limit = limit
 
     def submit(self, jobs: Sequence[Job], *, urgent: bool = True) -> None:
-        keys = [*script_keys(jobs[0].queue), *(failure_key(job.name) for job in jobs)]
+        keys = [*script_keys(jobs[0].queue), DOORBELL, *(failure_key(job.name) for job in jobs)]
         entries = [
             part
             for job, distance in zip(jobs, distances_from_front(jobs, urgent=urgent), strict=True)

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 from memory_oracle.base.errors import Problem
 from memory_oracle.operations.pausable import Pausable, pause
+from memory_oracle.operations.room import Place
 from memory_oracle.schemas.limits import MAX_STEPS
 from memory_oracle.tables.cache import TableCache
 from memory_solver.budget import Budget
@@ -37,9 +38,11 @@ class Lane:
         self._turn = asyncio.Lock()
         self._waiting = 0
 
-    async def enter(self) -> None:
+    def check_for_a_place(self) -> None:
         if self._waiting + self._turn.locked() >= PLACES:
             raise Problem.queue_full(self._name)
+
+    async def enter(self) -> None:
         self._waiting += 1
         try:
             await self._turn.acquire()
@@ -53,7 +56,12 @@ class Lane:
 class Work:
     """The computing for one request. Cancelling the task that awaits it drops it."""
 
-    def __init__(self, short: Lane, long: Lane, before_waiting: Callable[[], None]) -> None:
+    def __init__(
+        self, short: Lane, long: Lane, place: Place, before_waiting: Callable[[], None]
+    ) -> None:
+        self._place = place
+        self._has_waited = False
+        """For a table. Whoever has is refused no more, since all who waited go on at once."""
         self._short, self._long = short, long
         self._before_waiting = before_waiting
         self._lane: Lane | None = None
@@ -87,6 +95,8 @@ class Work:
                     await self._take_turn()
                 else:
                     self.leave_lane()
+                    self._place.wait()
+                    self._has_waited = True
                     self._before_waiting()
                     table = arrived[said] = await cache.load(said, asked_at)
                     await self._take_turn()
@@ -116,8 +126,10 @@ class Work:
         self._before_waiting()
         # Short requests take turns. Long ones run to their end, as each may hold much memory.
         if self._lane is not self._long:
-            self.leave_lane()
             lane = self._short if self._steps <= SHORT_STEPS else self._long
+            if lane is not self._lane and not self._has_waited:
+                lane.check_for_a_place()
+            self.leave_lane()
             await lane.enter()
             self._lane = lane
         await asyncio.sleep(0)

@@ -2,7 +2,7 @@
 
 import signal
 import time
-from collections import deque
+from collections import Counter, deque
 from contextlib import closing, suppress
 from functools import cache, partial
 from threading import Event, Lock, Thread
@@ -14,10 +14,11 @@ from memory_oracle.base.logs import announce, log
 from memory_oracle.base.metrics import PROCESS, QUEUE_LENGTH
 from memory_oracle.base.settings import Settings
 from memory_oracle.jobs.child import Child, ChildError, TimeLimits
-from memory_oracle.jobs.job import QUEUES, Job, perform, read_job
-from memory_oracle.jobs.pair import Pair
-from memory_oracle.jobs.precompute import precompute_tables
-from memory_oracle.jobs.queue import MAX_TRIES, Takes, describe, report_failed_try
+from memory_oracle.jobs.children import Children
+from memory_oracle.jobs.doorbell import Doorbell
+from memory_oracle.jobs.housekeeping import Housekeeping
+from memory_oracle.jobs.job import KINDS, QUEUES, Job, perform, read_job
+from memory_oracle.jobs.queue import MAX_TRIES, MayStart, describe, report_failed_try
 from memory_oracle.jobs.redis_consumer import Claim, RedisConsumer
 from memory_oracle.jobs.redis_queue import RedisQueue
 from memory_oracle.processes.ports import address, check_free
@@ -28,8 +29,6 @@ from memory_oracle.storage.store import StoreUnavailable
 
 REDIS_TIMEOUT_SECONDS = 5.0
 """Longer than a front end's: nobody is waiting, and a big table takes a while to send."""
-HOUSEKEEPING_SECONDS = 5.0
-IDLE_SECONDS = 0.05
 
 
 def work(settings: Settings) -> None:
@@ -38,7 +37,7 @@ def work(settings: Settings) -> None:
     PROCESS.labels("worker").set(1)
     timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
     url = settings.redis_url.get_secret_value()
-    children = Pair(TimeLimits.of(settings), settings.cache_dir.expanduser())
+    children = Children(TimeLimits.of(settings), settings.cache_dir.expanduser())
     with open_redis(url, timeout) as link, closing(children):
         worker = Worker(link, children, settings)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
@@ -66,15 +65,17 @@ def _serve_metrics(settings: Settings) -> str:
 class Worker:
     """A thread for each child hands it jobs, and the main thread tells Redis that it is alive."""
 
-    def __init__(self, link: RedisLink, children: Pair, settings: Settings) -> None:
+    def __init__(self, link: RedisLink, children: Children, settings: Settings) -> None:
         self._children = children
         self._link = link
         self._store = RedisStore(link, settings.redis_table_bytes)
-        self._queue = RedisQueue(link, settings.queue_length)
         self._consumer = RedisConsumer(link, settings.job_lease_seconds)
-        self._precompute = settings.precompute
+        queue = RedisQueue(link, settings.queue_length) if settings.precompute else None
+        self._housekeeping = Housekeeping(link, self._store, self._consumer, queue)
+        self._doorbell = Doorbell(link)
         self._grace_seconds = settings.grace_seconds
-        self._beat_seconds = min(1.0, settings.job_lease_seconds / 5)
+        self._idle_beat_seconds = min(3.0, settings.job_lease_seconds / 5)
+        self._beat_seconds = min(1.0, self._idle_beat_seconds)
         self._stopping = Event()
         self._claims: dict[Child, Claim] = {}
         self._claim_lock = Lock()
@@ -87,44 +88,52 @@ class Worker:
             Thread(target=self._take_jobs, args=(child,), name="jobs", daemon=True)
             for child in (self._children.kept, self._children.other)
         ]
-        for thread in threads:
+        listener = Thread(target=self._doorbell.listen, args=(self._stopping,), daemon=True)
+        for thread in (*threads, listener):
             thread.start()
-        give_up_at = float("inf")
-        while (alive := list(filter(Thread.is_alive, threads))) and time.monotonic() < give_up_at:
-            if alive != threads and not self._stopping.is_set():
-                break
-            with suppress(StoreUnavailable), self._claim_lock:
-                claims = list(self._claims.values())
-                self._consumer.heartbeat(claims, alive_ms=int(4000 * self._beat_seconds))
-                for kind, length in self._consumer.lengths().items():
-                    QUEUE_LENGTH.labels(kind).set(length)
-            alive[0].join(self._beat_seconds)
-            if self._stopping.is_set():
-                give_up_at = min(give_up_at, time.monotonic() + self._grace_seconds)
+        while all(map(Thread.is_alive, (*threads, listener))) and not self._stopping.is_set():
+            self._stopping.wait(self._beat_seconds if self._beat() else self._idle_beat_seconds)
         if not self._stopping.is_set():
             raise SystemExit("a job thread died")
+        give_up_at = time.monotonic() + self._grace_seconds
+        self._doorbell.ring()
+        for thread in threads:
+            while thread.is_alive() and time.monotonic() < give_up_at:
+                self._beat()
+                thread.join(self._beat_seconds)
+
+    def _beat(self) -> bool:
+        """Returns whether there may be jobs to see to."""
+        with suppress(StoreUnavailable):
+            # First, since a full Redis refuses the heartbeat, and its jobs can still be done.
+            if has_jobs := self._consumer.has_jobs():
+                # A lease may have ended, or a table may no longer be awaited.
+                self._doorbell.ring()
+            lengths = self._consumer.lengths() if has_jobs else Counter()
+            for kind in KINDS:
+                QUEUE_LENGTH.labels(kind).set(lengths[kind])
+            with self._claim_lock:
+                alive_ms = int(4000 * self._idle_beat_seconds)
+                self._consumer.heartbeat(list(self._claims.values()), alive_ms=alive_ms)
+            if not self._stopping.is_set():
+                self._housekeeping.do_if_due(has_jobs=has_jobs)
+            return has_jobs
+        return True
 
     def _take_jobs(self, child: Child) -> None:
-        kept, housekeeping_at = self._children.kept, 0.0
+        kept = self._children.kept
         turns = deque(name for name, kind in QUEUES.items() if child is not kept or kind == "table")
-        protect_old_records_once = cache(self._store.protect_old_records)
-        while not self._stopping.is_set():
-            try:
-                takes = Takes.of(is_kept=child is kept, kept_is_busy=kept in self._claims)
-                if claim := self._consumer.claim(turns, takes):
+        while True:
+            rings = self._doorbell.rings
+            if self._stopping.is_set():
+                return
+            # The link reports a fault. A job in hand comes round again when its lease ends.
+            with suppress(StoreUnavailable):
+                may_start = MayStart.of(is_kept=child is kept, kept_is_busy=kept in self._claims)
+                if claim := self._consumer.claim(turns, may_start):
                     self._handle(claim, child)
-                else:
-                    self._stopping.wait(IDLE_SECONDS)
-                if child is not kept and time.monotonic() >= housekeeping_at:
-                    housekeeping_at = time.monotonic() + HOUSEKEEPING_SECONDS
-                    self._consumer.forget_dead_workers()
-                    self._store.drop_expired_records()
-                    protect_old_records_once()
-                    if self._precompute:
-                        precompute_tables(self._store, self._queue)
-            except StoreUnavailable:
-                # The link has said so. A job in hand comes round again when its lease ends.
-                self._stopping.wait(self._beat_seconds)
+                    continue
+            self._doorbell.wait(rings)
 
     def _handle(self, claim: Claim, child: Child) -> None:
         is_spent = claim.tries > MAX_TRIES
@@ -139,6 +148,7 @@ class Worker:
     def _try(self, claim: Claim, child: Child) -> str | None:
         """Returns what went wrong, if anything did."""
         self._claims[child] = claim
+        self._doorbell.ring()  # The other child may now take what was left to this one.
         try:
             job = read_job(claim.job)
             log.debug("job started", job=job.name, tries=claim.tries)

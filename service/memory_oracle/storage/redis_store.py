@@ -104,8 +104,7 @@ class RedisStore(Store):
                 if dropped := self._resize(redis, [key], len(entry) + OVERHEAD_BYTES):
                     redis.delete(*dropped)
                 _upload(redis, key, entry)
-            elif redis_survey.may_evict_any_key(redis):
-                cure = "its maxmemory-policy must be volatile-lru"
+            elif cure := redis_survey.why_unsafe(redis):
                 raise StoreUnavailable(f"Redis could evict this simulation at any time: {cure}")
             else:
                 redis.zadd(EXPIRIES, {key: time.time() + KEEP_SECONDS})

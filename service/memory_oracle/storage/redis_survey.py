@@ -7,6 +7,7 @@ from redis import RedisCluster
 from redis.exceptions import RedisError, ResponseError
 from redis.sentinel import SentinelConnectionPool
 
+_SAFE_POLICIES = ("noeviction", *(f"volatile-{by}" for by in ("lru", "lfu", "random", "ttl")))
 _SCHEMES = {
     "standalone": "redis://",
     "cluster": "redis+cluster://",
@@ -44,11 +45,17 @@ def evicted_keys(client: Any) -> int:
     return sum(node.get("evicted_keys", 0) for node in _info_of_each_node(client, "stats"))
 
 
-def may_evict_any_key(client: Any) -> bool:
-    return any(
-        node.get("maxmemory") and node.get("maxmemory_policy", "").startswith("allkeys")
-        for node in _info_of_each_node(client, "memory")
-    )
+def why_unsafe(client: Any) -> str | None:
+    """The cure, unless this Redis is known never to evict a key that has no expiry."""
+    nodes = _info_of_each_node(client, "memory")
+    if not nodes:
+        return "it does not say what it evicts; grant its user the command INFO (+info)"
+    for node in nodes:
+        policy = str(node.get("maxmemory_policy"))
+        has_no_limit = node.get("maxmemory") == 0 and policy.startswith("allkeys-")
+        if not (policy in _SAFE_POLICIES or has_no_limit):
+            return f"its maxmemory-policy must be volatile-lru or noeviction, not {policy[:40]}"
+    return None
 
 
 def _info_of_each_node(client: Any, section: str) -> list[dict[str, Any]]:

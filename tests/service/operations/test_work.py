@@ -3,7 +3,8 @@ from threading import Event
 
 import pytest
 
-from memory_oracle.operations.work import QUICK_STEPS, SHORT_STEPS, Lane, Work
+from memory_oracle.operations.room import Place, Room
+from memory_oracle.operations.work import PLACES, QUICK_STEPS, SHORT_STEPS, Lane, Work
 
 on_the_loop_and_in_a_thread = pytest.mark.parametrize("steps", [0, QUICK_STEPS + 1])
 
@@ -24,7 +25,7 @@ class FrontEnd:
         return f"table of {spec}"
 
     async def run(self, steps, operation):
-        work = Work(*self.lanes, lambda: None)
+        work = Work(*self.lanes, Place(Room()), lambda: None)
         try:
             return await work.run(steps, operation, self)
         finally:
@@ -58,6 +59,24 @@ def test_work_that_waits_for_a_table_holds_up_nobody_and_goes_on_where_it_was(st
 
     asyncio.run(scene())
     assert len(starts) == 1
+
+
+@on_the_loop_and_in_a_thread
+@pytest.mark.parametrize("work", [SHORT_STEPS // 2, 2 * SHORT_STEPS])
+def test_all_who_waited_for_a_table_keep_their_place(steps, work):
+    def operation(tables, budget):
+        return tables("pairs") and spending(work)(tables, budget)
+
+    async def scene():
+        server, waiting = FrontEnd(), []
+        for _ in range(2 * PLACES):
+            server.asked.clear()
+            waiting.append(asyncio.create_task(server.run(steps, operation)))
+            await server.asked.wait()
+        server.solved.set()
+        assert await asyncio.gather(*waiting) == [work] * 2 * PLACES
+
+    asyncio.run(scene())
 
 
 @on_the_loop_and_in_a_thread

@@ -15,7 +15,7 @@ MOST_BYTES = 680 * 2**20
 LOOK_SECONDS = 0.02
 
 
-class Pair:
+class Children:
     def __init__(self, limits: TimeLimits, cache_dir: Path) -> None:
         self.kept, self.other = Child(limits, cache_dir), Child(limits, cache_dir)
         self._working: dict[Child, Event] = {}
