@@ -38,7 +38,7 @@ from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
 from memory_solver.models.objective import Objective
 from memory_solver.models.pairs.moves import Move
-from memory_solver.models.setting import Opponent, OpponentStrategy
+from memory_solver.models.to_solve import Opponent, OpponentStrategy
 from memory_solver.players.levels import player_at_level
 from memory_solver.players.oracle import OraclePlayer
 from memory_solver.players.style import Passing, Strategy

@@ -8,8 +8,8 @@ from memory_solver.game.replay import Replay
 from memory_solver.models.every_rule.transitions import START, Ending, every_flip, turn
 from memory_solver.models.every_rule.view import KindsOfKeys
 from memory_solver.models.memory import Memory
-from memory_solver.models.setting import Setting
 from memory_solver.models.spec import Moment
+from memory_solver.models.to_solve import GameToSolve
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 from tests.support.processes import COMMAND
 
@@ -48,7 +48,7 @@ TOO_LARGE_FOR_A_RECURSION = list(LARGE)[4:]
 def _recursion_seconds(rules):
     """A memoised recursion in plain Python, over the same positions and the same transitions."""
     state = Replay(Game(**rules), timed=False).state
-    setting = Setting.of(state, Objective.MARGIN, None, None)
+    setting = GameToSolve.of(state, Objective.MARGIN, None, None)
     ruleset = setting.set_up
     fresh = KindsOfKeys(Moment(state, setting, Memory(None), None)).situation
 

@@ -45,7 +45,7 @@ class _OneQueue:
     def take(self, may_start: MayStart) -> Job | None:
         if not self._places:
             return None
-        name = min(self._places, key=self._places.__getitem__)
+        _, name = min((place, name) for name, place in self._places.items())
         is_awaited = time() + self._places[name] < AWAITED_SECONDS
         if (MayStart.AWAITED if is_awaited else MayStart.REST) not in may_start:
             return None

@@ -1,10 +1,13 @@
 """A front end: REST and gRPC in one process, on one event loop."""
 
 import asyncio
+import ctypes
 import logging
 import math
+import platform
 import signal
 import socket
+import sys
 import time
 from collections.abc import Callable
 
@@ -17,13 +20,13 @@ from memory_oracle.base.settings import Settings
 from memory_oracle.grpc.server import GrpcServer
 from memory_oracle.operations.runner import Runner
 from memory_oracle.processes.ports import address, check_free, listen
-from memory_oracle.processes.tuning import tune_process
 from memory_oracle.processes.wiring import open_runner
 from memory_oracle.rest.app import create_app
 from memory_oracle.rest.protocol import HttpProtocol
 
 LAST_BYTES_SECONDS = 2
 """After the grace, for the last refusals to reach their clients."""
+M_MMAP_THRESHOLD = -3
 
 
 def serve(settings: Settings) -> None:
@@ -71,7 +74,7 @@ async def _serve(
     grpc = GrpcServer(runner, grpc_address, settings.connection_age_seconds)
     await grpc.start()
     serving = asyncio.create_task(rest.serve(listeners))
-    tune_process()
+    _tune_process()
     _announce(settings, listeners[0].getsockname()[1], grpc.port)
     await _until(lambda: rest.should_exit or serving.done())
 
@@ -93,6 +96,15 @@ async def _until(condition: Callable[[], bool], seconds: float = math.inf) -> No
     deadline = time.monotonic() + seconds
     while not condition() and time.monotonic() < deadline:
         await asyncio.sleep(0.05)
+
+
+def _tune_process() -> None:
+    """Each setting is for a reason that `make bench` shows."""
+    # A busy thread must hand the interpreter back to the event loop promptly (`neighbours`).
+    sys.setswitchinterval(0.0001)
+    if platform.libc_ver()[0] == "glibc":
+        # By default each thread's heap keeps the space of the tables that it once held.
+        ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)
 
 
 def _announce(settings: Settings, http_port: int, grpc_port: int) -> None:

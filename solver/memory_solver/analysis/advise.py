@@ -13,8 +13,8 @@ from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
 from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
-from memory_solver.models.setting import Opponent
 from memory_solver.models.spec import Tables
+from memory_solver.models.to_solve import Opponent
 from memory_solver.players.levels import make_player
 from memory_solver.players.player import BasePlayer
 from memory_solver.players.style import Passing

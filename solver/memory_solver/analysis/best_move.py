@@ -8,6 +8,7 @@ from typing import NamedTuple
 from memory_solver.analysis.sentences import MOVES
 from memory_solver.errors import InputError, whole
 from memory_solver.models.objective import Objective, best_of, lead_column
+from memory_solver.models.pairs.game import PairsGame
 from memory_solver.models.pairs.model import PairsSpec, pair_spec
 from memory_solver.models.pairs.moves import PREFERENCE, Move, Numbers, allowed
 from memory_solver.models.pairs.values import USUAL, move_values
@@ -120,7 +121,7 @@ def _check_lead(spec: PairsSpec, lead: int) -> None:
         raise InputError("lead", message)
 
 
-def _at_lead(table: Table[PairsSpec], lead: int) -> tuple[Numbers, Numbers]:
+def _at_lead(table: Table[PairsGame], lead: int) -> tuple[Numbers, Numbers]:
     """The moves and the values, by [n, k]."""
     if table.spec.objective is not Objective.WIN:
         return table.moves[..., USUAL], table.values

@@ -16,8 +16,8 @@ from memory_solver.game.events import Flip, is_flip
 from memory_solver.game.state import GameState
 from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
-from memory_solver.models.setting import Opponent
 from memory_solver.models.spec import Tables
+from memory_solver.models.to_solve import Opponent
 from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.player import steps_for_a_flip
 from memory_solver.players.style import Passing

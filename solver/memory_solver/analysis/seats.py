@@ -10,7 +10,7 @@ from memory_solver.game.replay import Replay
 from memory_solver.game.state import GameState
 from memory_solver.game.written import Written, given_fields
 from memory_solver.models.objective import Objective
-from memory_solver.models.setting import Opponent
+from memory_solver.models.to_solve import Opponent
 from memory_solver.players.style import Passing, Style, check_level
 
 

@@ -10,7 +10,8 @@ from typing import Any
 
 from memory_solver.errors import InputError, SetupError, whole
 from memory_solver.game.cards import Match
-from memory_solver.game.dealt_deck import RANK_HINT
+from memory_solver.game.deck.dealt import RANK_HINT
+from memory_solver.game.deck.hidden import HiddenDeck
 from memory_solver.game.document import Game, IllegalFlip, Violation
 from memory_solver.game.events import (
     Action,
@@ -22,7 +23,6 @@ from memory_solver.game.events import (
     ViolationCode,
     is_flip,
 )
-from memory_solver.game.hidden_deck import HiddenDeck
 from memory_solver.game.rules import Rules
 from memory_solver.game.setup import SetUp
 from memory_solver.game.snapshot import Snapshot

@@ -2,19 +2,16 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from memory_solver.errors import SetupError, number, whole
 from memory_solver.game.cards import Face
-from memory_solver.game.deck import Deck
+from memory_solver.game.deck.base import Deck
 from memory_solver.game.sightings import SHOWN, Peek, Sighting
-from memory_solver.game.snapshot import NEVER, Peeked, Snapshot, unlisted
-
-if TYPE_CHECKING:
-    from memory_solver.game.state import GameState
+from memory_solver.game.snapshot import NEVER, Peeked, Snapshot
+from memory_solver.game.standing import Standing
 
 
-def resume(state: "GameState", start: Snapshot) -> None:
+def resume(state: Standing, start: Snapshot) -> None:
     """Lays the snapshot out on a fresh state."""
     deck = state.deck
     state.player = whole(start.player, "start.player")
@@ -43,14 +40,10 @@ def resume(state: "GameState", start: Snapshot) -> None:
     state.flips_made = whole(start.flips_made, "start.flips_made")
     state.left = tuple(_left(start, deck.rules.players))
     _show_again(state, start)
-    state.history_known = _lists_all_that_was_seen(start, unlisted(state))
-    for count in range(2, len(state.face_up) + 1):
-        if state.outcome(state.face_up[:count]) is not None:
-            cause = "these cards would have ended the attempt"
-            raise SetupError("start.also_face_up", f"{cause}; list only those still face up")
+    state.history_known = _lists_all_that_was_seen(start, state.unlisted)
 
 
-def _show_again(state: "GameState", start: Snapshot) -> None:
+def _show_again(state: Standing, start: Snapshot) -> None:
     """Players catch up from the sightings, so every card that was seen gets one, oldest first."""
     views: list[tuple[int, Sighting]] = [
         (turn, (at, card.key, SHOWN)) for at, card, turn in state.cards_seen(None)

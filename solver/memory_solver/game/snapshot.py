@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memory_solver.game.cards import Face
-
-if TYPE_CHECKING:
-    from memory_solver.game.state import GameState
 
 NEVER = -1
 """The age of a card that has not been seen."""
@@ -63,36 +60,3 @@ class Snapshot:
     """With `together`, the faces of the attempt in progress. Nobody has been shown them yet."""
     face_up_ages: Sequence[int] = field(default=(), compare=False)
     """For each face-up card: how many turns before its flip the player had seen it, or -1."""
-
-
-def snapshot_of(state: "GameState") -> Snapshot:
-    cards = state.deck.cards
-    return Snapshot(
-        player=state.player,
-        scores=state.scores.copy(),
-        taken=sorted(state.deck.taken),
-        face_up=state.face_up[0] if state.face_up else None,
-        seen=[Seen(position, cards[position].face) for position in state.seen],
-        face_up_seen_before=state.face_up_seen_before,
-        last_miss_seen_before=state.last_miss_seen_before is not False,
-        last_miss_at_ms=state.last_miss_at_ms,
-        flips_made=state.flips_made,
-        also_face_up=state.face_up[1:],
-        left=state.left,
-        round=state.round,
-        seen_turns=list(state.seen.values()),
-        peeks=tuple(
-            Peeked(at, cards[at].face, player, turn)
-            for at, turns in state.peeks.items()
-            for player, turn in turns.items()
-        ),
-        never_seen=unlisted(state) if state.history_known else 0,
-        ended=state.ended,
-        named=tuple(Seen(position, cards[position].face) for position in state.named),
-        face_up_ages=state.face_up_ages,
-    )
-
-
-def unlisted(state: "GameState") -> int:
-    """How many lying cards are in neither `seen` nor `peeks`."""
-    return len(state.deck.on_table.difference(state.seen, state.peeks))

@@ -8,11 +8,12 @@ ends it. With `together`, the cards of an attempt come into view only once it is
 
 from collections.abc import Sequence
 from copy import copy
-from typing import Any
 
 from memory_solver.errors import SetupError, number, quoted, whole
 from memory_solver.game.cards import Card, Face
-from memory_solver.game.deal import first_deck, with_taken_cells
+from memory_solver.game.deck.deal import first_deck, with_taken_cells
+from memory_solver.game.deck.hidden import HiddenDeck
+from memory_solver.game.deck.shuffle import shuffled
 from memory_solver.game.events import (
     Action,
     Attempt,
@@ -25,10 +26,8 @@ from memory_solver.game.events import (
     Skip,
     ViolationCode,
 )
-from memory_solver.game.hidden_deck import HiddenDeck
 from memory_solver.game.resume import resume
 from memory_solver.game.rules import Rules
-from memory_solver.game.shuffle import shuffled
 from memory_solver.game.sightings import (
     FIRST_FLIP,
     MIDDLE_FLIP,
@@ -36,14 +35,14 @@ from memory_solver.game.sightings import (
     SHUFFLED,
     Occasion,
     Peek,
-    Sighting,
 )
-from memory_solver.game.snapshot import NEVER, Snapshot, snapshot_of
+from memory_solver.game.snapshot import Snapshot
+from memory_solver.game.standing import Standing
 
 CLASSIC = Rules()
 
 
-class GameState:
+class GameState(Standing):
     """Give the deal as `board`. Or give only its `deck` or `size`, and a card with every flip.
 
     >>> state = GameState(["fox", "owl", "fox", "owl"])
@@ -65,70 +64,16 @@ class GameState:
         deck: Sequence[Face] | None = None,
         start: Snapshot | None = None,
     ) -> None:
-        self.rules = rules = rules.checked()
+        rules = rules.checked()
         if start is not None and board is not None:
             start = with_taken_cells(start, board, rules)
-        self.deck = first_deck(rules, board, size, deck, start)
-        self.start = start
-        self.ended = False
-        """By the app, with cards left."""
-        self.player = self.round = self.flips_made = 0
-        self.scores = [0] * rules.players
-        self.left: tuple[int, ...] = ()
-        """The players who have left."""
-        self.face_up: tuple[int, ...] = ()
-        self.seen: dict[int, int] = {}
-        """The turn in which each position was last in everyone's view, oldest first."""
-        self.peeks: dict[int, dict[int, int]] = {}
-        """By position and player, the turn of a private look at it since then."""
-        self.anyone_peeked = False
-        self.attempts: list[Attempt] = []
-        self.sightings: list[Sighting] = []
-        """All that a player can have watched."""
-        self.face_up_seen_before = False
-        self.last_miss_seen_before: bool | None = False
-        """None if the game's `start` does not say."""
-        self.face_up_ages: tuple[int, ...] = ()
-        """For each card in view, its `age` for the mover when they turned it."""
-        self.last_miss_at_ms: float | None = None
-        self.history_known = True
-        """False if cards may have been seen that `seen` and `peeks` do not list."""
-        self.previewed_in: int | None = None
-        """The turn of a preview whose faces were not given."""
+        super().__init__(first_deck(rules, board, size, deck, start), start)
         if start is not None:
             resume(self, start)
-
-    @property
-    def pairs_left(self) -> int:
-        """The matches that are still to be made, whatever the size of a group."""
-        return self.deck.groups_left
-
-    @property
-    def finished(self) -> bool:
-        return self.ended or not self.deck.groups_left
-
-    @property
-    def named(self) -> tuple[int, ...]:
-        """The cards of the attempt in progress that no player has been shown yet."""
-        return self.face_up if self.rules.together else ()
-
-    @property
-    def in_view(self) -> tuple[int, ...]:
-        """The other cards of the attempt in progress."""
-        return () if self.rules.together else self.face_up
-
-    @property
-    def playing(self) -> list[int]:
-        return [player for player in range(self.rules.players) if player not in self.left]
-
-    @property
-    def says_what_was_seen(self) -> bool:
-        return self.history_known or self.previewed_in is not None
-
-    @property
-    def is_abandoned(self) -> bool:
-        """Whether all the players but one have left."""
-        return 0 < len(self.left) == self.rules.players - 1
+        for count in range(2, len(self.face_up) + 1):
+            if self.outcome(self.face_up[:count]) is not None:
+                cause = "these cards would have ended the attempt"
+                raise SetupError("start.also_face_up", f"{cause}; list only those still face up")
 
     @property
     def winners(self) -> list[int]:
@@ -140,11 +85,6 @@ class GameState:
         playing = self.playing if self.finished and not lost_alone else []
         top = max((self.scores[player] for player in playing), default=0)
         return [player for player in playing if self.scores[player] == top]
-
-    @property
-    def turn(self) -> int:
-        """The turn's number. The seat of a player who has left still uses one up each round."""
-        return self.round * self.rules.players + self.player
 
     def legal_flips(self) -> list[int]:
         """The positions that the player who is on may turn."""
@@ -159,32 +99,6 @@ class GameState:
         """Whether the sides allow these two cards in one attempt."""
         sides = self.rules.sides
         return sides is None or sides[first] != sides[second]
-
-    def last_seen(self, position: int, player: int) -> int | None:
-        """The turn in which this player last saw the card, if they have."""
-        return self.peeks.get(position, {}).get(player, self.seen.get(position))
-
-    def age(self, position: Any, player: int) -> int:
-        """How many turns ago this player last saw the card, or NEVER. None is any unlisted one."""
-        seen = self.last_seen(position, player) if self.peeks else self.seen.get(position)
-        seen = self.previewed_in if seen is None else seen
-        return NEVER if seen is None else self.round * self.rules.players + self.player - seen
-
-    def cards_seen(self, player: int | None) -> list[tuple[int, Card, int]]:
-        """Each lying card that this player (or everyone) has seen, and when. The latest is last."""
-        cards, on_table, seen = self.deck.cards, self.deck.on_table, self.seen
-        if player is not None and self.peeks:
-            own = {at: turns[player] for at, turns in self.peeks.items() if player in turns}
-            seen = dict(sorted((seen | own).items(), key=lambda each: each[1]))
-        return [(at, cards[at], turn) for at, turn in seen.items() if at in on_table]
-
-    def has_secrets(self) -> bool:
-        """Whether someone who still plays has seen a card that another never has."""
-        playing = set(self.playing)
-        insiders = (
-            playing & turns.keys() for at, turns in self.peeks.items() if at not in self.seen
-        )
-        return any(each and each != playing for each in insiders)
 
     def push(self, action: Action) -> Attempt | None:
         """Makes a flip, or applies an event. Returns the attempt if this flip ends one.
@@ -234,10 +148,6 @@ class GameState:
         if self.named:
             self.flips_made = max(self.flips_made - len(self.named), 0)
             self.face_up, self.face_up_seen_before = (), False
-
-    def snapshot(self) -> Snapshot:
-        """The game as plain data, to go on from as `start`. It shows no unturned face."""
-        return snapshot_of(self)
 
     def flip(
         self,
@@ -378,10 +288,6 @@ class GameState:
             raise self._no_card_at(position)
         self.deck.learn(position, self._checked_card(position, face))
         return [position]
-
-    def note_peek(self, position: int, player: int, turn: int) -> None:
-        self.peeks.setdefault(position, {})[player] = turn
-        self.anyone_peeked = True
 
     def _shuffle(self, board: Sequence[Face | None] | None) -> None:
         self._check_player(None)

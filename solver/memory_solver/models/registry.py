@@ -1,4 +1,4 @@
-"""The solved models, and the way from a setting to a table."""
+"""The solved models, and the way from a game to a table."""
 
 from functools import lru_cache
 from threading import Lock
@@ -10,8 +10,8 @@ from memory_solver.models.every_rule.model import EveryRuleSpec
 from memory_solver.models.fours.model import FoursSpec
 from memory_solver.models.pairs.model import PairsSpec
 from memory_solver.models.reply.model import ReplySpec
-from memory_solver.models.setting import QUICK_CARDS, Setting
 from memory_solver.models.spec import Cost, Progress, R, Spec, Table, Tables, TableSpec
+from memory_solver.models.to_solve import QUICK_CARDS, GameToSolve
 
 MODELS: tuple[type[TableSpec], ...] = (PairsSpec, FoursSpec, ReplySpec, EveryRuleSpec)
 KEPT_BYTES = 128 * 2**20
@@ -19,12 +19,12 @@ BYTES_PER_FRACTION = 500
 
 
 @lru_cache(maxsize=4096)
-def table_for(setting: Setting) -> TableSpec | None:
-    """From the first model that claims the setting. A small board prefers a quick table."""
-    claiming = (model for model in MODELS if setting.rules <= model.rules)
-    specs = filter(None, (model.covering(setting) for model in claiming))
+def table_for(game: GameToSolve) -> TableSpec | None:
+    """From the first model that claims the game. A small board prefers a quick table."""
+    claiming = (model for model in MODELS if game.rules <= model.rules)
+    specs = filter(None, (model.covering(game) for model in claiming))
     first = next(specs, None)
-    if first is None or first.cost is not Cost.SLOW or setting.set_up.cards > QUICK_CARDS:
+    if first is None or first.cost is not Cost.SLOW or game.set_up.cards > QUICK_CARDS:
         return first
     return next((spec for spec in specs if spec.cost is not Cost.SLOW), first)
 

@@ -15,10 +15,10 @@ class SlotsByAge(View):
 
     def __init__(self, moment: Moment, ordered: int) -> None:
         """`ordered` is as in Knowledge. Fewer means fewer flips to weigh."""
-        state, setting, memory, theirs = moment
+        state, game, memory, theirs = moment
         self._state = state
         self._slots = slots = memory.in_mind(state)
-        twos, fours = setting.twos, setting.fours
+        twos, fours = game.twos, game.fours
         lefts = list(map(state.deck.cards_left, slots)) if fours else [2] * len(slots)
         knowledge = Knowledge(
             bytes(map(slot_of, map(len, slots.values()), lefts)),

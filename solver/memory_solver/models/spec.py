@@ -15,7 +15,7 @@ from memory_solver.game.state import GameState
 from memory_solver.models.choices import Choice, Reason
 from memory_solver.models.memory import Memory
 from memory_solver.models.objective import Objective
-from memory_solver.models.setting import RULES_OF_PAIRS, Setting
+from memory_solver.models.to_solve import RULES_OF_PAIRS, GameToSolve
 
 SOLVER_VERSION = 2
 """Raise this whenever a table's numbers or layout change: stored tables are then solved again."""
@@ -116,7 +116,7 @@ class Moment(NamedTuple):
     """A real game at one flip."""
 
     state: GameState
-    setting: Setting
+    game: GameToSolve
     memory: Memory
     theirs: Memory | None
     """The memory of described opponents."""
@@ -125,7 +125,7 @@ class Moment(NamedTuple):
     def lead(self) -> int:
         """0 unless the objective is to win."""
         scores = self.state.scores
-        if self.setting.objective is not Objective.WIN:
+        if self.game.objective is not Objective.WIN:
             return 0
         return 2 * scores[self.state.player] - sum(scores[each] for each in self.state.playing)
 
@@ -156,8 +156,8 @@ class TableSpec(Spec[Table[Any]]):
 
     @classmethod
     @abstractmethod
-    def covering(cls, setting: Setting) -> "TableSpec | None":
-        """None if this model does not cover the setting."""
+    def covering(cls, game: GameToSolve) -> "TableSpec | None":
+        """None if this model does not cover the game."""
 
     @abstractmethod
     def fits(self, table: Table[Any]) -> bool:

@@ -10,8 +10,8 @@ from memory_solver.models.memory import Memories, Memory
 from memory_solver.models.objective import Objective
 from memory_solver.models.ranking import Ranker, Ranking
 from memory_solver.models.registry import solved, table_for
-from memory_solver.models.setting import Opponent, Setting
 from memory_solver.models.spec import Cost, Moment, OutOfReach, Tables, TableSpec, View
+from memory_solver.models.to_solve import GameToSolve, Opponent
 from memory_solver.players.player import BasePlayer, Decision, default_objective
 from memory_solver.players.rule_of_thumb import rule_of_thumb
 from memory_solver.players.style import TOP_LEVEL, Passing, Style
@@ -79,17 +79,17 @@ class TablePlayer(BasePlayer):
         """Catches up on the game, and asks a model about it. None if no model covers it."""
         self.memory = self._memories.of_the_mover(state)
         is_unsure = state.last_miss_seen_before is None
-        for setting, spec, is_solved in self.models(state):
-            theirs = self._their_memory if setting.opponent else None
-            view = spec.view(Moment(state, setting, self.memory, theirs))
+        for game, spec, is_solved in self.models(state):
+            theirs = self._their_memory if game.opponent else None
+            view = spec.view(Moment(state, game, self.memory, theirs))
             try:
                 ranking = self.ranker.rank(spec, view.situation)
-                return Lookup(spec, view, ranking, setting.opponent, is_solved, is_unsure)
+                return Lookup(spec, view, ranking, game.opponent, is_solved, is_unsure)
             except OutOfReach:
                 continue
         return None
 
-    def models(self, state: GameState) -> Iterator[tuple[Setting, TableSpec, bool]]:
+    def models(self, state: GameState) -> Iterator[tuple[GameToSolve, TableSpec, bool]]:
         """The tables to go by, best first, each with whether it solves this very game."""
         company = state.rules.players - len(state.left) - 1
         # Once all the others have left, there is nobody to reply to.
@@ -104,11 +104,11 @@ class TablePlayer(BasePlayer):
             opponents.append(LEVEL_9)
         for opponent in opponents:
             for objective in self.objectives(state):
-                setting = Setting.of(state, objective, self.memory.capacity, opponent)
-                spec, fits = setting and table_for(setting), opponent == described
+                game = GameToSolve.of(state, objective, self.memory.capacity, opponent)
+                spec, fits = game and table_for(game), opponent == described
                 # A table for other opponents is only a guide, and not worth waiting for.
-                if setting and spec and (fits or spec.cost is not Cost.SLOW):
-                    yield setting, spec, fits and in_the_open
+                if game and spec and (fits or spec.cost is not Cost.SLOW):
+                    yield game, spec, fits and in_the_open
 
     def best_allowed(self, lookup: Lookup) -> list[Choice]:
         """The best choices that the style's `passing` allows."""

@@ -9,7 +9,7 @@ from memory_solver.game.state import GameState
 from memory_solver.game.written import given_fields
 from memory_solver.models.memory import read_capacity
 from memory_solver.models.objective import Objective
-from memory_solver.models.setting import Opponent, OpponentStrategy
+from memory_solver.models.to_solve import Opponent, OpponentStrategy
 from memory_solver.players.forgetting import Forgetting
 
 TOP_LEVEL = 10

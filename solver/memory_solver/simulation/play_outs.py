@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -24,9 +24,6 @@ from memory_solver.simulation.clues import clues
 from memory_solver.simulation.position import Position, seats_in_turn
 from memory_solver.simulation.results import Rows
 
-if TYPE_CHECKING:
-    from memory_solver.simulation.compiled_loop import CompiledLoop
-
 STEPS_AT_A_TIME = 10_000
 """Between two reports to the budget, which is where other work gets its turn."""
 MOST_STEPS_OF_A_GAME = 50_000
@@ -34,14 +31,15 @@ MOST_STEPS_OF_A_GAME = 50_000
 
 
 @dataclass(frozen=True)
-class LoopSpec(Spec["type[CompiledLoop]"]):
+class LoopSpec(Spec[Any]):
     """The compiled loop is asked for as a table is, so that a service can load it meanwhile."""
 
     model = "loop"
     title = "the simulator"
     cost = Cost.LARGE
 
-    def solve(self, progress: Progress) -> "type[CompiledLoop]":
+    def solve(self, progress: Progress) -> Any:
+        # Imported late, since it loads numba.
         from memory_solver.simulation.compiled_loop import CompiledLoop
 
         loop = CompiledLoop(Position.fresh(SetUp.of_pairs(1), 1), [Forgetting()], _two_new(1), 1)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from memory_solver.models.objective import Objective, lead_column
-from memory_solver.models.pairs.model import PairsSpec
+from memory_solver.models.pairs.game import PairsGame
 from memory_solver.models.pairs.moves import Move
 from memory_solver.models.pairs.values import AFTER_A_PASS, USUAL, WITHOUT_PASSING
 from memory_solver.models.spec import Table
@@ -26,7 +26,7 @@ def always(move: Move) -> Moves:
     return np.full((1, 1, 1, 1), move, np.int8)
 
 
-def by_table(table: Table[PairsSpec], pairs: int, passing: Passing) -> Moves:
+def by_table(table: Table[PairsGame], pairs: int, passing: Passing) -> Moves:
     moves, spec = table.moves[: pairs + 1, : pairs + 1], table.spec
     if spec.objective is not Objective.WIN:
         return moves[:, :, None, _COLUMNS[passing]]

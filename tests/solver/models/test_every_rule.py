@@ -23,7 +23,7 @@ from memory_solver.game.setup import SetUp
 from memory_solver.models import registry
 from memory_solver.models.every_rule.layout import count_positions, every_position
 from memory_solver.models.registry import MODELS
-from memory_solver.models.setting import Setting
+from memory_solver.models.to_solve import GameToSolve
 from memory_solver.players import oracle
 from tests.support.mixes import Mix
 from tests.support.play import game_at
@@ -244,7 +244,7 @@ def test_past_the_budget_advice_is_heuristic_at_once_until_the_board_has_shrunk(
         state = GameState(board, Rules(extra_turn=False))
         for position in range(taken):
             state.push(position)
-        tables.add(registry.table_for(Setting.of(state, Objective.MARGIN, None, None)))
+        tables.add(registry.table_for(GameToSolve.of(state, Objective.MARGIN, None, None)))
     assert None in tables
     assert 1 <= len(tables - {None}) <= 4
 
@@ -264,5 +264,5 @@ def test_a_new_rule_is_not_solved_until_a_model_claims_it():
     for moving_cards in (False, True):
         state = GameState(list("abab"), NewRules(moving_cards=moving_cards))
         state.push(Show(0))
-        spec = registry.table_for(Setting.of(state, Objective.MARGIN, None, None))
+        spec = registry.table_for(GameToSolve.of(state, Objective.MARGIN, None, None))
         assert (spec is None) == moving_cards

@@ -1,11 +1,12 @@
 """How long the game of a player alone takes with best play, and samples of such games."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_solver.models.every_rule.game import EveryRuleGame
 from memory_solver.models.every_rule.scoring import PLAYER
 from memory_solver.models.every_rule.solver import Mover, Sweep
 from memory_solver.models.every_rule.transitions import (
@@ -19,9 +20,6 @@ from memory_solver.models.every_rule.transitions import (
 )
 from memory_solver.models.objective import TIE
 from memory_solver.models.spec import Progress
-
-if TYPE_CHECKING:
-    from memory_solver.models.every_rule.model import EveryRuleSpec
 
 _ALONE = Mover(range(PLAYER, PLAYER + 1))
 
@@ -69,7 +67,7 @@ class Walks:
 
 
 def follow_best_play(
-    spec: "EveryRuleSpec", progress: Progress, games: int
+    spec: EveryRuleGame, progress: Progress, games: int
 ) -> tuple[NDArray[np.float64], Walks]:
     """Solves the table, and follows it from the fresh board: the chance of each number of
     attempts, and this many sample games."""

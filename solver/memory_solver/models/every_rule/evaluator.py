@@ -1,9 +1,10 @@
 """Values a flip: looks to the attempt's end, and then reads the table."""
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memory_solver.models.choices import Choice, Reason
+from memory_solver.models.every_rule.game import EveryRuleGame
 from memory_solver.models.every_rule.layout import as_int64, code_of
 from memory_solver.models.every_rule.scoring import PLAYER, after_attempt
 from memory_solver.models.every_rule.transitions import (
@@ -20,9 +21,6 @@ from memory_solver.models.every_rule.transitions import (
 )
 from memory_solver.models.objective import lead_column, stalemate_value
 from memory_solver.models.spec import Evaluator, Table
-
-if TYPE_CHECKING:
-    from memory_solver.models.every_rule.model import EveryRuleSpec
 
 MAX_CACHED = 100_000
 _PREFERENCE = list(Reason)
@@ -55,7 +53,7 @@ class Position(NamedTuple):
 class EveryRuleEvaluator(Evaluator[Position]):
     """A choice's card is a `Card`. A known card may be a choice for several reasons."""
 
-    def __init__(self, table: Table["EveryRuleSpec"]) -> None:
+    def __init__(self, table: Table[EveryRuleGame]) -> None:
         self._table = table
         self._spec = table.spec
         self._values: dict[tuple[Position, Reason | Ending], float] = {}

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from memory_solver.budget import Budget
-from memory_solver.game.setup import MakeUp, SetUp
+from memory_solver.game.setup import MakeUp
 from memory_solver.models.every_rule.evaluator import EveryRuleEvaluator
+from memory_solver.models.every_rule.game import EveryRuleGame
 from memory_solver.models.every_rule.layout import MAX_CARDS, MAX_SIZE, count_positions, size_of
 from memory_solver.models.every_rule.solver import Sweep
 from memory_solver.models.every_rule.view import KindsOfKeys
 from memory_solver.models.objective import Objective
-from memory_solver.models.setting import QUICK_CARDS, RULES_OF_PAIRS, OpponentStrategy, Setting
 from memory_solver.models.spec import Cost, Moment, Progress, Table, TableSpec
+from memory_solver.models.to_solve import QUICK_CARDS, RULES_OF_PAIRS, GameToSolve, OpponentStrategy
 
 MAX_PLAYERS = 4
 QUICK_SIZE = 60_000
@@ -21,40 +22,26 @@ SMALL_SIZE = 300_000
 
 
 @dataclass(frozen=True)
-class EveryRuleSpec(TableSpec):
-    board: SetUp
-    opponents: int = 0
-    """How many play as level 9 does. With none, one plays alone or against best play."""
-
+class EveryRuleSpec(EveryRuleGame, TableSpec):
     model = queue = "every_rule"
     rules = RULES_OF_PAIRS | {"group_size", "sides", "duds", "together"}
 
     @classmethod
-    def covering(cls, setting: Setting) -> "EveryRuleSpec | None":
+    def covering(cls, game: GameToSolve) -> "EveryRuleSpec | None":
         """The table for the whole deal if that is within the budget, or else for what is left."""
-        if not _is_covered(setting):
+        if not _is_covered(game):
             return None
-        dealt, opponents = setting.set_up, setting.players - 1 if setting.opponent else 0
-        board = dealt._replace(dud_keys=0, extra_turn=dealt.extra_turn or setting.players == 1)
-        smaller = [setting.make_up]
+        dealt, opponents = game.set_up, game.players - 1 if game.opponent else 0
+        board = dealt._replace(dud_keys=0, extra_turn=dealt.extra_turn or game.players == 1)
+        smaller = [game.make_up]
         if dealt.cards > QUICK_CARDS:
             # As many keys like the largest as will fit, so that a game needs few tables.
             most = min(_keys(dealt.make_up), MAX_CARDS // 2)
-            counts = range(most, _keys(setting.make_up) - 1, -1)
-            smaller = [((setting.largest_key, keys),) for keys in counts]
+            counts = range(most, _keys(game.make_up) - 1, -1)
+            smaller = [((game.largest_key, keys),) for keys in counts]
         boards = (board._replace(make_up=make_up) for make_up in (dealt.make_up, *smaller))
-        specs = (cls(setting.objective, each, opponents) for each in boards)
+        specs = (cls(game.objective, each, opponents) for each in boards)
         return next((spec for spec in specs if spec.size <= MAX_SIZE), None)
-
-    @property
-    def is_between_equals(self) -> bool:
-        """Whether two play, and both play best."""
-        return not self.opponents and self.objective is not Objective.SOLO
-
-    @property
-    def largest_lead(self) -> int:
-        """A lead of one more than all the groups has won for certain."""
-        return self.board.groups + 1 if self.objective is Objective.WIN else 0
 
     @property
     def size(self) -> float:
@@ -66,10 +53,10 @@ class EveryRuleSpec(TableSpec):
             return Cost.SLOW
         return Cost.SMALL if self.size <= SMALL_SIZE else Cost.LARGE
 
-    def solve(self, progress: Progress) -> Table["EveryRuleSpec"]:
+    def solve(self, progress: Progress) -> Table[EveryRuleGame]:
         return Sweep(self).run(progress)
 
-    def fits(self, table: Table["EveryRuleSpec"]) -> bool:
+    def fits(self, table: Table[EveryRuleGame]) -> bool:
         shape = count_positions(self.board), self.opponents + 1, 2 * self.largest_lead + 1
         codes = table.positions
         return (table.values.shape, codes.shape) == (shape, shape[:1]) and codes.dtype == np.int64
@@ -77,26 +64,26 @@ class EveryRuleSpec(TableSpec):
     def view(self, moment: Moment) -> KindsOfKeys:
         return KindsOfKeys(moment)
 
-    def evaluator(self, table: Table["EveryRuleSpec"], budget: Budget) -> EveryRuleEvaluator:
+    def evaluator(self, table: Table[EveryRuleGame], budget: Budget) -> EveryRuleEvaluator:
         return EveryRuleEvaluator(table)
 
 
-def _is_covered(setting: Setting) -> bool:
-    objective, players, opponent = setting.objective, setting.players, setting.opponent
+def _is_covered(game: GameToSolve) -> bool:
+    objective, players, opponent = game.objective, game.players, game.opponent
 
     def holds(capacity: int | None, make_up: MakeUp) -> bool:
-        return capacity is None or capacity >= _keys(make_up) + setting.set_up.dud_keys
+        return capacity is None or capacity >= _keys(make_up) + game.set_up.dud_keys
 
     if opponent is None:
         players_fit = players == (1 if objective is Objective.SOLO else 2)
-        return players_fit and holds(setting.capacity, setting.make_up)
+        return players_fit and holds(game.capacity, game.make_up)
     most_players = {Objective.MARGIN: MAX_PLAYERS, Objective.WIN: 2, Objective.SOLO: 0}[objective]
     return (
         2 <= players <= most_players
         and opponent.strategy is OpponentStrategy.TWO_NEW
         # By the deal: unequal memories may have forgotten different cards on the way.
-        and holds(setting.capacity, setting.set_up.make_up)
-        and holds(opponent.capacity, setting.set_up.make_up)
+        and holds(game.capacity, game.set_up.make_up)
+        and holds(opponent.capacity, game.set_up.make_up)
     )
 
 

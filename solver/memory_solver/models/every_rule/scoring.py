@@ -1,15 +1,13 @@
 """What the end of an attempt is worth, given the values of the position that it leads to."""
 
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
+from memory_solver.models.every_rule.game import EveryRuleGame
 from memory_solver.models.every_rule.transitions import Ending
 from memory_solver.models.objective import Objective
-
-if TYPE_CHECKING:
-    from memory_solver.models.every_rule.model import EveryRuleSpec
 
 Values = Any
 """By [position, seat, lead]. Alone they are minus the attempts left, so that more is better."""
@@ -24,7 +22,7 @@ def result_if_stopped(largest_lead: int) -> Values:
     return np.sign(np.arange(-largest_lead, largest_lead + 1)).astype(np.float64)
 
 
-def after_attempt(spec: "EveryRuleSpec", ending: Ending, seats: range, then: Values) -> Values:
+def after_attempt(spec: EveryRuleGame, ending: Ending, seats: range, then: Values) -> Values:
     """For an attempt by each of these seats. Between equals, values are the mover's own."""
     if spec.objective is Objective.SOLO:
         return then - 1

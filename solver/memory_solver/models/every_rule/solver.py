@@ -5,11 +5,12 @@ number of new cards plus groups, depends only on those below it.
 """
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memory_solver.models.every_rule.game import EveryRuleGame
 from memory_solver.models.every_rule.layout import as_int64, code_of, every_position
 from memory_solver.models.every_rule.scoring import PLAYER, Values, after_attempt, result_if_stopped
 from memory_solver.models.every_rule.transitions import (
@@ -24,9 +25,6 @@ from memory_solver.models.every_rule.transitions import (
     turn,
 )
 from memory_solver.models.spec import Progress, Table
-
-if TYPE_CHECKING:
-    from memory_solver.models.every_rule.model import EveryRuleSpec
 
 NEVER = -1e9
 """Worse than any value, and finite, so that it can be weighed."""
@@ -46,14 +44,14 @@ class Part(NamedTuple):
 
 
 class Sweep:
-    def __init__(self, spec: "EveryRuleSpec") -> None:
+    def __init__(self, spec: EveryRuleGame) -> None:
         self.spec = spec
         self._keys, counts = every_position(spec.board)
         codes = _sum_over_keys(counts, [as_int64(code_of(key)) for key in self._keys])
         order = np.argsort(codes)
         self.codes, self._counts = codes[order], counts[:, order]
         if not np.diff(self.codes).all():
-            raise RuntimeError(f"two positions of {spec.name} have one code")
+            raise RuntimeError(f"two positions of {spec} have one code")
         # A dud is one card, and so less than a group.
         groups = _sum_over_keys(
             self._counts, [k.cards // spec.board.group_size for k in self._keys]
@@ -66,7 +64,7 @@ class Sweep:
         self._known: defaultdict[int, dict[Any, Any]] = defaultdict(dict)
         """By layer, what has been worked out for attempts that have begun."""
 
-    def run(self, progress: Progress) -> Table["EveryRuleSpec"]:
+    def run(self, progress: Progress) -> Table[EveryRuleGame]:
         spec, player = self.spec, range(PLAYER, PLAYER + 1)
         # A pass leads to the same position, so its value needs the others first.
         movers = [Mover(range(1, spec.opponents + 1)), Mover(player), Mover(player, True)]

@@ -15,12 +15,12 @@ class KindsOfKeys(View):
     can_forget = False
 
     def __init__(self, moment: Moment) -> None:
-        state, setting, memory, _ = moment
+        state, game, memory, _ = moment
         self._state = state
         self._key_at: dict[int, Key] = {}
         """For each known card. A dud has the kind that it had while it was new."""
-        keys = Counter(dict(zip(NEW_DUDS, setting.set_up.duds, strict=True)))
-        for cards, count in setting.make_up:
+        keys = Counter(dict(zip(NEW_DUDS, game.set_up.duds, strict=True)))
+        for cards, count in game.make_up:
             keys[self._kind(cards, set())] = count
         for name, known in memory.with_every_dud_seen(state).items():
             if state.deck.cards[min(known)].dud:

@@ -7,9 +7,9 @@ from memory_solver.models.fours.layout import MAX_KEYS, row, row_count
 from memory_solver.models.knowledge import Knowledge
 from memory_solver.models.lookahead import Lookahead
 from memory_solver.models.objective import Objective, lead_column
-from memory_solver.models.setting import Setting
 from memory_solver.models.slots_view import SlotsByAge
 from memory_solver.models.spec import Moment, Progress, Table, TableSpec
+from memory_solver.models.to_solve import GameToSolve
 
 MAX_CAPACITY = {Objective.MARGIN: 12, Objective.SOLO: 12, Objective.WIN: 7}
 
@@ -26,10 +26,10 @@ class FoursSpec(TableSpec):
         return cls(Objective.MARGIN, 0)
 
     @classmethod
-    def covering(cls, setting: Setting) -> "FoursSpec | None":
-        objective, capacity = setting.objective, setting.capacity
-        keys = setting.twos + setting.fours
-        if not (setting.is_classic and setting.largest_key == 4 and keys <= MAX_KEYS):
+    def covering(cls, game: GameToSolve) -> "FoursSpec | None":
+        objective, capacity = game.objective, game.capacity
+        keys = game.twos + game.fours
+        if not (game.is_classic and game.largest_key == 4 and keys <= MAX_KEYS):
             return None
         if capacity is None or capacity >= keys:
             return cls(objective)
@@ -55,7 +55,7 @@ class FoursSpec(TableSpec):
 
     def view(self, moment: Moment) -> SlotsByAge:
         can_fill = self.capacity < MAX_KEYS
-        return SlotsByAge(moment, (moment.setting.twos + moment.setting.fours) * can_fill)
+        return SlotsByAge(moment, (moment.game.twos + moment.game.fours) * can_fill)
 
     def evaluator(self, table: Table["FoursSpec"], budget: Budget) -> Lookahead:
         def stored(knowledge: Knowledge, lead: int) -> float:

@@ -10,12 +10,13 @@ from memory_solver.models.knowledge import Knowledge
 from memory_solver.models.lookahead import Lookahead
 from memory_solver.models.memory import read_capacity
 from memory_solver.models.objective import Objective
+from memory_solver.models.pairs.game import PairsGame
 from memory_solver.models.pairs.solver import solve_pairs
 from memory_solver.models.pairs.values import position_value
 from memory_solver.models.pairs.win import solve_pairs_to_win
-from memory_solver.models.setting import Setting
 from memory_solver.models.slots_view import SlotsByAge
 from memory_solver.models.spec import Cost, Moment, Progress, Table, TableSpec
+from memory_solver.models.to_solve import GameToSolve
 
 MAX_PAIRS = 1000
 MAX_PAIRS_EXACT = 200
@@ -26,20 +27,14 @@ SMALL = 64
 
 
 @dataclass(frozen=True)
-class PairsSpec(TableSpec):
-    keys: int
-    capacity: int
-    """A capacity of `keys` is perfect recall."""
-    exact: bool = False
-    """In fractions."""
-
+class PairsSpec(PairsGame, TableSpec):
     model = "pairs"
 
     @classmethod
-    def covering(cls, setting: Setting) -> "PairsSpec | None":
-        fits = setting.largest_key == 2 and setting.twos <= most_pairs(setting.objective)
-        if fits and setting.is_classic:
-            return pair_spec(setting.twos, setting.capacity, setting.objective)
+    def covering(cls, game: GameToSolve) -> "PairsSpec | None":
+        fits = game.largest_key == 2 and game.twos <= most_pairs(game.objective)
+        if fits and game.is_classic:
+            return pair_spec(game.twos, game.capacity, game.objective)
         return None
 
     @property
@@ -48,19 +43,14 @@ class PairsSpec(TableSpec):
         return f"pairs-{self.objective}{'-exact' * self.exact}/n{self.keys}-M{memory}"
 
     @property
-    def largest_lead(self) -> int:
-        """A lead of one more than all the pairs has won for certain."""
-        return self.keys + 1 if self.objective is Objective.WIN else 0
-
-    @property
     def cost(self) -> Cost:
         usual = self.objective is not Objective.WIN or self.capacity == self.keys
         return Cost.SMALL if usual and self.keys == SMALL and not self.exact else Cost.LARGE
 
-    def solve(self, progress: Progress) -> Table["PairsSpec"]:
+    def solve(self, progress: Progress) -> Table[PairsGame]:
         return solve_pairs_to_win(self) if self.objective is Objective.WIN else solve_pairs(self)
 
-    def fits(self, table: Table["PairsSpec"]) -> bool:
+    def fits(self, table: Table[PairsGame]) -> bool:
         shape: tuple[int, ...] = (self.keys + 1, self.capacity + 1)
         if self.objective is Objective.WIN:
             shape = (*shape, 2 * self.largest_lead + 1)
@@ -71,7 +61,7 @@ class PairsSpec(TableSpec):
         # Age matters only to a pair left lying, and one attempt pushes out at most two slots.
         return SlotsByAge(moment, ordered=2)
 
-    def evaluator(self, table: Table["PairsSpec"], budget: Budget) -> Lookahead:
+    def evaluator(self, table: Table[PairsGame], budget: Budget) -> Lookahead:
         def stored(knowledge: Knowledge, lead: int) -> float:
             k = len(knowledge.slots)
             return float(position_value(table, knowledge.twos + k, k, lead))

@@ -2,21 +2,18 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory_solver.models.objective import Objective
+from memory_solver.models.pairs.game import PairsGame
 from memory_solver.models.pairs.moves import Move, Numbers, allowed
 from memory_solver.models.pairs.values import WITHOUT_PASSING, best_moves, play_values
 from memory_solver.models.spec import Table
 
-if TYPE_CHECKING:
-    from memory_solver.models.pairs.model import PairsSpec
 
-
-def diagonals(spec: "PairsSpec") -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+def diagonals(spec: PairsGame) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
     """Positions (n, k) grouped by their number of new cards, 2n - k, fewest first.
 
     An attempt leaves fewer new cards, or leads back to the same position when memory is full.
@@ -29,7 +26,7 @@ def diagonals(spec: "PairsSpec") -> Iterator[tuple[NDArray[np.intp], NDArray[np.
             yield (new + k) // 2, k
 
 
-def solve_pairs(spec: "PairsSpec") -> Table["PairsSpec"]:
+def solve_pairs(spec: PairsGame) -> Table[PairsGame]:
     shape = (spec.keys + 1, spec.capacity + 1)
     zero: Numbers = Fraction(0) if spec.exact else 0.0
     table = Table(spec, np.full(shape, zero), np.full((*shape, 3), Move.TWO_NEW, dtype=np.int8))

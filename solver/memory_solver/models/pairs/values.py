@@ -5,27 +5,24 @@ best move as usual, after a pass, and for someone who will not pass.
 """
 
 from fractions import Fraction
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from memory_solver.models.objective import TIE, Objective, lead_column, stalemate_value
+from memory_solver.models.pairs.game import PairsGame
 from memory_solver.models.pairs.moves import PREFERENCE, Branch, Move, Numbers, allowed, attempt
 from memory_solver.models.spec import Table
-
-if TYPE_CHECKING:
-    from memory_solver.models.pairs.model import PairsSpec
 
 USUAL, AFTER_A_PASS, WITHOUT_PASSING = range(3)
 
 
-def position_value(table: Table["PairsSpec"], n: Numbers, k: Numbers, lead: Numbers = 0) -> Numbers:
+def position_value(table: Table[PairsGame], n: Numbers, k: Numbers, lead: Numbers = 0) -> Numbers:
     if table.spec.objective is Objective.WIN:
         return table.values[n, k, lead_column(table.spec.largest_lead, lead)]
     return table.values[n, k]
 
 
-def branch_value(table: Table["PairsSpec"], branch: Branch, lead: Numbers) -> Numbers:
+def branch_value(table: Table[PairsGame], branch: Branch, lead: Numbers) -> Numbers:
     """The branch's share of the mover's value."""
     chance, keeps_turn, pairs, n, k = branch
     objective = table.spec.objective
@@ -41,7 +38,7 @@ def branch_value(table: Table["PairsSpec"], branch: Branch, lead: Numbers) -> Nu
 
 
 def play_values(
-    table: Table["PairsSpec"], n: Numbers, k: Numbers, lead: Numbers = 0
+    table: Table[PairsGame], n: Numbers, k: Numbers, lead: Numbers = 0
 ) -> dict[Move, tuple[Numbers, Branch]]:
     """For each move that turns a new card: its value, and its branch with no pair taken."""
     spec = table.spec
@@ -56,7 +53,7 @@ def play_values(
 
 
 def move_values(
-    table: Table["PairsSpec"], n: Numbers, k: Numbers, lead: Numbers = 0
+    table: Table[PairsGame], n: Numbers, k: Numbers, lead: Numbers = 0
 ) -> dict[Move, Numbers]:
     """The value of making each move once, and playing best from then on. Some may be barred."""
     values = {move: value for move, (value, _) in play_values(table, n, k, lead).items()}

@@ -1,11 +1,11 @@
 """Solves plain pairs for the chance of winning: a position is (n, k, lead)."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from memory_solver.models.objective import Objective
+from memory_solver.models.pairs.game import PairsGame
 from memory_solver.models.pairs.moves import Move, Numbers, allowed
 from memory_solver.models.pairs.solver import diagonals, solve_pairs
 from memory_solver.models.pairs.values import (
@@ -18,14 +18,11 @@ from memory_solver.models.pairs.values import (
 )
 from memory_solver.models.spec import Table
 
-if TYPE_CHECKING:
-    from memory_solver.models.pairs.model import PairsSpec
-
 NEVER = -2.0
 """Worse than any result, and finite, so that it can be multiplied by a chance of 0."""
 
 
-def solve_pairs_to_win(spec: "PairsSpec") -> Table["PairsSpec"]:
+def solve_pairs_to_win(spec: PairsGame) -> Table[PairsGame]:
     margin = solve_pairs(replace(spec, objective=Objective.MARGIN))
     lead = np.arange(-spec.largest_lead, spec.largest_lead + 1)
     end = np.sign(lead)

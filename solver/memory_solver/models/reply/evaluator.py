@@ -1,12 +1,10 @@
 """Values a flip against described opponents: follows the graph until it reaches the table."""
 
-from typing import TYPE_CHECKING
-
 from memory_solver.budget import Budget
 from memory_solver.models.choices import Choice, Reason, Situation, choices
 from memory_solver.models.knowledge import BOTH
 from memory_solver.models.objective import Objective
-from memory_solver.models.reply.layout import layers
+from memory_solver.models.reply.layout import ReplyGame, layers
 from memory_solver.models.reply.transitions import (
     CHOICE,
     FACE_UP,
@@ -26,16 +24,13 @@ from memory_solver.models.reply.transitions import (
 )
 from memory_solver.models.spec import Evaluator, OutOfReach, Table
 
-if TYPE_CHECKING:
-    from memory_solver.models.reply.model import ReplySpec
-
 MAX_CACHED_NODES = 100_000
 STEPS_FOR_A_POSITION = 90
 """For one that is not in the table, with the face-up nodes that follow it."""
 
 
 class ReplyEvaluator(Evaluator[Situation]):
-    def __init__(self, table: Table["ReplySpec"], budget: Budget) -> None:
+    def __init__(self, table: Table[ReplyGame], budget: Budget) -> None:
         self._budget = budget
         self._contest = table.spec.contest
         self._to_win = table.spec.objective is Objective.WIN

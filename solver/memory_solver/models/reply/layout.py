@@ -5,22 +5,30 @@ then the layers' nodes, sorted. `values` holds a row for each node: its margin, 
 at each lead from -n to n.
 """
 
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from memory_solver.models.objective import Objective
+from memory_solver.models.reply.transitions import Contest
 from memory_solver.models.spec import Table
 
-if TYPE_CHECKING:
-    from memory_solver.models.reply.model import ReplySpec
+
+@dataclass(frozen=True)
+class ReplyGame:
+    """The game that a table solves."""
+
+    objective: Objective
+    keys: int
+    contest: Contest
 
 
-def row_length(spec: "ReplySpec", n: int) -> int:
+def row_length(spec: ReplyGame, n: int) -> int:
     return 2 * n + 1 if spec.objective is Objective.WIN else 1
 
 
-def layers(table: Table["ReplySpec"]) -> list[tuple[Any, Any]]:
+def layers(table: Table[ReplyGame]) -> list[tuple[Any, Any]]:
     """Each layer's nodes and their rows, by n. Raises ValueError if the arrays do not fit."""
     spec = table.spec
     counts, nodes = table.positions[: spec.keys + 1].tolist(), table.positions[spec.keys + 1 :]

@@ -1,7 +1,5 @@
 """Finds the nodes from the full table down, and then values them from the empty table up."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -9,7 +7,7 @@ from memory_solver.compiled import compiled_with_its_module
 from memory_solver.models.iteration import EDGE, NODE, SAME, Values, iterate
 from memory_solver.models.objective import Objective
 from memory_solver.models.reply import transitions
-from memory_solver.models.reply.layout import row_length
+from memory_solver.models.reply.layout import ReplyGame, row_length
 from memory_solver.models.reply.transitions import (
     NOBODY,
     PLAYER,
@@ -22,15 +20,12 @@ from memory_solver.models.reply.transitions import (
 )
 from memory_solver.models.spec import Progress, Table
 
-if TYPE_CHECKING:
-    from memory_solver.models.reply.model import ReplySpec
-
 Ints = NDArray[np.int64]
 
 explore = compiled_with_its_module(transitions.explore)
 
 
-def solve_reply(spec: "ReplySpec", progress: Progress) -> Table["ReplySpec"]:
+def solve_reply(spec: ReplyGame, progress: Progress) -> Table[ReplyGame]:
     contest = spec.contest
     layers = _layers(contest, spec.keys, progress)
     sizes = [len(nodes) * row_length(spec, n) for n, nodes in enumerate(layers)]
@@ -68,9 +63,7 @@ def _decisions(contest: Contest, n: int) -> list[int]:
     ]
 
 
-def _solve_layer(
-    spec: "ReplySpec", n: int, starts: Ints, below: Ints, rows_below: Values
-) -> Values:
+def _solve_layer(spec: ReplyGame, n: int, starts: Ints, below: Ints, rows_below: Values) -> Values:
     contest = spec.contest
     nodes, ends, chances, targets, takers = explore(contest, n, starts)
     if spec.objective is Objective.WIN:

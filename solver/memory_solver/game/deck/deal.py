@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from memory_solver.errors import SetupError, whole
 from memory_solver.game.cards import Face
-from memory_solver.game.dealt_deck import DealtDeck
-from memory_solver.game.deck import Deck
-from memory_solver.game.listed_deck import ListedDeck
+from memory_solver.game.deck.base import Deck
+from memory_solver.game.deck.dealt import DealtDeck
+from memory_solver.game.deck.listed import ListedDeck
+from memory_solver.game.deck.sized import SizedDeck
 from memory_solver.game.rules import Rules
-from memory_solver.game.sized_deck import SizedDeck
 from memory_solver.game.snapshot import Snapshot
 
 

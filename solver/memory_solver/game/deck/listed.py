@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from memory_solver.errors import SetupError
 from memory_solver.game.cards import Card, Face
-from memory_solver.game.dealt_deck import DealtDeck
-from memory_solver.game.hidden_deck import HiddenDeck
+from memory_solver.game.deck.dealt import DealtDeck
+from memory_solver.game.deck.hidden import HiddenDeck
 from memory_solver.game.rules import Rules
 
 

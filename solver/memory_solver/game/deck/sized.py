@@ -4,7 +4,7 @@ from collections import Counter
 
 from memory_solver.errors import SetupError
 from memory_solver.game.cards import JOKER, NO_WILD_CARDS, CardReader, Match
-from memory_solver.game.hidden_deck import HiddenDeck
+from memory_solver.game.deck.hidden import HiddenDeck
 from memory_solver.game.rules import Rules
 from memory_solver.game.spellings import RANKS, playing_card
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 
 from memory_solver.errors import SetupError, quoted
 from memory_solver.game.cards import Card, Face
-from memory_solver.game.dealt_deck import DealtDeck
-from memory_solver.game.deck import Deck
+from memory_solver.game.deck.base import Deck
+from memory_solver.game.deck.dealt import DealtDeck
+from memory_solver.game.deck.hidden import HiddenDeck
 from memory_solver.game.events import IllegalAction, ViolationCode
-from memory_solver.game.hidden_deck import HiddenDeck
 
 
 def shuffled(deck: Deck, board: Sequence[Face | None] | None) -> Deck:

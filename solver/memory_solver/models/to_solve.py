@@ -13,7 +13,7 @@ QUICK_CARDS = 25
 RULES_OF_PAIRS = frozenset(
     {"match", "packs", "jokers", "reveal_ms", "players", "extra_turn", "turn_all"}
 )
-"""The rules that leave it a game of pairs. A Setting shows all that they change."""
+"""The rules that leave it a game of pairs. A GameToSolve shows all that they change."""
 
 
 class OpponentStrategy(StrEnum):
@@ -30,7 +30,7 @@ class Opponent(NamedTuple):
     strategy: OpponentStrategy = OpponentStrategy.TWO_NEW
 
 
-class Setting(NamedTuple):
+class GameToSolve(NamedTuple):
     """A game, and whom to solve it for."""
 
     objective: Objective
@@ -48,7 +48,7 @@ class Setting(NamedTuple):
     @classmethod
     def of(
         cls, state: GameState, objective: Objective, capacity: int | None, opponent: Opponent | None
-    ) -> "Setting | None":
+    ) -> "GameToSolve | None":
         """None if what is left depends on taken cards whose faces were not given."""
         deck, players = state.deck, state.rules.players - len(state.left)
         if (make_up := deck.make_up()) is None:

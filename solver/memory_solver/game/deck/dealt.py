@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from memory_solver.errors import SetupError, quoted
 from memory_solver.game.cards import JOKER, NO_WILD_CARDS, Card, Face, Match
-from memory_solver.game.deck import Deck
+from memory_solver.game.deck.base import Deck
 from memory_solver.game.rules import MAX_GROUP_SIZE, Rules
 from memory_solver.game.spellings import file_name, is_joker, playing_card
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from memory_solver.errors import SetupError, quoted
 from memory_solver.game.cards import Card
-from memory_solver.game.deck import Deck
+from memory_solver.game.deck.base import Deck
 
 
 class HiddenDeck(Deck):
