@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
 from functools import cache
 from itertools import pairwise
+from operator import attrgetter
 from types import UnionType
 from typing import Annotated, Any, NotRequired, get_args, get_origin, get_type_hints
 
@@ -82,11 +83,12 @@ _QUICK_LISTS: dict[type, Converter] = {
 
 def _record_converter(kind: type) -> Converter:
     fields = _fields(kind)
+    values_of = attrgetter(*fields)
     nested = [(name, each) for name, hint in fields.items() if (each := _converter(hint))]
     optional = [name for name, hint in fields.items() if get_origin(hint) is NotRequired]
 
     def convert(record: Any) -> Any:
-        plain = {name: getattr(record, name) for name in fields}
+        plain = dict(zip(fields, values_of(record), strict=False))
         for name, each in nested:
             plain[name] = each(plain[name])
         for name in optional:

@@ -130,6 +130,8 @@ class Game(SetUpWithPlayers):
 
     def _steps_for(self, actions: list[Any]) -> int:
         """A preview or a shuffle goes over the whole board."""
+        if {solver.Show, solver.Shuffle}.isdisjoint(map(type, actions)):
+            return STEPS_TO_REPLAY * len(actions)
         events = [action for action in actions if type(action) in (solver.Show, solver.Shuffle)]
         whole_boards = sum(getattr(event, "position", None) is None for event in events)
         return STEPS_TO_REPLAY * (len(actions) + (whole_boards and whole_boards * self.cells))

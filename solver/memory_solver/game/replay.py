@@ -77,8 +77,10 @@ class Replay:
         """Pushes the flips and then the claimed turn, up to the first that is illegal."""
         state, field, index = self.state, "flips", 0
         try:
+            # Most games are bare positions, which need not be told apart one by one.
+            push: Any = state.flip if _are_positions(self.flips) else state.push
             for index, action in enumerate(self.flips):  # noqa: B007
-                state.push(action)
+                push(action)
             field, claimed = "turn", state.turn
             for index, action in enumerate(self.turn):
                 if state.turn != claimed and not state.finished:
@@ -100,7 +102,7 @@ class Replay:
 
     def _read(self, actions: Sequence[Any], field: str) -> Sequence[Action]:
         actions = list(actions)
-        if set(map(type, actions)) <= {int}:
+        if _are_positions(actions):
             return actions
         read = []
         for index, given in enumerate(actions):
@@ -158,6 +160,10 @@ class Replay:
         starts, position = self._row_starts or [], int(found[1] or found[2])
         row = bisect_right(starts, position) - 1
         return f"row {row}, col {position - starts[row]}"
+
+
+def _are_positions(actions: Sequence[Any]) -> bool:
+    return set(map(type, actions)) <= {int}
 
 
 def _preview(state: GameState) -> None:

@@ -178,15 +178,13 @@ class GameState(Standing):
         if card is not known:
             deck.learn(position, card)
         self.flips_made += 1
-        if not rules.together:
-            self.last_miss_at_ms = None
-        self.face_up = face_up = (*earlier, position)
-        self.face_up_seen_before = position in self.seen and (
-            self.face_up_seen_before or not earlier
-        )
+        face_up = (*earlier, position)
+        seen_before = position in self.seen and (self.face_up_seen_before or not earlier)
         matched = self.outcome(face_up) if earlier else None
         if matched is None:
+            self.face_up, self.face_up_seen_before = face_up, seen_before
             if not rules.together:
+                self.last_miss_at_ms = None
                 self.face_up_ages += (self.age(position, self.player),)
                 self._reveal(position, MIDDLE_FLIP if earlier else FIRST_FLIP)
             return None
@@ -197,7 +195,7 @@ class GameState(Standing):
             for index, named in enumerate(earlier):
                 self._reveal(named, MIDDLE_FLIP if index else FIRST_FLIP)
         self._reveal(position, attempt)
-        self.last_miss_seen_before = self.face_up_seen_before and not matched
+        self.last_miss_seen_before = seen_before and not matched
         self.face_up, self.face_up_seen_before, self.face_up_ages = (), False, ()
         if matched:
             deck.take(face_up)
