@@ -49,7 +49,8 @@ class _OneQueue:
         is_awaited = time() + self._places[name] < AWAITED_SECONDS
         if (MayStart.AWAITED if is_awaited else MayStart.REST) not in may_start:
             return None
-        self._front = max(0, min(self._places.pop(name), self._front + 1))
+        place = self._places.pop(name)
+        self._front = max(0, min(place, self._front + 1)) if self._places else 0
         return self.unfinished[name]
 
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
-from memory_solver import ViolationCode, validate
+from memory_solver import Flip, ViolationCode, validate
 from tests.support.mixes import Mix
 
 
@@ -27,7 +27,9 @@ def test_both_referees_agree():
             referee.scores,
             referee.gone,
         )
-        assert [state.face_up, *state.also_face_up] == (referee.up or [None])
+        # Cards that are named together fall with an illegal one.
+        falls = objection and referee.together and isinstance(mix.game.flips[-1], Flip)
+        assert [state.face_up, *state.also_face_up] == (referee.up * (not falls) or [None])
         assert (set(state.taken), set(dict(state.seen))) == (referee.taken, referee.shown)
         objections[objection] += 1
     about_faces_or_time = {"card_changed", "impossible_card", "reveal_too_short", "turn_over"}
