@@ -2,8 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from enum import StrEnum
 from numbers import Real
 from typing import Any, TypeVar
@@ -19,6 +18,10 @@ class InputError(ValueError):
         self.field = field
         self.message = message
 
+    def within(self, field: str) -> "InputError":
+        """The same error about a part of that field, such as bots[1].level."""
+        return type(self)(f"{field}.{self.field}", self.message)
+
 
 class SetupError(InputError):
     """A deal, snapshot or flip that describes no playable game."""
@@ -30,15 +33,6 @@ class GameFinished(InputError):
 
 class TooMuchWork(InputError):
     """The question needs more than its budget."""
-
-
-@contextmanager
-def within_field(field: str) -> Iterator[None]:
-    """An error about one of its parts names the whole path, such as bots[1].level."""
-    try:
-        yield
-    except InputError as error:
-        raise type(error)(f"{field}.{error.field}", error.message) from None
 
 
 def required(given: Mapping[str, Any], name: str, place: str = "") -> Any:

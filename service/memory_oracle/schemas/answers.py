@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass
 from functools import cache
 from itertools import pairwise
-from operator import attrgetter
 from types import UnionType
 from typing import Annotated, Any, NotRequired, get_args, get_origin, get_type_hints
 
@@ -83,12 +82,14 @@ _QUICK_LISTS: dict[type, Converter] = {
 
 def _record_converter(kind: type) -> Converter:
     fields = _fields(kind)
-    values_of = attrgetter(*fields)
+    is_a_dataclass, added = is_dataclass(kind), fields.keys() - get_type_hints(kind).keys()
     nested = [(name, each) for name, hint in fields.items() if (each := _converter(hint))]
     optional = [name for name, hint in fields.items() if get_origin(hint) is NotRequired]
 
     def convert(record: Any) -> Any:
-        plain = dict(zip(fields, values_of(record), strict=False))
+        plain = vars(record).copy() if is_a_dataclass else record._asdict()
+        for name in added:
+            plain = {name: getattr(record, name), **plain}
         for name, each in nested:
             plain[name] = each(plain[name])
         for name in optional:

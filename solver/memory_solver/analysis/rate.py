@@ -150,7 +150,7 @@ def _replayed(game: Game, index: int) -> Part:
         field = f"games[{index}].{error.violation.field}"
         raise IllegalFlip(error.violation._replace(field=field)) from None
     except InputError as error:
-        raise type(error)(f"games[{index}].{error.field}", error.message) from None
+        raise error.within(f"games[{index}]") from None
 
 
 def _witnessed(part: Part, tables: Tables, budget: Budget) -> Evidence:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from memory_solver.errors import InputError, required, within_field
+from memory_solver.errors import InputError, required
 from memory_solver.game.document import Game
 from memory_solver.game.events import Action, Cell
 from memory_solver.game.replay import Replay
@@ -42,7 +42,7 @@ def style_asked_for(game: Game) -> Style:
 def bots_by_seat(bots: Sequence[Bot | Written], state: GameState) -> dict[int, Style]:
     styles: dict[int, Style] = {}
     for index, given in enumerate(bots):
-        with within_field(f"bots[{index}]"):
+        try:
             bot = _read_bot(given) if isinstance(given, Mapping) else given
             if (seat := state.rules.seat(bot.player)) in styles:
                 raise InputError("player", f"player {seat} has a bot already; give one for each")
@@ -50,6 +50,8 @@ def bots_by_seat(bots: Sequence[Bot | Written], state: GameState) -> dict[int, S
                 bot.level, bot.capacity, bot.objective, bot.passing, bot.opponent
             )
             styles[seat].check_fits(state)
+        except InputError as error:
+            raise error.within(f"bots[{index}]") from None
     return styles
 
 

@@ -97,7 +97,7 @@ class Replay:
                 message = self._outside.get((field, index), message)
             return Violation(illegal.code, field, index, message)
         except InputError as error:
-            raise type(error)(f"{field}[{index}].{error.field}", error.message) from None
+            raise error.within(f"{field}[{index}]") from None
         return None
 
     def _read(self, actions: Sequence[Any], field: str) -> Sequence[Action]:
@@ -111,7 +111,7 @@ class Replay:
                 try:
                     action = read_action(action)
                 except InputError as error:
-                    raise InputError(f"{field}[{index}].{error.field}", error.message) from None
+                    raise error.within(f"{field}[{index}]") from None
             if isinstance(action, Flip | Show):
                 if action.card is not None:
                     self._read_card(action.card, field, index)

@@ -18,7 +18,8 @@ class SlotsByAge(View):
         state, game, memory, theirs = moment
         self._state = state
         self._slots = slots = memory.in_mind(state)
-        twos, fours = game.twos, game.fours
+        sizes = dict(game.make_up)
+        twos, fours = sizes.get(2, 0), sizes.get(4, 0)
         lefts = list(map(state.deck.cards_left, slots)) if fours else [2] * len(slots)
         knowledge = Knowledge(
             bytes(map(slot_of, map(len, slots.values()), lefts)),
