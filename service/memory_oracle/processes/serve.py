@@ -2,7 +2,6 @@
 
 import asyncio
 import ctypes
-import gc
 import logging
 import math
 import platform
@@ -103,9 +102,6 @@ def _tune_process() -> None:
     """Each setting is for a reason that `make bench` shows."""
     # A busy thread must hand the interpreter back to the event loop promptly (`neighbours`).
     sys.setswitchinterval(0.0001)
-    # A request makes hundreds of small objects, which die with it (`whole_game`, `long_games`).
-    gc.freeze()
-    gc.set_threshold(10_000)
     if platform.libc_ver()[0] == "glibc":
         # By default each thread's heap keeps the space of the tables that it once held.
         ctypes.CDLL(None).mallopt(M_MMAP_THRESHOLD, 2**20)

@@ -15,7 +15,7 @@ def resume(state: Standing, start: Snapshot) -> None:
     """Lays the snapshot out on a fresh state."""
     deck = state.deck
     state.player = whole(start.player, "start.player")
-    state.round = whole(start.round, "start.round")
+    state.turn = whole(start.round, "start.round") * deck.rules.players + state.player
     _check_seat(state.player, deck, "start.player")
     if start.last_miss_at_ms is not None:
         state.last_miss_at_ms = number(start.last_miss_at_ms, "start.last_miss_at_ms")

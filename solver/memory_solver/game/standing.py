@@ -15,7 +15,9 @@ class Standing:
         self.start = start
         self.ended = False
         """By the app, with cards left."""
-        self.player = self.round = self.flips_made = 0
+        self.player = self.flips_made = 0
+        self.turn = 0
+        """The turn's number. The seat of a player who has left still uses one up each round."""
         self.scores = [0] * self.rules.players
         self.left: tuple[int, ...] = ()
         """The players who have left."""
@@ -72,9 +74,8 @@ class Standing:
         return 0 < len(self.left) == self.rules.players - 1
 
     @property
-    def turn(self) -> int:
-        """The turn's number. The seat of a player who has left still uses one up each round."""
-        return self.round * self.rules.players + self.player
+    def round(self) -> int:
+        return self.turn // self.rules.players
 
     @property
     def unlisted(self) -> int:
@@ -87,9 +88,9 @@ class Standing:
 
     def age(self, position: Any, player: int) -> int:
         """How many turns ago this player last saw the card, or NEVER. None is any unlisted one."""
-        seen = self.last_seen(position, player) if self.peeks else self.seen.get(position)
+        seen = self.last_seen(position, player)
         seen = self.previewed_in if seen is None else seen
-        return NEVER if seen is None else self.round * self.rules.players + self.player - seen
+        return NEVER if seen is None else self.turn - seen
 
     def cards_seen(self, player: int | None) -> list[tuple[int, Card, int]]:
         """Each lying card that this player (or everyone) has seen, and when. The latest is last."""

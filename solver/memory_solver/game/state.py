@@ -36,7 +36,7 @@ from memory_solver.game.sightings import (
     Occasion,
     Peek,
 )
-from memory_solver.game.snapshot import Snapshot
+from memory_solver.game.snapshot import NEVER, Snapshot
 from memory_solver.game.standing import Standing
 
 CLASSIC = Rules()
@@ -185,8 +185,8 @@ class GameState(Standing):
             self.face_up, self.face_up_seen_before = face_up, seen_before
             if not rules.together:
                 self.last_miss_at_ms = None
-                self.face_up_ages += (self.age(position, self.player),)
-                self._reveal(position, MIDDLE_FLIP if earlier else FIRST_FLIP)
+                age = self._reveal(position, MIDDLE_FLIP if earlier else FIRST_FLIP)
+                self.face_up_ages += (age,)
             return None
 
         attempt = Attempt(self.player, face_up, matched)
@@ -224,12 +224,14 @@ class GameState(Standing):
             return alike
         return None if alike or rules.turns_all else False
 
-    def _reveal(self, position: int, occasion: Occasion | Attempt) -> None:
-        self.seen.pop(position, None)
-        self.seen[position] = self.round * self.rules.players + self.player
+    def _reveal(self, position: int, occasion: Occasion | Attempt) -> int:
+        """Shows everyone the card. Returns the `age` that it had for the mover."""
+        before = self.seen.pop(position, self.previewed_in)
+        self.seen[position] = now = self.turn
         if self.peeks:
-            self.peeks.pop(position, None)
+            before = self.peeks.pop(position, {}).get(self.player, before)
         self.sightings.append((position, self.deck.cards[position].key, occasion))
+        return NEVER if before is None else now - before
 
     def _turn_back(self) -> None:
         """Breaks off the attempt. Its cards count as seen, even if they were only named."""
@@ -240,9 +242,8 @@ class GameState(Standing):
 
     def _end_turn(self) -> None:
         while True:
-            self.player += 1
-            if self.player == self.rules.players:
-                self.player, self.round = 0, self.round + 1
+            self.turn += 1
+            self.player = self.turn % self.rules.players
             if self.player not in self.left:
                 return
 
