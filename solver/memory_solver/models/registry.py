@@ -1,6 +1,5 @@
 """The solved models, and the way from a game to a table."""
 
-from functools import lru_cache
 from threading import Lock
 from typing import Any, cast
 
@@ -18,7 +17,6 @@ KEPT_BYTES = 128 * 2**20
 BYTES_PER_FRACTION = 500
 
 
-@lru_cache(maxsize=4096)
 def table_for(game: GameToSolve) -> TableSpec | None:
     """From the first model that claims the game. A small board prefers a quick table."""
     claiming = (model for model in MODELS if game.rules <= model.rules)

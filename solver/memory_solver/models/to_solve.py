@@ -4,7 +4,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from memory_solver.game.setup import MakeUp, SetUp
-from memory_solver.game.state import GameState
 from memory_solver.models.objective import Objective
 
 QUICK_CARDS = 25
@@ -44,18 +43,6 @@ class GameToSolve(NamedTuple):
     set_up: SetUp
     make_up: MakeUp
     """Of the cards that are still on the table, without duds."""
-
-    @classmethod
-    def of(
-        cls, state: GameState, objective: Objective, capacity: int | None, opponent: Opponent | None
-    ) -> "GameToSolve | None":
-        """None if what is left depends on taken cards whose faces were not given."""
-        deck, players = state.deck, state.rules.players - len(state.left)
-        if (make_up := deck.make_up()) is None:
-            return None
-        return cls(
-            objective, capacity, opponent, players, deck.rules_in_force, deck.set_up, make_up
-        )
 
     @property
     def twos(self) -> int:

@@ -1,9 +1,11 @@
 """The player who plays by a solved table where there is one, and else by the rule of thumb."""
 
-from collections.abc import Iterator
+from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from memory_solver.budget import Budget
+from memory_solver.game.setup import MakeUp, SetUp
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Choice, Reason
 from memory_solver.models.memory import Memories, Memory
@@ -35,6 +37,39 @@ class Lookup(NamedTuple):
     @property
     def stalemate(self) -> bool:
         return self.ranking.best[0].reason is Reason.PASS and self.view.situation.after_pass
+
+
+Model = tuple[GameToSolve, TableSpec, bool]
+
+
+@lru_cache(maxsize=4096)
+def _models(
+    style: Style,
+    objectives: tuple[Objective, ...],
+    players: int,
+    rules: frozenset[str],
+    set_up: SetUp,
+    make_up: MakeUp,
+    anyone_peeked: bool,
+    has_secrets: bool,
+) -> list[Model]:
+    # Once all the others have left, there is nobody to reply to.
+    described = style.opponent if players > 1 else None
+    if players > 2:
+        described = described or LEVEL_9
+    opponents: list[Opponent | None] = [described, None] if described else [None]
+    if described and described.capacity is not None and anyone_peeked:
+        del opponents[0]  # Their keys are no longer the newest of the player's own.
+    if players > 2 and described != LEVEL_9:
+        opponents.append(LEVEL_9)
+    models = []
+    for opponent, objective in product(opponents, objectives):
+        game = GameToSolve(objective, style.capacity, opponent, players, rules, set_up, make_up)
+        spec, fits = table_for(game), opponent == described
+        # A table for other opponents is only a guide, and not worth waiting for.
+        if spec and (fits or spec.cost is not Cost.SLOW):
+            models.append((game, spec, fits and not has_secrets))
+    return models
 
 
 class TablePlayer(BasePlayer):
@@ -89,26 +124,15 @@ class TablePlayer(BasePlayer):
                 continue
         return None
 
-    def models(self, state: GameState) -> Iterator[tuple[GameToSolve, TableSpec, bool]]:
+    def models(self, state: GameState) -> list[Model]:
         """The tables to go by, best first, each with whether it solves this very game."""
-        company = state.rules.players - len(state.left) - 1
-        # Once all the others have left, there is nobody to reply to.
-        described = self.style.opponent if company else None
-        if company > 1:
-            described = described or LEVEL_9
-        opponents: list[Opponent | None] = [described, None] if described else [None]
-        if described and described.capacity is not None and state.anyone_peeked:
-            del opponents[0]  # Their keys are no longer the newest of the player's own.
-        in_the_open = not (company and state.peeks and state.has_secrets())
-        if company > 1 and described != LEVEL_9:
-            opponents.append(LEVEL_9)
-        for opponent in opponents:
-            for objective in self.objectives(state):
-                game = GameToSolve.of(state, objective, self.memory.capacity, opponent)
-                spec, fits = game and table_for(game), opponent == described
-                # A table for other opponents is only a guide, and not worth waiting for.
-                if game and spec and (fits or spec.cost is not Cost.SLOW):
-                    yield game, spec, fits and in_the_open
+        make_up, deck = state.deck.make_up(), state.deck
+        if make_up is None:
+            return []  # What is left depends on taken cards whose faces were not given.
+        players = state.rules.players - len(state.left)
+        game = players, deck.rules_in_force, deck.set_up, make_up
+        secrets = state.anyone_peeked, bool(players > 1 and state.peeks and state.has_secrets())
+        return _models(self.style, tuple(self.objectives(state)), *game, *secrets)
 
     def best_allowed(self, lookup: Lookup) -> list[Choice]:
         """The best choices that the style's `passing` allows."""

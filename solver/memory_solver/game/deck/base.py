@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from dataclasses import fields
 from functools import cached_property
 from typing import Self
 
@@ -10,6 +9,8 @@ from memory_solver.errors import SetupError
 from memory_solver.game.cards import Card, CardReader, Match
 from memory_solver.game.rules import Rules
 from memory_solver.game.setup import MakeUp, SetUp
+
+_CLASSIC = vars(Rules())
 
 
 class Deck(ABC):
@@ -49,7 +50,7 @@ class Deck(ABC):
         rules = self.rules
         plain = {"duds": self.dud_keys or (), "sides": rules.sides is not None or None}
         values = vars(rules) | plain
-        return frozenset(each.name for each in fields(rules) if values[each.name] != each.default)
+        return frozenset([name for name, usual in _CLASSIC.items() if values[name] != usual])
 
     @cached_property
     def set_up(self) -> SetUp:
