@@ -1850,7 +1850,7 @@ export interface components {
              * Scores
              * @description Each seat's mean groups.
              */
-            scores?: number[];
+            scores?: number[] | null;
             attempts?: components["schemas"]["Attempts"] | null;
         };
         /**

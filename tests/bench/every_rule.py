@@ -3,13 +3,13 @@
 import sys
 from functools import cache, partial
 
-from memory_solver import Game, Objective, advise
+from memory_solver import Game, advise
 from memory_solver.game.replay import Replay
 from memory_solver.models.every_rule.transitions import START, Ending, every_flip, turn
 from memory_solver.models.every_rule.view import KindsOfKeys
 from memory_solver.models.memory import Memory
 from memory_solver.models.spec import Moment
-from memory_solver.models.to_solve import GameToSolve
+from memory_solver.players.oracle import OraclePlayer
 from tests.bench.measure import CORES, best_seconds, on_core, peak_mib, report
 from tests.support.processes import COMMAND
 
@@ -48,7 +48,7 @@ TOO_LARGE_FOR_A_RECURSION = list(LARGE)[4:]
 def _recursion_seconds(rules):
     """A memoised recursion in plain Python, over the same positions and the same transitions."""
     state = Replay(Game(**rules), timed=False).state
-    setting = GameToSolve.of(state, Objective.MARGIN, None, None)
+    setting = OraclePlayer().models(state)[0][0]
     ruleset = setting.set_up
     fresh = KindsOfKeys(Moment(state, setting, Memory(None), None)).situation
 

@@ -167,6 +167,20 @@ def test_levels_over_every_transport(launch):
     assert "level 4 starts against level 10" in launch.cli("simulate", *flags).stdout
 
 
+def test_games_that_were_cut_off_give_no_result(front_end):
+    request = {"size": 52, "group_size": 4, "games": 100, "players": [{"level": 0}] * 2}
+    done = watch(front_end.rest, front_end.rest.ask("create_simulation", request)["id"])
+    result = done["result"]
+    assert (result["cut_off"], result["margin"]["mean"], result["attempts"]["mean"]) == (
+        100,
+        None,
+        None,
+    )
+    assert [result[name] for name in ("wins", "draws", "stalemates", "scores")] == [None] * 4
+    over_grpc = watch(front_end.grpc, done["id"])["result"]
+    assert not any(over_grpc.get(name) for name in ("wins", "draws", "stalemates", "scores"))
+
+
 @pytest.mark.parametrize(
     "game",
     [

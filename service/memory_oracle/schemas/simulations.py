@@ -1,6 +1,5 @@
 """Simulations: what to play, and how it went."""
 
-import operator
 from dataclasses import replace
 from typing import Annotated, Literal, Self
 
@@ -133,7 +132,7 @@ class SimulationResult(Shares):
     """Games stopped at the cap on attempts. A mean or a share that they would move beyond its
     interval is null."""
     # A result that an older release stored has neither of these.
-    scores: list[float] = Field(default=[], exclude_if=operator.not_)
+    scores: list[float] | None = Field(default=[], exclude_if=lambda scores: scores == [])
     """Each seat's mean groups."""
     attempts: Attempts | None = Field(default=None, exclude_if=is_none)
 
@@ -155,7 +154,7 @@ class SimulationResult(Shares):
                 "margin": results.margin._asdict(),
                 "ci95": intervals,
                 "cut_off": results.cut_off,
-                "scores": [] if results.is_cut_short else results.scores,
+                "scores": None if results.is_cut_short else results.scores,
                 "attempts": {"mean": attempts.mean, "percentiles": percentiles},
             }
         )

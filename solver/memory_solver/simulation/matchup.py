@@ -14,7 +14,7 @@ from memory_solver.models.pairs.model import MAX_PAIRS, most_pairs
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.players.style import TOP_LEVEL, Strategy, Style, check_level
 
-SIMULATOR_VERSION = 2
+SIMULATOR_VERSION = 3
 """Raise this whenever a seed would give other games than before."""
 
 MAX_GAMES = 10**7

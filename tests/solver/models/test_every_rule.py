@@ -9,7 +9,6 @@ from memory_solver import (
     Flip,
     Game,
     GameState,
-    Objective,
     Opponent,
     Rules,
     Show,
@@ -20,16 +19,17 @@ from memory_solver import (
 )
 from memory_solver.game.replay import Replay
 from memory_solver.game.setup import SetUp
-from memory_solver.models import registry
 from memory_solver.models.every_rule.layout import count_positions, every_position
 from memory_solver.models.registry import MODELS
-from memory_solver.models.to_solve import GameToSolve
 from memory_solver.players import oracle
+from memory_solver.players.oracle import OraclePlayer
 from tests.support.mixes import Mix
 from tests.support.play import game_at
 from tests.support.reference import EVERY_RULE
 from tests.support.rule_search import Card, RuleSearch, lying_cards
 from tests.support.samples import sample
+
+UNCACHED_MODELS = oracle._models.__wrapped__
 
 LEVEL_9 = Opponent()
 
@@ -140,10 +140,14 @@ def test_an_older_model_of_the_same_game_agrees(monkeypatch, objective, players,
 
             def table_for(setting, names=names):
                 setting = setting._replace(set_up=SetUp(((max(lefts), 7),)))  # noqa: B023
-                return next(filter(None, (m.covering(setting) for m in MODELS if m.model in names)))
+                specs = (model.covering(setting) for model in MODELS if model.model in names)
+                return next(filter(None, specs), None)
 
             monkeypatch.setattr(oracle, "table_for", table_for)
-            values.append(advise(game, None, objective, opponent=opponent).value)
+            monkeypatch.setattr(oracle, "_models", UNCACHED_MODELS)
+            advice = advise(game, None, objective, opponent=opponent)
+            assert advice.basis == "solved"
+            values.append(advice.value)
         assert values[0] == pytest.approx(values[1], abs=1e-9), keys
 
 
@@ -244,9 +248,9 @@ def test_past_the_budget_advice_is_heuristic_at_once_until_the_board_has_shrunk(
         state = GameState(board, Rules(extra_turn=False))
         for position in range(taken):
             state.push(position)
-        tables.add(registry.table_for(GameToSolve.of(state, Objective.MARGIN, None, None)))
-    assert None in tables
-    assert 1 <= len(tables - {None}) <= 4
+        tables.add(tuple(spec for _, spec, _ in OraclePlayer().models(state)))
+    assert () in tables
+    assert 1 <= len(tables - {()}) <= 4
 
 
 def test_the_positions_are_counted_before_they_are_listed():
@@ -264,5 +268,4 @@ def test_a_new_rule_is_not_solved_until_a_model_claims_it():
     for moving_cards in (False, True):
         state = GameState(list("abab"), NewRules(moving_cards=moving_cards))
         state.push(Show(0))
-        spec = registry.table_for(GameToSolve.of(state, Objective.MARGIN, None, None))
-        assert (spec is None) == moving_cards
+        assert (not OraclePlayer().models(state)) == moving_cards

@@ -182,10 +182,11 @@ def test_a_memory_that_shrinks_loses_its_oldest_cards_before_the_turn():
     assert compiled == pytest.approx(statistics.mean(plain), abs=3 * error)
 
 
-def test_a_game_cut_off_at_the_cap_is_counted_at_its_standing_score():
+def test_games_that_are_cut_off_at_the_cap_are_counted():
     matchup = Matchup(10, (Player(capacity=0), Player(capacity=0)))
     tally = results_of(loop_for(matchup, most_attempts=80), matchup, range(1000))
     assert 0 < tally.cut_off < tally.games == tally.first_wins + tally.second_wins + tally.draws
+    assert (tally.is_cut_short, tally.attempts.mean) == (True, None)
 
 
 def test_intervals():

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from dataclasses import fields
 from functools import cached_property
 from typing import Self
 
@@ -9,8 +10,6 @@ from memory_solver.errors import SetupError
 from memory_solver.game.cards import Card, CardReader, Match
 from memory_solver.game.rules import Rules
 from memory_solver.game.setup import MakeUp, SetUp
-
-_CLASSIC = vars(Rules())
 
 
 class Deck(ABC):
@@ -50,7 +49,7 @@ class Deck(ABC):
         rules = self.rules
         plain = {"duds": self.dud_keys or (), "sides": rules.sides is not None or None}
         values = vars(rules) | plain
-        return frozenset([name for name, usual in _CLASSIC.items() if values[name] != usual])
+        return frozenset([rule.name for rule in fields(rules) if values[rule.name] != rule.default])
 
     @cached_property
     def set_up(self) -> SetUp:
