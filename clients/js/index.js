@@ -89,7 +89,7 @@ async function sendPatiently(url, body, options) {
 
 async function send(url, body, { apiKey, signal, timeoutMs }) {
   if (signal?.aborted) throw aborted(signal);
-  const headers = apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+  const headers = apiKey ? { authorization: `Bearer ${utf8Bytes(apiKey)}` } : {};
   const post = body && { method: "POST", body };
   if (post) headers["content-type"] = "application/json";
 
@@ -111,6 +111,11 @@ async function send(url, body, { apiKey, signal, timeoutMs }) {
     signal?.removeEventListener("abort", stop);
   }
   return read(reply, text);
+}
+
+/** `fetch` sends each character of a header as one byte, and the server reads keys as UTF-8. */
+function utf8Bytes(text) {
+  return encodeURIComponent(text).replace(/%(..)/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
 }
 
 function read(reply, text) {

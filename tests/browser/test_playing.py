@@ -196,7 +196,7 @@ def test_a_first_visit_has_the_rules_and_the_words(visit, front_end):
     ("query", "words"),
     [
         ("deck=triples", "The first that differs ends the attempt"),
-        ("deck=standard", "They match by rank"),
+        ("deck=standard", "Cards match by rank"),
         ("mode=solo", "as few attempts as you can"),
     ],
 )

@@ -9,12 +9,12 @@ export const SLOW_MS = 1200;
 const FIRST_TIMEOUT_MS = 30_000;
 const RETRY_SECONDS = 2;
 const SOLVING_SECONDS = 60;
-const SLOW = "Waiting for the server. The first game of a kind takes up to half a minute to work out.";
+const SLOW = "Waiting for the server. This can take up to half a minute.";
 
 const oracle = new Oracle(new URL(".", document.baseURI), { maxWaitMs: 0 });
 const waiting = new Map();
 const retryButton = byId("retry");
-let apiKey = forAHeader(String(stored("sessionStorage", "key") ?? ""));
+let apiKey = String(stored("sessionStorage", "key") ?? "");
 let keyEntered = null;
 
 /**
@@ -51,8 +51,12 @@ export async function ask(operation, request, { signal, quiet = false } = {}) {
   }
 }
 
-function inPlainWords({ code }, seconds) {
-  if (code === "network" || code === "timeout") return "The server is not answering. Trying again…";
+/** For an answer that the page can do without. It shows no sign, and does not try again. */
+export const askOnce = (operation, request, signal) => oracle[operation](request, { apiKey, signal });
+
+function inPlainWords({ code, status }, seconds) {
+  // A proxy answers 502 or 504 for a server that is down.
+  if (["network", "timeout"].includes(code) || [502, 504].includes(status)) return "The server is not answering. Trying again…";
   if (code !== "table_pending") return "The server had a problem. Trying again…";
   return seconds < SOLVING_SECONDS
     ? `The oracle is working out this kind of game for the first time. That takes up to half a minute (${seconds} s so far).`
@@ -67,17 +71,13 @@ function showWaiting() {
   retryButton.hidden = !latest?.mayRetry;
 }
 
-function forAHeader(text) {
-  return text.trim().replace(/[^ -~]/g, "?");
-}
-
 async function askForKey() {
   const [dialog, field] = [byId("key"), byId("key-field")];
   byId("key-text").textContent = apiKey ? "That API key was refused. Try another" : "This server needs an API key";
   field.value = "";
   // Nothing works without a key, so Escape only opens it again.
   for (dialog.returnValue = ""; !dialog.returnValue; await next(dialog, "close")) dialog.showModal();
-  apiKey = forAHeader(field.value);
+  apiKey = field.value.trim();
   stored("sessionStorage", "key", apiKey);
   keyEntered = null;
   if (!document.activeElement.closest("main")) focusTheView();

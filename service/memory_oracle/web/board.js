@@ -1,6 +1,6 @@
 // Draws the cards, and reports taps. A face is in the page only while it may be seen.
 
-import { ARROWS, element } from "./dom.js";
+import { ARROWS, byId, element } from "./dom.js";
 
 const LEAST_CARD_PX = 40;
 const MOST_CARD_PX = 130;
@@ -18,7 +18,10 @@ export function drawCard(card, state, look) {
 export class Board {
   #removed = new AbortController();
 
-  /** `keptColumns` are those of a game that has begun, in which no card may change its neighbours. */
+  /**
+   * `onTap` gets a position, or null for a tap beside the cards.
+   * `keptColumns` are those of a game that has begun, in which no card may change its neighbours.
+   */
   constructor(grid, deck, onTap, keptColumns) {
     Object.assign(this, { grid, deck });
     if (Number.isInteger(keptColumns) && keptColumns > 0 && keptColumns <= deck.columns) this.keptColumns = keptColumns;
@@ -30,10 +33,16 @@ export class Board {
       card.onkeydown = (event) => this.#moveFocus(position, event);
       return card;
     });
+    grid.parentElement.onclick = ({ target }) => void (target.closest(".card") || onTap(null));
     grid.classList.toggle("standard", deck.name === "standard");
     grid.replaceChildren(...this.cards);
     // A phone's address bar changes the height as it scrolls, which must not move the cards.
-    addEventListener("resize", () => innerWidth !== this.fittedTo && this.#fit(), { signal: this.#removed.signal });
+    const refit = () => {
+      if (innerWidth === this.fittedTo) return;
+      this.#fit();
+      this.bringIntoView(this.view.cards.up);
+    };
+    addEventListener("resize", refit, { signal: this.#removed.signal });
   }
 
   remove() {
@@ -47,6 +56,13 @@ export class Board {
   focus() {
     this.cards.find((card) => card.tabIndex === 0).focus({ preventScroll: true });
     this.grid.closest("section").scrollIntoView({ block: "nearest" });
+  }
+
+  /** The last card matters most. Someone who has gone on to the form below is left there. */
+  bringIntoView(positions) {
+    if (document.activeElement.form || this.grid.getBoundingClientRect().bottom < 0) return;
+    this.grid.style.setProperty("--covered", `${byId("standing").offsetHeight}px`);
+    for (const position of positions) this.cards[position].scrollIntoView({ block: "nearest" });
   }
 
   /** `view.cards` lists positions by state. The first state that has a card wins. */
@@ -96,8 +112,9 @@ export class Board {
     this.fittedTo = innerWidth;
     const room = Math.max(1, Math.floor(width / (LEAST_CARD_PX + gap)));
     this.columns = this.keptColumns ?? Math.min(deck.columns, room);
-    // When a phone is turned upright, rows become columns: each card keeps its neighbours and its size.
-    this.onItsSide = this.columns > room && this.#rows < this.columns;
+    // When a phone is turned, rows may become columns: each card keeps its neighbours and its size.
+    const tooTall = this.#rows * (LEAST_CARD_PX + gap) > height;
+    this.onItsSide = this.#rows < this.columns ? this.columns > room : this.#rows > this.columns && tooTall && this.#rows <= room;
 
     const [rows, columns] = this.#asShown(this.#rows, this.columns);
     const tallest = Math.max(LEAST_CARD_PX, height / rows - gap);

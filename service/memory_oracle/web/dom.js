@@ -18,12 +18,14 @@ export const report = (problem) => byId("problem").appendChild(element("li", pro
 /** For when the control that has the focus goes away. */
 export function focusTheView() {
   const controls = document.querySelectorAll("main :is(#board [tabindex='0'], #review-title, canvas, input, select)");
-  [...controls].find((control) => control.offsetParent)?.focus({ preventScroll: true });
+  [...controls].find((control) => control.offsetParent)?.focus();
 }
 
 export const next = (target, type) => new Promise((happened) => target.addEventListener(type, happened, { once: true }));
 
 export const count = (number, noun) => `${number} ${noun}${Number(number) === 1 ? "" : "s"}`;
+
+export const about = (amount, noun) => `about ${count(Number(amount.toFixed(1)), noun)}`;
 
 export const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
 

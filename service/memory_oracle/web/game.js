@@ -2,15 +2,16 @@
 
 import { ask, SLOW_MS } from "./api.js";
 import { Board } from "./board.js";
+import { Chances } from "./chances.js";
 import { deal } from "./decks.js";
 import { byId, sleep } from "./dom.js";
 import { Help } from "./help.js";
 import { offerPause, whilePaused } from "./pause.js";
 import { hasReached, reach } from "./practice.js";
-import { rateGame } from "./rating.js";
-import { askForReview, showReview } from "./review.js";
+import { rateGame, yourLevel } from "./rating.js";
+import { showReview } from "./review.js";
 import { showRules } from "./rules.js";
-import { result, seats, showScores, YOU } from "./seats.js";
+import { levelsOf, result, seats, showScores, YOU } from "./seats.js";
 import { askForPars, showStars } from "./stars.js";
 import { Taps } from "./taps.js";
 
@@ -36,8 +37,12 @@ export class Game {
     this.board = new Board(byId("board"), this.deck, (position) => this.#tap(position), progress.columns);
     this.alone = this.names.length === 1;
     this.help = new Help(this);
+    this.chances = new Chances(this);
+    this.levelKnown = this.#keepYourLevel();
     showRules(this);
-    offerPause(!this.names.includes(YOU));
+    offerPause(this);
+    const takeBackOnEscape = ({ key }) => key === "Escape" && this.#named.length && this.#tap(this.#named.at(-1));
+    addEventListener("keydown", takeBackOnEscape, { signal: this.signal });
     byId("review").hidden = byId("stars").hidden = byId("stalemate").hidden = true;
   }
 
@@ -55,6 +60,8 @@ export class Game {
     if (!verdict.legal) progress.flips.length = verdict.violation.index;
     progress.over &&= verdict.finished || progress.stopped;
     this.#catchUp(verdict);
+    this.chances.update();
+    if (progress.paused) this.draw("Paused.");
     if (this.alone) this.par = (await this.ask("advise", { flips: [] })).value;
     // Asked for now, so that they have been worked out when the game ends.
     if (this.alone && !this.verdict.finished) askForPars(this, { quiet: true }).catch(() => {});
@@ -69,7 +76,20 @@ export class Game {
 
   /** The game so far, as the API takes it. */
   get document() {
-    return { ...this.deck.rules, board: this.deck.board, players: this.names.length, flips: [...this.progress.flips] };
+    const { deck, names, bots, progress } = this;
+    return { ...deck.rules, board: deck.board, players: names.length, bots, flips: [...progress.flips] };
+  }
+
+  get levels() {
+    return levelsOf(this.names, this.progress.level ?? null);
+  }
+
+  /** The level from earlier games holds for all of this one, so the graph at its end repeats the bar. */
+  async #keepYourLevel() {
+    const { progress } = this;
+    if (progress.level === null || (Number.isFinite(progress.level) && progress.level >= 0 && progress.level <= 10)) return;
+    progress.level = undefined;
+    progress.level = await yourLevel();
   }
 
   /** Without the cards that have only been named so far. */
@@ -100,13 +120,18 @@ export class Game {
     [progress.over, this.#taps.open, this.help.remembered, this.player] = [true, false, null, null];
     this.save();
     this.draw(result(this));
-    showReview(this, await askForReview(this));
+    this.chances.update();
+    await showReview(this);
+    if (!document.activeElement.form) {
+      byId("status").focus({ preventScroll: true });
+      byId("table").scrollIntoView({ block: "nearest" });
+    }
     if (this.alone) showStars(this, await askForPars(this));
   }
 
   async #askToPlay() {
     const asked = Date.now();
-    const answer = await this.ask("play", { bots: this.bots, seed: this.seed });
+    const answer = await this.ask("play", { seed: this.seed });
     // A tap on a page that seemed stuck was no choice of a card.
     if (Date.now() - asked > SLOW_MS) this.#taps.clear();
     return answer;
@@ -124,7 +149,9 @@ export class Game {
     this.draw(this.#up.length ? `${this.#turned()}.` : "Your turn: choose a card.");
     do {
       this.help.offer();
-      this.#turnUp(await this.#nextTap());
+      const position = await this.#nextTap();
+      if (this.#named.includes(position)) this.#takeBack(position);
+      else this.#turnUp(position);
     } while (this.#up.length < 2 || this.#named.length);
     this.yourMove = false;
     this.draw();
@@ -147,9 +174,10 @@ export class Game {
       for (const position of attempt.positions.slice(this.#up.length)) {
         await this.#pause(Math.min(BEAT_SECONDS, this.revealSeconds()));
         this.#turnUp(position);
+        this.board.bringIntoView(this.#up);
         botFlips.shift();
       }
-      // Once no bot has more to show, a tap counts, and ends the wait.
+      // Once no bot has more to show, the tap that ends the wait also chooses a card.
       this.#taps.open = !botFlips.length && this.names[answer.state.player] === YOU;
       await this.#reveal(attempt);
     }
@@ -161,13 +189,22 @@ export class Game {
 
   /** A flip is saved only once it is shown. After a reload, the seed makes the bots repeat the rest. */
   #turnUp(position) {
-    if (!this.progress.flips.length) reach("begun", this);
+    const hadBegun = this.flipsShown.length;
     this.progress.flips.push(position);
+    this.#up.push(position);
+    if (!hadBegun && this.flipsShown.length) reach("begun", this);
     this.progress.columns = this.board.keepColumns();
     this.save();
-    this.#up.push(position);
     this.help.hint = null;
     this.draw(`${this.#turned()}.`);
+  }
+
+  #takeBack(position) {
+    this.progress.flips.splice(this.progress.flips.lastIndexOf(position), 1);
+    this.#up = this.#up.filter((each) => each !== position);
+    this.save();
+    this.help.hint = null;
+    this.draw(`You took back ${this.board.place(position)}.`);
   }
 
   #turned() {
@@ -178,6 +215,7 @@ export class Game {
 
   async #reveal(attempt) {
     this.attempts.push(attempt);
+    this.chances.update();
     this.#setRevealing(true);
     this.draw(`${this.#turned()}: ${attempt.matched ? "a match!" : "no match."}`);
     await this.#pause(Math.min(attempt.matched ? BEAT_SECONDS : Infinity, this.revealSeconds()));
@@ -203,21 +241,27 @@ export class Game {
 
   async #pause(seconds) {
     await Promise.race([sleep(seconds), this.#taps.arrival()]);
-    await whilePaused();
+    await whilePaused(this);
     if (this.#ended.signal.aborted) throw Object.assign(new Error("a new game has begun"), { code: "aborted" });
   }
 
   /** Taps wait while the server is asked, but only as far as the next attempt's first card. */
   #tap(position) {
-    const isUp = this.#up.includes(position) && (!this.#revealing || this.#taps.isDoubleClick(position));
+    if (this.#revealing && this.#taps.isDoubleClick(position)) return;
     const room = this.deck.rules.group_size + 1 - (this.#revealing ? 0 : this.#up.length);
-    if (!isUp && !this.#taken().includes(position)) this.#taps.add(position, room);
+    this.#taps.add(position, this.#canChoose(position) ? room : 0);
+  }
+
+  /** To choose a named card takes it back. */
+  #canChoose(position) {
+    const isUp = !this.#revealing && this.#up.includes(position) && !this.#named.includes(position);
+    return position !== null && !isUp && !this.#taken().includes(position);
   }
 
   async #nextTap() {
     for (;;) {
       const position = await this.#taps.take();
-      if (![...this.#up, ...this.#taken()].includes(position)) return position;
+      if (this.#canChoose(position)) return position;
     }
   }
 

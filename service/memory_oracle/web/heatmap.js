@@ -10,7 +10,10 @@ export class HeatMap {
     Object.assign(this, { canvas, rows, colourOf, columns: rows.at(-1).n, lines: rows.at(-1).k + 1 });
     const sizes = new ResizeObserver(() => this.#paint());
     sizes.observe(canvas);
-    replaced.addEventListener("abort", () => sizes.disconnect());
+    replaced.addEventListener("abort", () => {
+      sizes.disconnect();
+      canvas.onpointermove = canvas.onpointerleave = canvas.onclick = canvas.onkeydown = null;
+    });
     const cellAt = ({ offsetX, offsetY }) => [Math.ceil((offsetX - LEFT) / this.across), Math.floor((this.floor - offsetY) / this.up)];
     // A finger that moves is scrolling, and makes no click.
     canvas.onpointermove = (event) => event.pointerType === "mouse" && onHover(...cellAt(event));

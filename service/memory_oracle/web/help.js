@@ -82,9 +82,9 @@ export class Help {
   /** Null if it is not your move, or you have moved on meanwhile. */
   async #askOnYourMove(request) {
     const { game } = this;
-    const flips = game.progress.flips.length;
+    const flips = game.progress.flips.join();
     const advice = game.yourMove ? await game.ask("advise", { ...request, seed: game.seed }) : null;
-    return game.yourMove && flips === game.progress.flips.length ? advice : null;
+    return game.yourMove && flips === game.progress.flips.join() ? advice : null;
   }
 
   async #checkTheBots() {

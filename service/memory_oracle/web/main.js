@@ -1,8 +1,9 @@
 import { byId, report } from "./dom.js";
+import { inAddress } from "./options.js";
 import { showPlay } from "./play.js";
 import { showStrategy } from "./strategy.js";
 
-const asked = new URLSearchParams(location.search).get("view")?.toLowerCase() ?? "play";
+const asked = inAddress("view") || "play";
 const view = asked === "strategy" ? asked : "play";
 if (asked !== view) report(`In the address, view must be play or strategy, not “${asked.slice(0, 40)}”.`);
 byId(view).hidden = false;

@@ -7,9 +7,10 @@ const tidied = (text) => text.normalize("NFKC").trim().toLowerCase();
 const quoted = (text) => `“${text.slice(0, 40)}”`;
 
 function expected(control) {
+  if (control.dataset.expected) return control.dataset.expected;
   if (control.options) return `one of ${[...control.options].map((each) => each.value).filter(Boolean).join(", ")}`;
   const kind = control.step === "any" ? "a number" : "a whole number";
-  return control.dataset.expected ?? `${kind} from ${control.min} to ${control.max}`;
+  return `${kind} from ${control.min} to ${control.max}`;
 }
 
 /** Shows a message beside a field, or with none takes it away. */
@@ -36,11 +37,17 @@ export function reportAddress(control, message) {
 
 export const formValues = (form) => Object.fromEntries(controls(form).map(({ name, value }) => [name, value]));
 
+/** What an address's query gives for an option, in whichever case either is written. */
+export function inAddress(name, query = location.search) {
+  const [, written] = [...new URLSearchParams(query)].findLast(([each]) => tidied(each) === tidied(name)) ?? [];
+  return written && tidied(written);
+}
+
 /** Fills the form in from an address's query. A bad value is reported, and its default used. */
 export function readAddress(form, query = location.search) {
   const names = controls(form).map((control) => control.name);
   for (const [name, written] of new URLSearchParams(query)) {
-    const control = controls(form).find((each) => each.name.toLowerCase() === name.toLowerCase());
+    const control = controls(form).find((each) => tidied(each.name) === tidied(name));
     if (!control) {
       // Links from mail and social sites come with tracking parameters.
       if (!/^(view$|utm_|fbclid|gclid)/i.test(name)) report(`In the address, ${quoted(name)} is not an option. Use ${names.join(", ")}.`);
@@ -48,7 +55,7 @@ export function readAddress(form, query = location.search) {
     }
     const standard = control.value;
     const lowered = tidied(written);
-    const value = control.options && lowered === "perfect" ? "inf" : lowered;
+    const value = [...(control.options ?? [])].find((option) => option.dataset.also?.split(" ").includes(lowered))?.value ?? lowered;
     control.value = value;
     if (control.value !== value || control.selectedIndex < 0 || !control.validity.valid) {
       control.value = standard;

@@ -1,22 +1,23 @@
 // The button that holds a game between bots.
 
 import { byId, next } from "./dom.js";
+import { YOU } from "./seats.js";
 
 const button = byId("pause");
-let paused = false;
 
-function set(value) {
-  paused = value;
-  button.textContent = paused ? "Go on" : "Pause";
+export function offerPause({ names, progress, save }) {
+  const set = (paused) => {
+    progress.paused = paused;
+    button.textContent = paused ? "Go on" : "Pause";
+  };
+  button.hidden = names.includes(YOU);
+  button.onclick = () => {
+    set(!progress.paused);
+    save();
+  };
+  set(!button.hidden && progress.paused === true);
 }
 
-export function offerPause(offered) {
-  set(false);
-  button.hidden = !offered;
+export async function whilePaused({ progress, signal }) {
+  while (progress.paused && !signal.aborted) await next(button, "click");
 }
-
-export async function whilePaused() {
-  while (paused) await next(button, "click");
-}
-
-button.onclick = () => set(!paused);

@@ -2,7 +2,8 @@
 
 import { byId, report } from "./dom.js";
 import { Game } from "./game.js";
-import { address, check, disable, onSubmit, readAddress, reportAddress } from "./options.js";
+import { listLevel, offerOpponent } from "./opponent.js";
+import { address, check, disable, inAddress, onSubmit, readAddress, reportAddress } from "./options.js";
 import { showRating } from "./rating.js";
 import { latestGame, savedGame, saveGame } from "./saved.js";
 import { stored } from "./storage.js";
@@ -52,19 +53,23 @@ export function showPlay(form) {
     game.board.focus();
   });
   addEventListener("popstate", () => location.reload());
-  showRating((level) => {
-    for (const [name, value] of Object.entries({ mode: "bot", players: 2, level, M: "", seed: "" })) fields[name].value = value;
+  const tellLevel = offerOpponent(form, (values) => {
+    listLevel(fields.level, values.level);
+    for (const [name, value] of Object.entries(values)) fields[name].value = value;
     disableUnused(form);
     form.requestSubmit();
   });
 
   const latest = latestGame();
   const comesBack = !location.search && latest && !latest.progress.over;
-  const values = readAddress(form, comesBack ? `${latest.deal}&reveal=${Number(latest.reveal ?? fields.reveal.value)}` : location.search);
+  const query = comesBack ? `${latest.deal}&reveal=${Number(latest.reveal ?? fields.reveal.value)}` : location.search;
+  listLevel(fields.level, inAddress("level", query));
+  const values = readAddress(form, query);
+  showRating(tellLevel);
   for (const [name, why] of Object.entries(unused(values))) {
-    if (new RegExp(`[?&]${name}=[^&]`, "i").test(location.search)) reportAddress(fields[name], `is not used, since ${why}.`);
+    if (inAddress(name)) reportAddress(fields[name], `is not used, since ${why}.`);
   }
-  byId("more").open ||= Boolean(values.M || values.together);
+  byId("more").open ||= [...byId("more").querySelectorAll("select")].some((select) => select.selectedIndex > 0);
   form.addEventListener("change", () => disableUnused(form));
   disableUnused(form);
   byId("rules").open = !stored("localStorage", "visited");

@@ -11,24 +11,32 @@ const RECENT_GAMES = 10;
 const ROUGH = 3;
 
 let asking = new AbortController();
-let onMatch;
-let cleared = [];
+let onLevel;
+let latestLevel;
 
-const recentGames = () => storedList("localStorage", "games", (game) => Array.isArray(game.board) && Array.isArray(game.flips));
+const isAGame = (game) => Array.isArray(game.board) && Array.isArray(game.flips);
+const recentGames = () => storedList("localStorage", "games", isAGame);
+/** They can be brought back until this tab is closed. */
+const clearedGames = () => storedList("sessionStorage", "cleared", isAGame);
 
-/** `playLevel` deals a game against a bot of the level that it is given. */
-export function showRating(playLevel) {
-  onMatch = playLevel;
+/** Resolves to the level that the games so far give, or null. */
+export const yourLevel = () => latestLevel;
+
+/** `tellLevel` is called with the level, or null, whenever that changes. */
+export function showRating(tellLevel) {
+  onLevel = tellLevel;
   byId("forget").onclick = () => {
-    cleared = [...cleared, ...recentGames()];
+    stored("sessionStorage", "cleared", [...clearedGames(), ...recentGames()].slice(-RECENT_GAMES));
     keep([]);
     byId("undo-forget").focus();
   };
   byId("undo-forget").onclick = () => {
     byId("rating-title").focus();
-    keep([...cleared.splice(0), ...recentGames()]);
+    const games = [...clearedGames(), ...recentGames()];
+    stored("sessionStorage", "cleared", []);
+    keep(games);
   };
-  refresh();
+  latestLevel = refresh(recentGames());
 }
 
 export function rateGame({ names, progress, document }) {
@@ -38,40 +46,36 @@ export function rateGame({ names, progress, document }) {
 
 function keep(games) {
   stored("localStorage", "games", games.slice(-RECENT_GAMES));
-  refresh();
+  latestLevel = refresh(recentGames());
 }
 
-async function refresh(games = recentGames()) {
+async function refresh(games) {
   asking.abort();
   asking = new AbortController();
   byId("forget").hidden = !games.length;
-  byId("undo-forget").hidden = !cleared.length;
+  byId("undo-forget").hidden = !clearedGames().length;
   if (!games.length) return show("Finish a game, and this will say how good it is.");
   try {
     const rating = await ask("rate", { games }, { signal: asking.signal, quiet: true });
-    show(inPlainWords(rating, games.length), rating.level);
+    return show(inPlainWords(rating, games.length), rating.level);
   } catch (error) {
     const unreadable = error.field?.match(/^games\[(\d+)]/)?.[1];
-    if (unreadable) refresh(games.filter((_, index) => index !== Number(unreadable)));
-    else if (error.code !== "aborted") show(`These games cannot be rated: ${error.message}`);
+    if (unreadable) return refresh(games.filter((_, index) => index !== Number(unreadable)));
+    return error.code === "aborted" ? latestLevel : show(`These games cannot be rated: ${error.message}`);
   }
 }
 
-function inPlainWords({ level, low, high, chances, recalled }, games) {
-  if (level === null) return "It is tested when you turn a card whose match you have seen, and that has not happened yet.";
+function inPlainWords({ level, low, high }, games) {
+  if (level === null) return "Your games have not tested it yet.";
   const doubt = high - low > ROUGH ? "That is a rough guess: it could be anywhere" : "It is very likely";
   return (
-    `It is about level ${level.toFixed(1)}, where 0 forgets every card and 9 none. ` +
-    `${doubt} from ${low.toFixed(1)} to ${high.toFixed(1)}. ` +
-    `In ${count(games, "game")} you had ${count(chances, "chance")} to make a match from cards that you had seen, and took ${recalled}.`
+    `From ${count(games, "game")}, it is about level ${level.toFixed(1)}, where 0 forgets every card and 9 none. ` +
+    `${doubt} from ${low.toFixed(1)} to ${high.toFixed(1)}.`
   );
 }
 
 function show(text, level = null) {
   byId("rating-text").textContent = text;
-  for (const button of document.querySelectorAll(".matched-bot")) {
-    button.hidden = level === null;
-    button.textContent = `Play a level ${Math.round(level)} bot`;
-    button.onclick = () => onMatch(Math.round(level));
-  }
+  onLevel(level);
+  return level;
 }

@@ -15,12 +15,18 @@ export function seats({ mode, players, first, level, M, goal }) {
   return { names, bots };
 }
 
-const scores = ({ names, attempts }) => names.map((_, seat) => attempts.filter((each) => each.matched && each.player === seat).length);
+/** As a request's `levels`. */
+export const levelsOf = (names, yourLevel) => names.map((name) => (name === YOU ? yourLevel : null));
+
+/** A name at the start of a sentence. */
+export const subject = (name) => (name === "Bot" ? "The bot" : name);
+
+export const scoresOf = ({ names, attempts }) => names.map((_, seat) => attempts.filter((each) => each.matched && each.player === seat).length);
 
 export function showScores(game) {
   const figures = game.alone
     ? [["Attempts", game.attempts.length], ...(game.par ? [["Par", game.par.toFixed(1)]] : [])]
-    : scores(game).map((score, seat) => [game.names[seat], score]);
+    : scoresOf(game).map((score, seat) => [game.names[seat], score]);
   const items = figures.map(([name, figure]) => element("li", `${name} `, element("b", String(figure))));
   items[game.player]?.setAttribute("aria-current", true);
   byId("scores").replaceChildren(...items);
@@ -28,12 +34,14 @@ export function showScores(game) {
 
 export function result(game) {
   if (game.alone) return `Cleared in ${count(game.attempts.length, "attempt")}. ${againstPar(game)}`.trim();
-  const points = scores(game);
+  const points = scoresOf(game);
   return `${game.progress.stopped ? "Stopped in a stalemate. " : ""}${whoWins(game.names, points)}, ${points.sort((a, b) => b - a).join("–")}.`;
 }
 
+export const winnersOf = (names, scores) => youFirst(names.filter((_, seat) => scores[seat] === Math.max(...scores)));
+
 function whoWins(names, points) {
-  const winners = youFirst(names.filter((_, seat) => points[seat] === Math.max(...points)));
+  const winners = winnersOf(names, points);
   if (!points.some(Boolean)) return "Nobody wins";
   if (winners.length > 1) return `${new Intl.ListFormat("en-GB").format(winners)} share the win`;
   return winners[0] === YOU ? "You win" : `${winners[0]} wins`;

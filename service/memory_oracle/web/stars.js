@@ -6,13 +6,15 @@ import { whyPractice } from "./practice.js";
 
 const LEVELS = { 10: "Best play", 8: "Level 8", 6: "Level 6", 4: "Level 4", 2: "Level 2", 0: "Level 0" };
 /** The stars are those of this level's par. */
-const STAR_LEVEL = 6;
+export const STAR_LEVEL = 6;
+
+export const parRequest = (deck, level) => ({ ...deck.rules, size: deck.board.length, level });
 
 /** One after another, since a browser has few connections and the game needs one. */
 export async function askForPars({ deck, signal }, options) {
   const pars = [];
   for (const level of Object.keys(LEVELS).map(Number).reverse()) {
-    const { percentiles, stars } = await ask("par", { ...deck.rules, size: deck.board.length, level }, { ...options, signal });
+    const { percentiles, stars } = await ask("par", parRequest(deck, level), { ...options, signal });
     pars.push({ level, stars, within: Object.fromEntries(percentiles.map(({ percent, attempts }) => [percent, attempts])) });
   }
   return pars;

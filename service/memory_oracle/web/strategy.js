@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { byId, count, element, report } from "./dom.js";
 import { HeatMap } from "./heatmap.js";
-import { address, disable, onSubmit, readAddress, reportAddress } from "./options.js";
+import { address, disable, inAddress, onSubmit, readAddress, reportAddress } from "./options.js";
 
 const MOVES = [
   { name: "pass", colour: "#d55e00", advice: "Pass: turn two cards that you already know." },
@@ -40,44 +40,70 @@ export function showStrategy(form) {
   objective.onchange = () => disable(lead, objective.value !== "win");
   objective.onchange();
   if (lead.disabled && Number(options.lead)) reportAddress(lead, "counts only when the goal is winning. It is not used.");
-  for (const [name, most, why] of beyondLimits(options)) {
-    reportAddress(form.elements[name], `can be at most ${most} ${why}. That is shown instead.`);
-    form.elements[name].value = most;
+  for (const [name, limit] of beyondLimits(options)) {
+    reportAddress(form.elements[name], `${limit}. That is shown instead.`);
+    form.elements[name].value = options[name];
   }
   let asking;
   const show = (values) => {
     asking?.abort();
     asking = new AbortController();
-    showMaps(form, values, asking.signal).catch((error) => error.code === "aborted" || report(`The maps cannot be shown: ${error.message}`));
+    byId("maps").setAttribute("aria-busy", true);
+    byId("cell").textContent = "Working out this map…";
+    showMaps(form, values, asking.signal).catch((error) => {
+      if (error.code === "aborted") return;
+      byId("maps").hidden = true;
+      report(`The maps cannot be shown: ${error.message}`);
+    });
   };
-  const conflicts = (values) => Object.fromEntries([...beyondLimits(values)].map(([name, most, why]) => [name, `This can be at most ${most} ${why}.`]));
+  const conflicts = (values) => Object.fromEntries([...beyondLimits(values)].map(([name, limit]) => [name, `This ${limit}.`]));
   const showAnother = (values) => {
-    history.pushState(null, "", addressOf(values));
+    // The map keeps the size that it had when a square was chosen, until n or its size is typed anew.
+    const keepsSize = ["n", "pairs"].every((name) => Number(values[name]) === Number(inAddress(name) ?? 0));
+    history.pushState(keepsSize ? history.state : null, "", addressOf(values));
     show(values);
+    bringAnswerIntoView();
   };
   onSubmit(form, showAnother, conflicts);
   addEventListener("popstate", () => location.reload());
   show(options);
 }
 
+function bringAnswerIntoView() {
+  const { top, bottom } = byId("answer").getBoundingClientRect();
+  if (top >= 0 && bottom <= innerHeight) return;
+  byId("maps").scrollIntoView();
+  byId("move-map").focus({ preventScroll: true });
+}
+
 const addressOf = (options) => address({ view: "strategy", ...options, lead: options.objective === "win" ? options.lead : "" });
 
-/** Each value that is too large for the others, with its limit. It is lowered to that. */
-function* beyondLimits(options) {
-  const memory = /\d/.test(options.M) ? Number(options.M) : Infinity;
+const memoryOf = ({ M }) => (/\d/.test(M) ? Number(M) : Infinity);
+
+/** The largest map that the API gives, and why. */
+function mostPairs(options) {
+  if (options.objective === "win") return [MOST_PAIRS_TO_WIN, "when the goal is winning"];
   let pairs = 0;
-  for (let rows = 0; (rows += Math.min(pairs + 1, memory) + 1) <= MOST_ROWS; ) pairs++;
-  const [most, why] = options.objective === "win" ? [MOST_PAIRS_TO_WIN, "when the goal is winning"] : [pairs, "with this much memory"];
-  for (const name of ["n", "pairs"]) if (Number(options[name]) > most) yield [name, (options[name] = most), why];
-  const known = Math.min(options.n, memory);
-  if (Number(options.k) > known) yield ["k", (options.k = known), known === memory ? "with this memory" : "with this many pairs"];
+  for (let rows = 0; (rows += Math.min(pairs + 1, memoryOf(options)) + 1) <= MOST_ROWS; ) pairs++;
+  return [pairs, "with this much memory"];
+}
+
+/** Each option that does not fit the others, with its limit in words. It is set to that limit. */
+function* beyondLimits(options) {
+  const [most, why] = mostPairs(options);
+  for (const name of ["n", "pairs"]) if (Number(options[name]) > most) yield [name, `can be at most ${(options[name] = most)} ${why}`];
+  if (options.pairs && Number(options.pairs) < options.n) yield ["pairs", `must be at least ${(options.pairs = options.n)}, the pairs left (n)`];
+  const known = Math.min(options.n, memoryOf(options));
+  const cause = known === memoryOf(options) ? "this memory" : "this many pairs";
+  if (Number(options.k) > known) yield ["k", `can be at most ${(options.k = known)} with ${cause}`];
 }
 
 async function showMaps(form, options, signal) {
   const { n, M, objective, lead } = options;
-  const pairs = Math.max(n, options.pairs, history.state?.pairs ?? 0);
+  const pairs = Math.min(Math.max(n, options.pairs, history.state?.pairs ?? 0), mostPairs(options)[0]);
   const { rows } = await ask("table", { n: pairs, M, objective, lead: objective === "win" ? Number(lead) : null }, { signal });
   byId("maps").hidden = false;
+  byId("maps").setAttribute("aria-busy", false);
   byId("value-title").textContent = GOALS[objective].title;
   const colourOfValue = valueScale(rows, objective);
   const byPosition = new Map(rows.map((row) => [`${row.n},${row.k}`, row]));
@@ -103,10 +129,13 @@ async function showMaps(form, options, signal) {
     for (const map of maps) map.mark(row);
   }
 
-  /** The map keeps its size through a reload, but not once the form asks for another. */
   function choose(n, k) {
     explain((chosen = byPosition.get(`${n},${k}`)));
-    for (const [name, value] of Object.entries({ n, k })) form.elements[name].value = value;
+    for (const [name, value] of Object.entries({ n, k })) {
+      form.elements[name].value = value;
+      // As if it were typed, so that a message about the old value goes.
+      form.elements[name].dispatchEvent(new Event("input", { bubbles: true }));
+    }
     history.replaceState({ pairs }, "", addressOf({ ...options, n, k }));
   }
 

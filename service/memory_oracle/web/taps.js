@@ -3,7 +3,7 @@
 const DOUBLE_CLICK_MS = 400;
 
 export class Taps {
-  /** Whether a tap counts at present. */
+  /** Whether a tap chooses a card at present. Any tap ends a wait. */
   open = false;
   #waiting = [];
   #last = { position: null, at: 0 };
@@ -13,10 +13,9 @@ export class Taps {
     return this.#waiting.length > 0;
   }
 
-  /** `room` is how many may wait in line. */
+  /** `room` is how many may wait in line. It is 0 for a tap that can choose no card. */
   add(position, room) {
-    if (!this.open || this.#waiting.length >= room || this.#waiting.at(-1) === position) return;
-    this.#waiting.push(position);
+    if (this.open && this.#waiting.length < room && this.#waiting.at(-1) !== position) this.#waiting.push(position);
     this.#last = { position, at: Date.now() };
     this.#onTap();
   }

@@ -1,0 +1,47 @@
+// The ways in which a game can end, each with its chance and its colour.
+
+import { element } from "./dom.js";
+import { youFirst } from "./seats.js";
+
+const COLOURS = ["#ffd166", "#56b4e9", "#f08a72", "#c9a0dc"];
+const DRAW = "#b9c2bf";
+
+/** Who wins. The draw comes second, so that in a game of two it lies between the players. */
+export function winOutcomes({ names, deck }, scores, forecast) {
+  const [first, ...others] = youFirst(names).map((name, place) => ({ name, colour: COLOURS[place], chance: forecast?.wins?.[names.indexOf(name)] }));
+  const draw = { name: names.length > 2 ? "Shared" : "Draw", colour: DRAW, chance: forecast?.draws };
+  const [top, second] = [...scores].sort((a, b) => b - a);
+  const left = deck.groups - scores.reduce((sum, score) => sum + score);
+  return inPercent([first, draw, ...others], forecast?.isResult || !left || top - second > left);
+}
+
+/** The numbers of stars that are still open, for someone who has made these attempts. */
+export function starOutcomes({ attempts, deck }, grades, forecast) {
+  const left = deck.groups - attempts.filter((attempt) => attempt.matched).length;
+  const limits = [grades?.[0].attempts ?? Infinity, grades?.[1].attempts ?? Infinity, Infinity];
+  const within = (limit) => forecast.within.findLast((each) => attempts.length + each.attempts <= limit)?.chance ?? 0;
+  const atLeast = forecast?.within.length ? [0, within(limits[0]), within(limits[1]), 1] : null;
+  const open = ["3 stars", "2 stars", "1 star"]
+    .map((name, place) => ({ name, colour: COLOURS[place], chance: atLeast && atLeast[place + 1] - atLeast[place] }))
+    .filter((_, place) => attempts.length + left <= limits[place]);
+  return inPercent(open, !left || open.length === 1);
+}
+
+/** Rounded so that they add up to 100. Only what is `certain` is ever called 0% or 100%. */
+function inPercent(outcomes, certain) {
+  let sum = 0;
+  return outcomes.map((outcome) => {
+    if (!Number.isFinite(outcome.chance)) return { ...outcome, chance: 0, percent: "…" };
+    const percent = -Math.round(100 * sum) + Math.round(100 * (sum += outcome.chance));
+    return { ...outcome, percent: (!certain && { 0: "<1%", 100: ">99%" }[percent]) || `${percent}%` };
+  });
+}
+
+/** As the items of a key. */
+export function keyOf(outcomes) {
+  return outcomes.map(({ name, colour, percent }) => {
+    const item = element("li", `${name} `, element("b", percent));
+    item.style.setProperty("--swatch", colour);
+    return item;
+  });
+}
