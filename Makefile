@@ -38,7 +38,7 @@ test-firefox: compiled  ## Run the main tests of the game page in Firefox.
 	@scripts/need firefox-esr
 	$(BIN)/pip install --quiet --upgrade --target .tools/playwright playwright==1.62.0
 	PYTHONPATH=.tools/playwright TEST_IN_FIREFOX=1 $(BIN)/pytest -m 'not reads_requests' $(ARGS) \
-		tests/browser/test_playing.py tests/browser/test_results.py tests/browser/test_what_counts.py
+		$(patsubst %,tests/browser/test_%.py,playing chances review results what_counts)
 
 test-lowest: programs  ## Run the tests on the lowest versions that pyproject.toml allows.
 	$(PYTHON) -m venv --clear .tools/lowest

@@ -26,8 +26,11 @@ def browser():
 
 
 @pytest.fixture
-def visit(browser):
-    """Opens a page. It must ask no other host for anything, and log no error unless told so."""
+def visit(browser, launch):
+    """Opens a page. It must ask no other host for anything, and log no error unless told so.
+
+    It asks for `launch`, so that the pages are closed before their servers end.
+    """
     options = {"permissions": ["clipboard-read", "clipboard-write"], "has_touch": True}
     options["reduced_motion"] = "reduce"
     # Playwright cannot set these in a stock Firefox.

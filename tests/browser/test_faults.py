@@ -1,8 +1,11 @@
 """Bad addresses, bad values, and a server that misbehaves."""
 
+from types import SimpleNamespace
+
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.nginx import documented_location, start_nginx
 from tests.support.page import (
     CARDS,
     UP,
@@ -10,6 +13,9 @@ from tests.support.page import (
     a_miss,
     beside,
     dealt,
+    like_level,
+    play_on,
+    saved_flips,
     stop_the_clock,
     tap,
     type_into,
@@ -45,6 +51,27 @@ def test_an_option_that_is_not_used_says_so_until_it_is(visit, front_end, query,
     expect(beside(page, name)).to_have_count(0)
 
 
+@pytest.mark.parametrize(
+    ("query", "name", "value"),
+    [
+        ("together=false", "together", ""),
+        ("Together=Yes", "together", "true"),
+        ("first=bot", "first", "bot"),
+        ("m=Perfect", "M", "inf"),
+        ("LEVEL=6.5", "level", "6.5"),
+        ("VIEW=Strategy&N=9", "n", "9"),
+    ],
+)
+def test_an_address_as_people_write_it_is_understood_and_in_view(
+    visit, front_end, query, name, value
+):
+    page = visit(front_end, f"/?{query}")
+    field = page.locator(f"main:visible [name={name}]")
+    expect(field).to_have_value(value)
+    expect(field).to_be_visible(visible=bool(value))
+    expect(page.locator("#problem")).to_be_hidden()
+
+
 def test_a_bad_value_is_named_beside_its_field_and_stays_in_view(visit, front_end):
     page = visit(front_end, "/", size=(390, 720))
     type_into(page, "seed", "-5")
@@ -67,6 +94,7 @@ def test_a_bad_answer_gets_a_sign_within_two_seconds_and_a_retry(visit, front_en
         tap(page, *a_miss(board))
     page.clock.run_for(1900)
     expect(page.locator("#waiting")).to_contain_text("server")
+    expect(page.locator("#waiting")).not_to_contain_text("first")
     if fault == "hangs":
         page.clock.run_for(30_000)
     page.clock.resume()
@@ -92,6 +120,29 @@ def test_a_pending_table_and_a_lost_server_are_shown_and_retried(visit, launch):
     expect(page.locator("#waiting")).to_be_hidden()
 
 
+def test_an_outage_behind_nginx_loses_nothing(visit, launch):
+    server = launch.front_end("--http-port", free_port(), root_path="/oracle")
+    proxy = SimpleNamespace(url=start_nginx(launch, documented_location(server)))
+    page, board = dealt(visit, proxy, "/oracle/?deck=6&seed=1&reveal=0", errors_expected=True)
+    for stop, start, words in (
+        (server.freeze, server.thaw, "Waiting for the server"),
+        (server.kill, server.start, "not answering"),
+    ):
+        before = saved_flips(page)
+        stop()
+        for _ in range(2):
+            like_level(9, board)(page)
+        expect(page.locator("#waiting")).to_contain_text(words)
+        tapped = saved_flips(page)
+        start()
+        page.wait_for_selector(YOUR_MOVE)
+        expect(page.locator("#waiting")).to_be_hidden()
+        assert (len(tapped), saved_flips(page)[: len(tapped)]) == (len(before) + 2, tapped)
+    play_on(page, like_level(9, board))
+    expect(page.locator("#graph")).to_be_visible()
+    expect(page.locator("#problem")).to_be_hidden()
+
+
 def test_taps_on_a_page_that_has_lost_its_server_are_not_played(visit, launch):
     server = launch.front_end("--http-port", free_port())
     page, _ = dealt(visit, server, "/?mode=solo&seed=1&reveal=0", errors_expected=True)
@@ -107,15 +158,17 @@ def test_taps_on_a_page_that_has_lost_its_server_are_not_played(visit, launch):
     expect(page.locator(f"{CARDS}:focus")).to_have_count(1)
 
 
-def test_a_server_with_keys_asks_for_one_in_view_and_keeps_the_focus(visit, launch):
-    server = launch.front_end(api_keys="sesame")
+@pytest.mark.parametrize("key", ["sesame", "clé", "ключ 🔑"])
+def test_a_server_with_keys_asks_for_one_in_view_and_keeps_the_focus(visit, launch, key):
+    server = launch.front_end(api_keys=key)
+    assert server.http.get("/v1/move?n=4&k=0", headers={"x-api-key": key.encode()}).is_success
     page = visit(server, "/?deck=standard", errors_expected=True, size=(320, 568))
-    for words, key in (("needs an API key", "barley"), ("was refused", "sesame")):
+    for words, typed in (("needs an API key", "cl?"), ("was refused", key)):
         expect(page.get_by_label(words).last).to_be_focused()
         page.keyboard.press("Escape")
         expect(page.locator("#key-field")).to_be_focused()
         expect(page.locator("#key")).to_be_in_viewport(ratio=1)
-        page.keyboard.type(f"{key}\n")
+        page.keyboard.type(f"{typed}\n")
     page.wait_for_selector(YOUR_MOVE)
     expect(page.locator(f"{CARDS}:focus-visible")).to_have_count(1)
 

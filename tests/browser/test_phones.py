@@ -10,6 +10,7 @@ from tests.support.page import (
     card,
     dealt,
     layout,
+    like_level,
     tap,
 )
 from tests.support.processes import eventually
@@ -81,3 +82,38 @@ def test_cards_are_large_enough_to_tap(visit, front_end, size, columns):
     assert min(box["width"], box["height"]) >= 40
     assert len({left for left, _ in layout(page)}) == columns
     assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
+
+
+@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize(
+    "sizes",
+    [
+        [(320, 568)] * 2,
+        [(320, 568), (568, 320)],
+        [(360, 640), (640, 360)],
+        [(740, 340), (340, 740)],
+    ],
+    ids=str,
+)
+def test_a_bot_turns_no_card_out_of_view(visit, front_end, sizes, players):
+    path = f"/?deck=standard&level=0&players={players}&seed=1&reveal=0"
+    page, board = dealt(visit, front_end, path, size=sizes[0])
+    like_level(0, board, match="rank", players=players)(page)
+    page.set_viewport_size(dict(zip(("width", "height"), sizes[1], strict=True)))
+    # Each time that a bot has turned a card: is that card what one sees at its corners?
+    page.evaluate("""() => {
+        window.inView = [];
+        const status = document.getElementById("status");
+        new MutationObserver(() => {
+            if (!/^Bot[^:]* turned [^:]*$/.test(status.textContent)) return;
+            const last = JSON.parse(sessionStorage.deals).at(-1).progress.flips.at(-1);
+            const card = document.querySelectorAll("#board .card")[last];
+            const { left, top, right, bottom } = card.getBoundingClientRect();
+            const corners = [[left + 5, top + 5], [right - 5, bottom - 5]];
+            inView.push(corners.every((at) => card.contains(document.elementFromPoint(...at))));
+        }).observe(status, { childList: true });
+    }""")
+    while len(page.evaluate("inView")) < 16:
+        page.wait_for_selector(YOUR_MOVE)
+        like_level(0, board, match="rank", players=players)(page)
+    assert all(page.evaluate("inView"))

@@ -15,11 +15,13 @@ from tests.support.page import (
     carelessly,
     dealt,
     play_on,
+    saved_flips,
     states,
     stop_the_clock,
     tap,
     type_into,
 )
+from tests.support.processes import eventually
 from tests.support.samples import sample
 
 
@@ -44,10 +46,12 @@ def test_a_whole_game_by_hints(visit, front_end, query, players, groups):
     assert (len(scores), sum(scores)) == (players, groups)
     expect(page.locator("#status")).to_contain_text("win")
     yours, *others = page.locator("#review-totals li").all_inner_texts()
-    assert re.fullmatch(r"You: accuracy 100%. \d+ attempts?, with no mistakes.", yours)
+    assert re.fullmatch(
+        r"You: accuracy 100%. \d+ attempts?, with no mistakes.( A .* no more \w+.)?", yours
+    )
     assert len(others) == players - 1
     expect(page.locator("#rating-text")).to_contain_text("Finish a game")
-    expect(page.locator("#review-title")).to_be_focused()
+    expect(page.locator("#status")).to_be_focused()
 
 
 def test_a_lost_game_shows_its_worst_attempts_on_the_board(visit, front_end):
@@ -55,7 +59,7 @@ def test_a_lost_game_shows_its_worst_attempts_on_the_board(visit, front_end):
     play_on(page, carelessly)
     expect(page.locator("#status")).to_contain_text("Bot wins")
     titles = page.locator("#review-attempts h3").all_inner_texts()
-    form = r"Your attempt (\d+) (?:would lose about ([\d.]+) pair|overlooked)"
+    form = r"Your attempt (\d+) (?:cost about ([\d.]+) pair|missed the)"
     found = [re.match(form, title) for title in titles]
     assert 1 <= len(found) == len({match[1] for match in found}) <= 3
     assert any(match[2] for match in found)
@@ -118,6 +122,38 @@ def test_a_tap_after_a_pair_or_alone_during_a_reveal_counts(visit, front_end, qu
     expect(page.locator(UP)).to_have_count(1)
 
 
+@pytest.mark.parametrize("by", ["a card", "the felt", "a key"])
+def test_a_click_ends_each_wait_for_the_bot_and_hides_none_of_its_cards(visit, front_end, by):
+    page, board = dealt(visit, front_end, "/?level=0&seed=1&reveal=60")
+    stop_the_clock(page)
+    for position in a_miss(board):
+        card(page, position).click()
+    hurry = {
+        "a card": lambda: card(page, 15).click(force=True),
+        "the felt": lambda: page.click("#felt", position={"x": 5, "y": 5}),
+        "a key": lambda: card(page, 15).press("Enter"),
+    }[by]
+    for words in ("You turned .*no match", "You turned", r"Bot turned \w+\.", "Bot .*no match"):
+        expect(page.locator("#status")).to_contain_text(re.compile(words))
+        page.clock.run_for(450)  # Any sooner, and it is a double click.
+        hurry()
+    page.wait_for_selector(YOUR_MOVE)
+    assert saved_flips(page)[4:] == ([] if by == "the felt" else [15])
+
+
+def test_a_double_click_does_not_hide_the_bots_miss(visit, front_end):
+    page, board = dealt(visit, front_end, "/?level=0&seed=1")
+    stop_the_clock(page)
+    tap(page, *a_miss(board))
+    expect(page.locator("#status")).to_contain_text("no match")
+    for milliseconds in (5000, 800):
+        page.clock.run_for(milliseconds)
+    expect(page.locator("#status")).to_have_text(re.compile(r"Bot turned \w+\."))
+    card(page, 15).dblclick(force=True)
+    expect(page.locator("#status")).to_have_text(re.compile("Bot turned .*no match"))
+    assert len(saved_flips(page)) == 4
+
+
 def test_a_hint_names_the_card_that_it_points_at(visit, front_end):
     page, _ = dealt(visit, front_end, "/?level=4&deck=8&seed=5&reveal=0")
     answers = []
@@ -148,10 +184,11 @@ def test_a_miss_stays_for_five_seconds_and_takes_one_call(visit, front_end):
     page, board = dealt(visit, front_end, "/?seed=1")
     stop_the_clock(page)
     sent, (first, second) = [], a_miss(board)
-    page.on("request", lambda request: sent.append(request.post_data_json))
+    page.on(
+        "request", lambda request: "forecast" in request.url or sent.append(request.post_data_json)
+    )
     tap(page, first, first, second, 14)
     expect(page.locator("#status")).to_contain_text("no match")
-    tap(page, 15)
     page.clock.run_for(4900)
     assert [p for p, state in enumerate(states(page)) if state == "up"] == [first, second]
     page.clock.run_for(1000)
@@ -186,8 +223,8 @@ def test_the_keyboard_the_labels_and_the_memory(visit, front_end):
 
 def test_a_first_visit_has_the_rules_and_the_words(visit, front_end):
     page = visit(front_end, "/")
-    expect(page.locator("#rules li:visible")).to_have_count(3)
-    expect(page.locator("dt:visible")).to_have_text(["Par", "Pass", "Margin"])
+    expect(page.locator("#rules li:visible")).to_have_count(4)
+    expect(page.locator("dt:visible")).to_have_text(["Par", "Pass", "Stalemate", "Margin"])
     page.reload()
     expect(page.locator("#rules li:visible")).to_have_count(0)
 
@@ -197,6 +234,7 @@ def test_a_first_visit_has_the_rules_and_the_words(visit, front_end):
     [
         ("deck=triples", "The first that differs ends the attempt"),
         ("deck=standard", "Cards match by rank"),
+        ("M=7", "you may stop at that score: a stalemate"),
         ("mode=solo", "as few attempts as you can"),
     ],
 )
@@ -242,6 +280,26 @@ def test_cards_named_at_once_show_nothing_until_the_last(visit, front_end, deck,
     expect(page.locator(UP)).to_have_count(size)
 
 
+def test_a_named_card_is_taken_back_by_a_second_tap_or_by_escape(visit, front_end):
+    page, _ = dealt(visit, front_end, "/?together=true&deck=triples&seed=1&reveal=60")
+    assert "both" not in page.inner_text("[name=together]")
+    steps = [(0, [0]), (0, []), (1, [1]), (2, [1, 2]), (1, [2]), (3, [2, 3]), ("Escape", [2])]
+    for step, named in [*steps, ("reload", [2]), ("Escape", []), ("Escape", []), ("reload", [])]:
+        if step == "reload":
+            page.reload()
+        elif step == "Escape":
+            page.keyboard.press(step)
+        else:
+            card(page, step).click()
+        page.wait_for_selector(YOUR_MOVE)
+        assert [p for p, state in enumerate(states(page)) if state == "named"] == named
+    for position in (4, 5, 6):
+        card(page, position).click()
+    expect(page.locator(UP)).to_have_count(3)
+    assert saved_flips(page) == [4, 5, 6]
+    expect(page.locator("#practice")).to_be_hidden()
+
+
 def test_a_hint_pressed_during_a_reveal_comes_with_the_next_move(visit, front_end):
     page, board = dealt(visit, front_end, "/?mode=solo&seed=1")
     stop_the_clock(page)
@@ -260,15 +318,22 @@ def test_bots_can_be_paused(visit, front_end):
     before = states(page), page.inner_text("#status")
     page.clock.run_for(10_000)
     assert (states(page), page.inner_text("#status")) == before
+    flips = saved_flips(page)
+    with page.expect_response("**/validate"):
+        page.reload()
+    expect(page.locator("#status")).not_to_have_text("Dealing…")
+    for _ in range(5):
+        page.clock.run_for(2000)
+    assert saved_flips(page) == flips
     page.get_by_role("button", name="Go on").click()
-    expect(page.locator("#status")).not_to_have_text(before[1])
+    eventually(lambda: saved_flips(page) != flips)
 
 
 @pytest.mark.parametrize(
     ("matchers", "words"),
     [([], "Nobody wins, 0\u20130."), ([0, 1], "You and Bot share the win, 1\u20131.")],
 )
-def test_a_level_score_is_worded_as_people_say_it(visit, front_end, matchers, words):
+def test_a_draw_is_worded_as_people_say_it(visit, front_end, matchers, words):
     script = """async (matchers) => (await import("./web/seats.js")).result({
         names: ["Bot", "You"],
         attempts: matchers.map((player) => ({ player, matched: true })),

@@ -64,6 +64,73 @@ def test_only_a_click_chooses_a_cell_and_the_map_keeps_its_size(visit, front_end
         type_into(page, "n", "9\n")
 
 
+def tap_square(page, n, k, pairs, lines):
+    box = page.locator("#move-map").bounding_box()
+    across, up = (box["width"] - 56) / pairs, (box["height"] - 46) / lines
+    position = {"x": 46 + (n - 0.5) * across, "y": box["height"] - 38 - (k + 0.5) * up}
+    page.locator("#move-map").click(position=position)
+
+
+def test_the_old_map_takes_no_tap_while_a_new_one_loads(visit, front_end):
+    page, held = visit(front_end, "/?view=strategy&M=7"), []
+    expect(page.locator("#cell")).to_contain_text("26 pairs left")
+    page.route("**/table?*", lambda route: held.append(route))
+    with page.expect_request("**/table?*"):
+        type_into(page, "M", "3\n")
+    tap_square(page, 5, 1, pairs=26, lines=8)
+    page.locator("#move-map").press("ArrowLeft")
+    expect(page.locator("#cell")).to_have_text("Working out this map…")
+    held[0].continue_()
+    expect(page.locator("#cell")).to_contain_text(
+        "26 pairs left, 0 cards known, with a memory of 3"
+    )
+    expect(page.locator("[name=n]")).to_have_value("26")
+    assert "n=26&k=0&M=3" in page.url
+
+
+@pytest.mark.parametrize(("pairs", "change", "then"), [(26, "M", 26), (200, "objective", 100)])
+def test_the_map_keeps_its_size_when_another_field_changes(visit, front_end, pairs, change, then):
+    page = visit(front_end, f"/?view=strategy&M=7&n={pairs}")
+    expect(page.locator("#cell")).to_contain_text(f"{pairs} pairs left")
+    tap_square(page, 5, 0, pairs, lines=8)
+    if change == "M":
+        type_into(page, "M", "3")
+    else:
+        page.select_option("[name=objective]", "win")
+    with page.expect_request(re.compile(f"/table.n={then}&")):
+        page.get_by_role("button", name="Show").click()
+    expect(page.locator("#cell")).to_contain_text("5 pairs left")
+
+
+def test_a_tap_on_the_map_takes_away_a_message_about_the_old_position(visit, front_end):
+    page = visit(front_end, "/?view=strategy&M=7")
+    expect(page.locator("#cell")).to_contain_text("26 pairs left")
+    type_into(page, "k", "9\n")
+    expect(beside(page, "k")).to_contain_text("at most 7")
+    tap_square(page, 20, 3, pairs=26, lines=8)
+    expect(page.locator("[name=k]")).to_have_value("3")
+    expect(beside(page, "k")).to_have_count(0)
+
+
+@pytest.mark.parametrize("size", [(740, 340), (320, 568)], ids=str)
+def test_show_brings_the_answer_into_view(visit, front_end, size):
+    page = visit(front_end, "/?view=strategy", size=size)
+    expect(page.locator("#cell")).to_contain_text("26 pairs left")
+    type_into(page, "n", "9")
+    page.get_by_role("button", name="Show").click()
+    expect(page.locator("#cell")).to_contain_text("9 pairs left")
+    expect(page.locator("#cell")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator(":focus")).to_be_in_viewport()
+
+
+def test_a_map_that_is_too_small_for_the_position_gets_a_message(visit, front_end):
+    page = visit(front_end, "/?view=strategy&n=26&pairs=3")
+    expect(page.locator("#problem")).to_contain_text("pairs must be at least 26")
+    expect(page.locator("[name=pairs]")).to_have_value("26")
+    type_into(page, "pairs", "4\n")
+    expect(beside(page, "pairs")).to_contain_text("must be at least 26")
+
+
 @pytest.mark.parametrize("query", ["M=7", "M=7&objective=win"])
 def test_the_maps_stay_still_whichever_cell_is_explained(visit, front_end, query):
     page = visit(front_end, f"/?view=strategy&{query}")

@@ -11,8 +11,10 @@ from tests.support.page import (
     YOUR_MOVE,
     a_miss,
     a_pair,
+    by_hint,
     dealt,
     play_alone,
+    play_on,
     tap,
     type_into,
 )
@@ -38,6 +40,15 @@ def test_the_memory_switch_says_what_it_costs_and_is_off_in_the_next_game(visit,
     page.get_by_role("button", name="Deal").click()
     expect(page.locator("#show-memory")).not_to_be_checked()
     expect(page.locator("#practice")).to_be_hidden()
+
+
+def test_the_notice_that_a_game_does_not_count_outlasts_the_game(visit, front_end):
+    page, _ = dealt(visit, front_end, "/?deck=6&seed=1&reveal=0")
+    play_on(page, by_hint)
+    for _ in range(2):
+        expect(page.locator("#practice:visible")).to_contain_text("since you had help")
+        page.reload()
+        page.wait_for_selector("#review")
 
 
 def test_a_slow_answer_shows_no_cards_once_the_switch_is_off_again(visit, front_end):
@@ -96,7 +107,12 @@ def test_stored_data_of_another_shape_is_left_aside_and_the_rest_is_kept(visit, 
     play_alone(page, a_pair(board))
     page.wait_for_selector(YOUR_MOVE)
     (saved,) = page.evaluate("JSON.parse(sessionStorage.deals)")
-    saved["progress"] |= {"flips": [*a_pair(board), 99], "columns": "many", "over": True}
+    saved["progress"] |= {
+        "flips": [*a_pair(board), 99],
+        "columns": "many",
+        "over": True,
+        "level": "high",
+    }
     game = {"board": list("abcabc"), "players": 1, "flips": [0, 1, 3, 0]}
     odd = [None, 7, "text", [], {}, {"deal": 1, "progress": {"flips": {}}, "flips": 3}]
 
@@ -108,7 +124,16 @@ def test_stored_data_of_another_shape_is_left_aside_and_the_rest_is_kept(visit, 
 
     reload_with(deals=[*odd, saved], games=[*odd, game | {"flips": [0, 0]}, game], begun=odd)
     expect(page.locator("#scores")).to_contain_text("Attempts 1Par")
-    expect(page.locator("#rating-text")).to_contain_text("In 1 game")
+    expect(page.locator("#rating-text")).to_contain_text("From 1 game")
+    expect(page.locator("#chances-key")).to_contain_text("%")
     for value in odd:
-        reload_with(deals=value, games=value, begun=value, finished=value, key=value)
+        reload_with(
+            deals=value,
+            games=value,
+            begun=value,
+            finished=value,
+            key=value,
+            cleared=value,
+            chances=value,
+        )
         expect(page.locator("#rating-text")).to_contain_text("Finish a game")

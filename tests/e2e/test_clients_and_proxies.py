@@ -16,8 +16,7 @@ from memory_oracle.processes.ports import listen
 from memory_oracle.rest.connection import MOST_DROPPED_BYTES
 from memory_oracle.schemas.limits import MAX_BODY_BYTES
 from tests.support.clients import Grpc
-from tests.support.processes import eventually, free_port, program
-from tests.support.reference import ROOT
+from tests.support.nginx import documented_location, start_nginx
 
 BODY = json.dumps({"board": ["a", "b", "a", "b"], "flips": [0, 2]}).encode()
 POST = b"POST /v1/validate HTTP/1.1\r\nHost: x\r\n"
@@ -100,31 +99,12 @@ EARLY_REFUSALS = [
 
 
 def test_nginx_as_documented_passes_on_early_refusals(launch):
-    server, port = launch.front_end(api_keys="sesame", root_path="/oracle"), free_port()
-    location = re.search(
-        r"location /oracle/ {.*?}", (ROOT / "docs/operations.md").read_text(), re.S
-    )
+    server = launch.front_end(api_keys="sesame", root_path="/oracle")
     # With a higher limit, so that the 413 is ours.
-    ours = location[0].replace("http://127.0.0.1:8000", server.url).replace(" 4m", " 8m")
+    location = documented_location(server).replace(" 4m", " 8m")
     # Only the newest nginx keeps its connections to us open by default.
-    ours = ours.replace("}", "proxy_set_header Connection close; }")
-    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    folders = "".join(f"{kind}_temp_path {launch.folder};" for kind in kinds)
-    config = launch.folder / "nginx.conf"
-    config.write_text(
-        f"user {config.parent.owner()} {config.parent.group()};"
-        "daemon off; master_process off; pid nginx.pid; events {}"
-        f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port}; {ours} }} }}"
-    )
-    nginx = launch.process(program("nginx"), "-p", launch.folder, "-c", config, "-e", "stderr")
-
-    def listens():
-        assert nginx.popen.poll() is None, nginx.log
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", port)) == 0
-
-    eventually(listens)
-    with httpx.Client(base_url=f"http://127.0.0.1:{port}/oracle", trust_env=False) as http:
+    url = start_nginx(launch, location.replace("}", "proxy_set_header Connection close; }"))
+    with httpx.Client(base_url=f"{url}/oracle", trust_env=False) as http:
         for status, path, key, size in EARLY_REFUSALS * 5:
             reply = http.post(path, content=bytes(size), headers={"x-api-key": key})
             assert (reply.status_code, reply.headers["content-type"]) == (

@@ -65,7 +65,7 @@ _INSTEAD_OF_A_LATER_FLIP = {
 _INSTEAD_OF_A_LATER_FLIP[Reason.PASS] = _INSTEAD_OF_A_LATER_FLIP[Reason.SAFE_CARD]
 _INSTEAD_OF_A_NAMED_CARD = {
     Reason.TAKE_PAIR: "A known match was overlooked. All its cards had been seen, so name them.",
-    Reason.NEW_CARD: "Name a card that has not been seen instead of this one.",
+    Reason.NEW_CARD: "Name a card that has not been seen instead.",
     Reason.SAFE_CARD: "Name a known card along with a new one instead.",
     Reason.PASS: "Name only known cards instead: here a new one mostly helps the next player.",
 }

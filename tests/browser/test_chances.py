@@ -1,0 +1,133 @@
+"""The bar that shows the chances during a game."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.page import (
+    YOUR_MOVE,
+    a_miss,
+    a_pair,
+    card,
+    chances_shown,
+    dealt,
+    flips_of,
+    keep_games,
+    like_level,
+    play_alone,
+    play_on,
+    saved_flips,
+    stop_the_clock,
+)
+
+
+def expect_chances(page, chances):
+    """The page rounds so that its figures add up, which can move one by a point."""
+    expected = {name: pytest.approx(100 * chance, abs=1) for name, chance in chances.items()}
+    chances_shown(page, until=lambda shown: shown == expected)
+
+
+@pytest.mark.parametrize("has_played", [False, True])
+@pytest.mark.parametrize(("query", "players", "you"), [("", 2, 0), ("players=3&first=bot", 3, 2)])
+def test_the_bar_is_the_forecast_at_your_level(visit, front_end, has_played, query, players, you):
+    page, board = dealt(visit, front_end, f"/?level=5&seed=1&reveal=0&{query}")
+    levels = [None] * players
+    if has_played:
+        games = [{"board": board, "players": 1, "flips": flips_of(2, board)}]
+        levels[you] = front_end.rest.ask("rate", {"games": games})["level"]
+        keep_games(page, games)
+        page, board = dealt(visit, front_end, f"/?level=5&seed=2&reveal=0&{query}")
+    bots = [{"player": seat, "level": 5} for seat in range(players) if seat != you]
+    names = {2: ["You", "Bot"], 3: ["Bot 1", "Bot 2", "You"]}[players]
+    for _ in range(3):
+        game = {"board": board, "players": players, "flips": saved_flips(page)}
+        found = front_end.rest.ask("forecast", game | {"bots": bots, "levels": levels})
+        draws = {"Draw" if players == 2 else "Shared": found["draws"]}
+        expect_chances(page, dict(zip(names, found["wins"], strict=True)) | draws)
+        for _ in range(2):
+            like_level(5, board, players=players)(page)
+            page.wait_for_selector(YOUR_MOVE)
+    bar, yours = (
+        page.locator(part).first.bounding_box() for part in ("#chances-bar", "#chances span")
+    )
+    shown = chances_shown(page, until=lambda shown: len(shown) == players + 1)
+    assert 0 < yours["width"] < bar["width"]
+    assert sum(shown.values()) == 100
+    expect(page.locator("#practice")).to_be_hidden()
+
+
+def test_alone_it_shows_the_stars_that_are_still_open(visit, front_end):
+    page, board = dealt(visit, front_end, "/?mode=solo&deck=6&seed=1&reveal=0")
+    three, two, _ = front_end.rest.ask("par", {"size": 12, "level": 6})["stars"]
+    flips = []
+    for made in range(two["attempts"] - 6 + 2):
+        found = front_end.rest.ask("forecast", {"board": board, "players": 1, "flips": flips})
+        chances, better = {}, 0
+        for name, grade in (("3 stars", three), ("2 stars", two)):
+            if made + 6 <= grade["attempts"]:
+                limit = grade["attempts"] - made
+                within = [each["chance"] for each in found["within"] if each["attempts"] <= limit]
+                chances[name], better = max(within, default=0) - better, max(within, default=0)
+        expect_chances(page, chances | {"1 star": 1 - better})
+        flips += a_miss(board)
+        play_alone(page, a_miss(board), made=made)
+    expect(page.locator("#chances-key")).to_have_text("1 star 100%")
+
+
+def test_only_a_decided_game_is_certain(visit, front_end):
+    page, board = dealt(visit, front_end, "/?level=0&deck=6&seed=1&reveal=0")
+    for score, face in enumerate(sorted(set(board))[:4], start=1):
+        for position in a_pair(board, board.index(face)):
+            card(page, position).click()
+        expect(page.locator("#scores")).to_contain_text(f"You {score}")
+        if score == 3:
+            expect(page.locator("#chances-key")).to_contain_text("Bot <1%")
+    expect(page.locator("#chances-key")).to_have_text("You 100%Draw 0%Bot 0%")
+
+
+def test_it_can_be_switched_off_for_good(visit, front_end):
+    page, board = dealt(visit, front_end, "/?seed=1&reveal=0")
+    page.get_by_role("switch", name="Show chances").click()
+    expect(page.locator("#chances")).to_be_hidden()
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.reload()
+    for position in a_miss(board):
+        page.wait_for_selector(YOUR_MOVE)
+        card(page, position).click()
+    expect(page.locator("#status")).to_contain_text("Your turn")
+    expect(page.locator("#chances")).to_be_hidden()
+    assert not any("forecast" in url for url in asked)
+    page.get_by_role("switch", name="Show chances").press("Space")
+    expect(page.locator("#chances-key")).to_contain_text(re.compile(r"You \d+%"))
+
+
+@pytest.mark.reads_requests
+def test_it_goes_only_by_the_cards_on_show(visit, front_end):
+    page, board = dealt(visit, front_end, "/?level=9&seed=1&reveal=60")
+    chances_shown(page, until=bool)
+    with page.expect_request("**/forecast") as asked:
+        for position in a_miss(board):
+            card(page, position).click()
+    assert asked.value.post_data_json["flips"] == list(a_miss(board))
+    assert "seed" not in asked.value.post_data_json
+
+
+@pytest.mark.parametrize("fault", ["hangs", "fails"])
+def test_a_bad_forecast_holds_nothing_up_and_leaves_no_old_figure(visit, front_end, fault):
+    page, board = dealt(visit, front_end, "/?deck=6&seed=1&reveal=0", errors_expected=True)
+    chances_shown(page, until=bool)
+    top = card(page, 0).bounding_box()["y"]
+    stop_the_clock(page)
+    page.route("**/forecast", lambda route: fault == "hangs" or route.fulfill(status=500))
+    for position in a_pair(board):
+        card(page, position).click()
+    expect(page.locator("#scores")).to_contain_text("You 1")
+    page.clock.run_for(1300)
+    expect(page.locator("#chances-key")).to_have_text("You …Draw …Bot …")
+    assert card(page, 0).bounding_box()["y"] == top
+    page.clock.resume()
+    play_on(page, like_level(9, board))
+    for part in ("#waiting", "#problem", "#chances"):
+        expect(page.locator(part)).to_be_hidden()
