@@ -24,7 +24,7 @@ from tests.support.samples import sample
 
 DECKS = {
     "deck=8": {},
-    "deck=6&players=3": {"players": 3},
+    "deck=12&players=3": {"players": 3},
     "deck=6&together=true": {"together": True},
     "deck=triples": {"group_size": 3},
     "deck=standard": {"match": "rank"},
