@@ -30,14 +30,14 @@ compiled: .venv/.dev
 test: programs compiled  ## Run the tests. Flags for pytest go in ARGS.
 	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy --ignore tests/slow $(ARGS)
 
-test-long:  ## Run the tests with the larger samples that do not fit into CI's time.
+test-long:  ## Run the tests with their larger samples, as CI does.
 	LONG_TESTS=1 $(MAKE) test
 
 # Later versions of Playwright send a command that a stock Firefox does not know.
 test-firefox: compiled  ## Run the main tests of the game page in Firefox.
 	@scripts/need firefox-esr
 	$(BIN)/pip install --quiet --upgrade --target .tools/playwright playwright==1.62.0
-	PYTHONPATH=.tools/playwright TEST_IN_FIREFOX=1 $(BIN)/pytest -m 'not reads_requests' $(ARGS) \
+	PYTHONPATH=.tools/playwright TEST_IN_FIREFOX=1 $(BIN)/pytest -n 2 --dist worksteal -m 'not reads_requests' $(ARGS) \
 		$(patsubst %,tests/browser/test_%.py,playing chances review results what_counts)
 
 test-lowest: programs  ## Run the tests on the lowest versions that pyproject.toml allows.

@@ -7,6 +7,6 @@ from tests.support.reference import ROOT
 
 
 def test_every_benchmark_loads_and_is_documented():
-    pages = (ROOT / "docs" / name for name in ("performance.md", "model.md"))
-    named = re.findall(r"(\w+)`", "".join(page.read_text() for page in pages))
+    pages = (ROOT / "docs").glob("*.md")
+    named = re.findall(r"(?:`|ARGS=)(\w+)`", "".join(page.read_text() for page in pages))
     assert BENCHMARKS.keys() - set(named) == set()

@@ -10,6 +10,7 @@ from tests.bench import (
     forecasts,
     games,
     hardship,
+    levels,
     neighbours,
     release,
     simulator,
@@ -50,6 +51,8 @@ BENCHMARKS = {
         solo.ratings,
         solo.calibration,
         solo.habits,
+        levels.memories,
+        levels.progress,
         simulator.games,
         simulator.whole_report,
     )

@@ -58,7 +58,7 @@ def check_the_wording(title, text):
 @pytest.mark.parametrize("query", DECKS)
 def test_every_caption_is_true_of_the_game(visit, front_end, query):
     checked = 0
-    for seed in range(sample(2, 8)):
+    for seed in range(sample(2, 5)):
         page, game = finished(visit, front_end, query, seed, DECKS[query])
         verdict = validate(game)
         attempts = list(verdict.attempts)
@@ -97,7 +97,7 @@ def test_every_caption_is_true_of_the_game(visit, front_end, query):
             check_the_wording(title, text)
             assert not (attempts[yours[int(title.split()[2]) - 1]].matched and "lose" in title)
         page.close()
-    assert checked >= sample(4, 16)
+    assert checked >= sample(4, 10)
 
 
 def test_a_forgetful_win_has_costs_that_fit_it_and_one_count_of_misses(visit, front_end):

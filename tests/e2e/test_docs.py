@@ -83,20 +83,45 @@ def test_one_version_stands_everywhere(front_end, launch):
     assert f"newTag: {version}" in (ROOT / "deploy/kubernetes/kustomization.yaml").read_text()
 
 
+def run_javascript(server, *lines):
+    """Gives what it prints, read as JSON."""
+    script = [
+        f'import {{ Oracle, scorePercentiles }} from "{(ROOT / "clients/js/index.js").as_uri()}";',
+        *(line.replace("http://localhost:8000", server.url) for line in lines),
+    ]
+    command = [program("node"), "--input-type=module"]
+    return json.loads(subprocess.check_output(command, input="\n".join(script), text=True))
+
+
+def javascript_in(page):
+    return "\n".join(re.findall(r"```js\n(.*?)```", (ROOT / "docs" / page).read_text(), re.S))
+
+
+def test_the_guides_javascript_plays_a_game_and_gives_what_its_comments_say(front_end):
+    found = run_javascript(
+        front_end,
+        'const [board, flips, level, seed, found] = [[..."abcabc"], [], 4, 1, []];',
+        "let taps = 0;",
+        "const lying = () => [...board.keys()].filter((at) => !game?.state.taken.includes(at));",
+        "const tap = () => lying()[taps++ % 2];",
+        re.sub(r"^(.*); // (.*)", r"found.push([\2, \1]);", javascript_in("guide.md"), flags=re.M),
+        "console.log(JSON.stringify([[true, game.finished], ...found]));",
+    )
+    assert len(found) == 5
+    assert [pair for pair in found if not fits(*pair)] == []
+
+
 def test_the_javascript_for_stars_and_leaderboards_runs(front_end):
     games = [played(PAIRS, [2 if seed < 8 else 7], seed) for seed in range(16)]
     documents = [{"board": game.board, "flips": game.flips, "players": 1} for game in games]
     found = "[16, 19, 20].map(stars), moveLimit, Math.abs(bot.level - 7) < 0.7, improved, flagged"
-    page = (ROOT / "docs/solo.md").read_text()
     found += ", lives, timeLimit, threeStars, twoStars"
-    shown = [int(n) for note in re.findall(r"; // (.*)", page) for n in re.findall(r"\d+", note)]
-    script = [
-        f'import {{ Oracle, scorePercentiles }} from "{(ROOT / "clients/js/index.js").as_uri()}";',
-        f'const oracle = new Oracle("{front_end.url}");',
+    script = javascript_in("solo.md")
+    shown = [int(n) for note in re.findall(r"; // (.*)", script) for n in re.findall(r"\d+", note)]
+    assert run_javascript(
+        front_end,
+        'const oracle = new Oracle("http://localhost:8000");',
         f"const games = {json.dumps(documents)};",
-        *re.findall(r"```js\n(.*?)```", page, re.S),
+        script,
         f"console.log(JSON.stringify([{found}]));",
-    ]
-    command = [program("node"), "--input-type=module"]
-    printed = subprocess.check_output(command, input="\n".join(script), text=True)
-    assert json.loads(printed) == [[3, 2, 1], 24, True, True, False, *shown]
+    ) == [[3, 2, 1], 24, True, True, False, *shown]

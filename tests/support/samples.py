@@ -1,4 +1,4 @@
-"""How large the seeded samples are. `make test-long` draws those that do not fit into CI's time."""
+"""How large the seeded samples are. `make test-long` and CI draw the larger ones."""
 
 import os
 

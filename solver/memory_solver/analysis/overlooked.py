@@ -5,14 +5,16 @@ from typing import NamedTuple
 from memory_solver.analysis.judge import ReviewedFlip, reason_for
 from memory_solver.analysis.players import RealPlayers
 from memory_solver.analysis.sentences import KNOWN_DUD, explain_mistake
+from memory_solver.budget import Budget
 from memory_solver.game.events import Attempt, Flip
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
 from memory_solver.models.memory import Memories
+from memory_solver.models.spec import Tables
 from memory_solver.players.forgetting import NEVER_FORGETS
 from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.rule_of_thumb import cards_to_take
-from memory_solver.players.style import Style
+from memory_solver.players.style import TOP_LEVEL, Style
 from memory_solver.simulation.play_outs import Sample, Start
 from memory_solver.simulation.position import CannotPlayOut
 from memory_solver.simulation.results import margins
@@ -31,10 +33,14 @@ class _Overlook(NamedTuple):
 class MatchJudge:
     """A mistake is an attempt that missed, although the player had been shown a match."""
 
-    def __init__(self, players: RealPlayers, oracle: TablePlayer, sample: Sample) -> None:
+    def __init__(
+        self, players: RealPlayers, sample: Sample, tables: Tables, budget: Budget
+    ) -> None:
         self.flips: dict[int, ReviewedFlip] = {}
         """By their index."""
-        self._players, self._oracle, self._sample = players, oracle, sample
+        self._players, self._sample = players, sample
+        self._for_margin = TablePlayer(Style.of(), None, tables, budget)
+        self._to_win = TablePlayer(Style.of(TOP_LEVEL), None, tables, budget)
         self._memories = Memories(None)
         self._attempt: list[int] = []
         self._overlooks: list[_Overlook] = []
@@ -54,15 +60,19 @@ class MatchJudge:
         self.flips[index] = flip
         self._attempt.append(index)
         takes = cards_to_take(state, memory.slots)
-        # Now and then it is best to leave a match lying, and following advice is no mistake.
-        if (
-            takes
-            and position not in takes
-            and position not in self._oracle.decide(state).candidates
-        ):
+        if takes and position not in takes and not self._is_advised(state, position, takes):
             self._overlooks.append(self._overlook(state, flip, takes[-1]))
         if attempt := state.push(action):
             self._end_attempt(attempt, state.deck.cards[position].key)
+
+    def _is_advised(self, state: GameState, position: int, takes: list[int]) -> bool:
+        """Now and then it is best to leave a match lying, and following advice is no mistake."""
+        if position in self._for_margin.decide(state).candidates:
+            return True
+        # To win, it may pay to leave a match whose key has further cards.
+        keys = (state.deck.cards[at].key for at in takes)
+        has_more = all(state.deck.cards_left(key) > state.rules.group_size for key in keys)
+        return has_more and position in self._to_win.decide(state).candidates
 
     def _overlook(self, state: GameState, flip: ReviewedFlip, best: int) -> _Overlook:
         comment = explain_mistake(state, flip.played, Reason.TAKE_PAIR, after_pass=False)

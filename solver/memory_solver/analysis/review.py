@@ -97,7 +97,7 @@ def review(
     if state.rules.players > 1 and all(each is None for each in asked):
         players = RealPlayers(game, state, actions, tables, budget)
         sample = sample_for(players, state, actions, len(replay.state.attempts), budget)
-        match_judge = MatchJudge(players, oracle, sample)
+        match_judge = MatchJudge(players, sample, tables, budget)
     else:
         check_work(state, actions, budget)
     objective = _first_objective(oracle, state)

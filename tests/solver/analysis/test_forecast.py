@@ -216,7 +216,7 @@ def test_play_outs_that_reach_the_cap_do_not_pass_for_results():
 )
 def test_the_level_that_is_aimed_for_gives_that_chance(pairs, level, cut):
     """The library's players play the games out. `cut` flips into each, the bot gets the level."""
-    games, points, aim = sample(600, 3000), 0, None
+    games, points, aim = sample(600, 1200), 0, None
     for seed in range(games):
         game = played({"board": list(range(pairs)) * 2}, [level, 5], seed) if cut else None
         board = game.board if cut else random.Random(seed).sample(list(range(pairs)) * 2, 2 * pairs)

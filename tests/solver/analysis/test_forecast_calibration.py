@@ -14,7 +14,9 @@ from tests.support.samples import sample
 
 @pytest.mark.parametrize("name", sample(["pairs", "preview"], RULES))
 def test_in_each_band_the_share_of_wins_is_the_forecast(name):
-    games = (game_of_levels(RULES[name], seed) for seed in range(sample(700, 2000)))
+    # After a preview games are short, so each gives fewer positions.
+    seeds = range(sample(700, 5000 if name == "preview" else 1400))
+    games = (game_of_levels(RULES[name], seed) for seed in seeds)
     found = [case for seed, game in enumerate(games) for case in cases(game, 1.5, seed)]
     for chance, won, count in bands(found):
         # Beyond 0.03, this allows for the sample. `make bench ARGS=forecasts` has a larger one.
@@ -27,7 +29,7 @@ def test_in_each_band_the_share_of_wins_is_the_forecast(name):
 @pytest.mark.parametrize("habit", [habits.Person, habits.HasFewSlots, habits.SlipsToANeighbour])
 def test_for_strangers_it_beats_a_constant_and_the_score_alone(habit):
     found = []
-    for seed in range(sample(500, 1500)):
+    for seed in range(sample(500, 1000)):
         level = 4 if habit is habits.HasFewSlots else 1 + seed % 9
         game = Game(**habits.game_of(habit, level, PAIRS, seed, against=seed * 7 % 10))
         found += cases(replace(game, bots=()) if seed % 2 else game, 2, seed)

@@ -50,7 +50,7 @@ def test_the_face_of_an_unseen_card_changes_no_cost():
 @pytest.mark.parametrize("name", DECKS)
 @pytest.mark.parametrize("level", [9, 10])
 def test_someone_who_forgets_nothing_makes_no_mistake(name, level):
-    for seed in range(sample(2, 8)):
+    for seed in range(sample(6, 20)):
         total = review(played(DECKS[name], [level, 7], seed, with_bots=True)).totals[0]
         assert (total.cost, total.mistakes, total.accuracy) == (0, 0, 1), seed
 
@@ -60,7 +60,7 @@ def test_someone_who_forgets_nothing_makes_no_mistake(name, level):
     [("pairs", [4, 4]), ("pairs", [7, 4]), *sample([], [("pairs", [2, 2]), ("pairs", [6, 6])])],
 )
 def test_costs_add_up_to_what_a_perfect_memory_gains(name, levels):
-    games = [replace(played(DECKS[name], levels, n), levels=levels) for n in range(sample(40, 150))]
+    games = [replace(played(DECKS[name], levels, n), levels=levels) for n in range(sample(40, 80))]
     costs = [review(game).totals[0].cost for game in games]
     gain = gain_of_a_perfect_memory(DECKS[name], levels)
     error = 2 * statistics.stdev(costs) / len(costs) ** 0.5

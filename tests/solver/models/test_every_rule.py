@@ -116,7 +116,8 @@ def test_a_search_over_real_cards_agrees_at_every_position_under_any_mix_of_rule
             mix.play(action := mix.any_action())
             if "event" not in action and action["position"] in values:
                 one_flip = replace(game, flips=[*game.flips, mix.game.flips[-1]])
-                cost = review(one_flip, None, objective, opponent=opponent).flips[-1].cost
+                found = review(one_flip, None, objective, opponent=opponent, passing="always")
+                cost = found.flips[-1].cost
                 assert cost == pytest.approx(best - values[action["position"]], abs=1e-8), seed
             compared += 1
     assert compared > sample(200, 300)
