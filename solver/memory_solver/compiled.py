@@ -1,4 +1,4 @@
-"""Compiles inner loops with numba. It costs 120 MiB, so import this only where solving happens."""
+"""Compiles inner loops with numba. It costs over 100 MiB, so import this only when it is needed."""
 
 import inspect
 from collections.abc import Callable

@@ -11,7 +11,16 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from memory_solver import Game, review
-from tests.bench.measure import CORES, cpu_seconds, on_core, peak_mib, poster, report, resident_mib
+from tests.bench.measure import (
+    CORES,
+    cpu_for,
+    cpu_seconds,
+    on_core,
+    peak_mib,
+    poster,
+    report,
+    resident_mib,
+)
 from tests.support import calibration, habits
 from tests.support.people import DECKS, played
 from tests.support.processes import COMMAND
@@ -36,16 +45,7 @@ def forecast_speed(launch):
     with on_core(CORES[0]):
         server = launch.front_end()
     server.rest.ask_patiently("forecast", halves[0])
-    post = poster(server)
-
-    def cpu_for(operation, bodies):
-        started = cpu_seconds(server)
-        for body in bodies:
-            post(operation, json.dumps(body))
-        return (cpu_seconds(server) - started) / len(bodies)
-
-    with on_core(CORES[-1]):
-        rounds = [{name: cpu_for(*kind) for name, kind in kinds.items()} for _ in range(7)]
+    rounds = [{name: cpu_for(server, *kind) for name, kind in kinds.items()} for _ in range(7)]
     for name, base, target in (
         ("forecast", "validate", 20),
         ("with aim", "validate", 60),

@@ -1,5 +1,6 @@
 """Timing and printing for the benchmarks."""
 
+import json
 import os
 import time
 from contextlib import contextmanager
@@ -79,3 +80,12 @@ def poster(server):
         assert reply.status == 200, answer
 
     return post
+
+
+def cpu_for(server, operation, bodies):
+    """The server's mean CPU time for these requests, which come from the other core."""
+    post, started = poster(server), cpu_seconds(server)
+    with on_core(CORES[-1]):
+        for body in bodies:
+            post(operation, json.dumps(body))
+    return (cpu_seconds(server) - started) / len(bodies)

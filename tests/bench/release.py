@@ -11,7 +11,7 @@ import pytest
 
 from memory_solver import Bot, Game, GameState, OraclePlayer, play, player_at_level
 from tests.bench.games import long_game
-from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poster, report
+from tests.bench.measure import CORES, best_seconds, cpu_for, on_core, report
 from tests.support.people import played
 from tests.support.reference import ROOT, standard_deck
 
@@ -50,22 +50,13 @@ def _servers(launch):
         return launch.front_end(), launch.front_end(command=old)
 
 
-def _cpu_for(server, requests):
-    post, started = poster(server), cpu_seconds(server)
-    with on_core(CORES[-1]):
-        for operation, body in requests:
-            post(operation, body)
-    return cpu_seconds(server) - started
-
-
-def _compare(what, servers, work, count, target=""):
-    """`work(number)` gives the requests for a round. No two rounds share a game."""
+def _compare(what, servers, operation, work, count, target=""):
+    """`work(number)` gives a round's bodies, for `count` games. No two rounds share a game."""
     rounds = [
-        [_cpu_for(server, each) for server in servers] for each in map(work, range(ROUNDS + 1))
+        [cpu_for(server, operation, bodies) * len(bodies) / count for server in servers]
+        for bodies in map(work, range(ROUNDS + 1))
     ]
-    ours, theirs = (
-        1000 * statistics.median(each) / count for each in zip(*rounds[1:], strict=True)
-    )
+    ours, theirs = (1000 * statistics.median(each) for each in zip(*rounds[1:], strict=True))
     ratio = statistics.median(new / old for new, old in rounds[1:])
     report(what, f"{ours:.2f} ms", f"{ratio:.2f}x its {theirs:.2f} ms{target}")
 
@@ -80,7 +71,7 @@ def calls_of_a_game(seed):
         flips.append(players[seat].choose(state))
         if state.push(flips[-1]) and seat == 0:
             bots = [{"player": 1, "M": 7}]
-            bodies.append(json.dumps({"board": board, "flips": flips, "bots": bots, "seed": seed}))
+            bodies.append({"board": board, "flips": list(flips), "bots": bots, "seed": seed})
     return bodies
 
 
@@ -89,20 +80,25 @@ def whole_game(launch):
 
     def work(number):
         seeds = range(number * GAMES, (number + 1) * GAMES)
-        return [("play", body) for seed in seeds for body in calls_of_a_game(seed)]
+        return [body for seed in seeds for body in calls_of_a_game(seed)]
 
     servers, calls = _servers(launch), work(ROUNDS + 1)
     _compare(
-        f"a game of {len(calls) / GAMES:.0f} calls", servers, work, GAMES, "; target: at most 1x"
+        f"a game of {len(calls) / GAMES:.0f} calls",
+        servers,
+        "play",
+        work,
+        GAMES,
+        "; target: at most 1x",
     )
 
     def in_the_library():
-        for asked in (json.loads(body) for _, body in calls):
+        for asked in calls:
             game = Game(board=asked["board"], flips=asked["flips"])
             play(game, [Bot(1, capacity=7)], seed=asked["seed"])
 
     (library,) = best_seconds(in_the_library)
-    served = min(_cpu_for(servers[0], calls) for _ in range(5))
+    served = len(calls) * min(cpu_for(servers[0], "play", calls) for _ in range(5))
     report(
         "the library alone", f"{1000 * library / GAMES:.2f} ms", f"served: {served / library:.1f}x"
     )
@@ -115,11 +111,11 @@ def long_games(launch):
         server.rest.ask_patiently("advise", standard_deck(7))
     for operation, options in (("validate", {}), ("advise", {"M": 7})):
 
-        def work(number, operation=operation, options=options):
+        def work(number, options=options):
             seeds = range(50 * number, 50 * number + 50)
-            return [(operation, json.dumps(long_game(200, seed) | options)) for seed in seeds]
+            return [long_game(200, seed) | options for seed in seeds]
 
-        _compare(operation, servers, work, 50)
+        _compare(operation, servers, operation, work, 50)
 
 
 def rating(launch):
@@ -131,9 +127,9 @@ def rating(launch):
         bodies = (
             {"board": g.board, "flips": g.flips, "bots": [{"player": 1, "level": 4}]} for g in games
         )
-        return [("rate", json.dumps({"games": [body]})) for body in bodies]
+        return [{"games": [body]} for body in bodies]
 
-    _compare("rate", servers, work, 10, "; target: at most 1x")
+    _compare("rate", servers, "rate", work, 10, "; target: at most 1x")
 
 
 def simulations(launch):

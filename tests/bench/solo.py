@@ -1,9 +1,9 @@
 """`par`, `rate` and the loop for any rules."""
 
 import itertools
-import json
 import random
 import statistics
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from functools import partial
 
@@ -14,7 +14,7 @@ from memory_solver.models.every_rule.model import EveryRuleSpec
 from memory_solver.players.style import Style
 from memory_solver.simulation.library_loop import LibraryLoop
 from memory_solver.simulation.run import results_of
-from tests.bench.measure import CORES, best_seconds, cpu_seconds, on_core, poster, report
+from tests.bench.measure import CORES, best_seconds, cpu_for, cpu_seconds, on_core, report
 from tests.support.habits import HABITS, reading
 from tests.support.people import DECKS, played
 
@@ -81,19 +81,13 @@ def ratings(launch):
     with on_core(CORES[0]):
         server = launch.front_end()
     server.rest.ask_patiently("rate", {"games": documents[:1]})
-    post = poster(server)
-
-    def cpu_for(operation, bodies):
-        started = cpu_seconds(server)
-        for body in bodies:
-            post(operation, json.dumps(body))
-        return (cpu_seconds(server) - started) / len(bodies)
-
-    with on_core(CORES[-1]):
-        rounds = [
-            (cpu_for("rate", [{"games": [each]} for each in part]), cpu_for("validate", part))
-            for part in (documents[start::5] for start in range(5))
-        ]
+    rounds = [
+        (
+            cpu_for(server, "rate", [{"games": [each]} for each in part]),
+            cpu_for(server, "validate", part),
+        )
+        for part in (documents[start::5] for start in range(5))
+    ]
     ratio = statistics.median(ours / base for ours, base in rounds)
     too_long = {"board": list(range(12)) * 2, "players": 1, "flips": [0, 1] * 485}
     started = cpu_seconds(server)
@@ -126,13 +120,18 @@ def calibration(_):
         report(what, f"{error:.2f}", f"bias {statistics.mean(errors):+.2f}, held {held / 60:.0%}")
 
 
+def _readings(levels, deck, bot, habit):
+    return [reading(habit, level, deck, bot, 25) for level in levels]
+
+
 def habits(_):
     """Readings from eight games, against the level that gets the same results."""
     boards = (("pairs", (2, 5, 8), 4), ("triples", (3, 5, 7), 5), ("fours", (5, 7), 5))
     for (name, levels, bot), alone in itertools.product(boards, (True, False)):
-        found = []
-        for habit in HABITS:
-            own = [reading(habit, n, DECKS[name], None if alone else bot, 25) for n in levels]
+        found, read = [], partial(_readings, levels, DECKS[name], None if alone else bot)
+        with ProcessPoolExecutor() as pool:
+            readings = list(pool.map(read, HABITS))
+        for habit, own in zip(HABITS, readings, strict=True):
             report(f"{name}, {habit.__name__}", " ".join(f"{each.off:+.2f}" for each in own))
             found += own
         offs, held = [abs(each.off) for each in found], statistics.mean(each.held for each in found)
