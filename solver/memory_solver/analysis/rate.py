@@ -13,7 +13,7 @@ from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
 from memory_solver.rating.deals import LeftOut, left_out, sent_twice
 from memory_solver.rating.evidence import Evidence
-from memory_solver.rating.level import by_all_evidence, level_of
+from memory_solver.rating.level import level_shown_by
 from memory_solver.rating.luck import BlindFlip, luck_ratio
 from memory_solver.rating.parts import Part, joined, whole_games
 from memory_solver.rating.results import Curves, curves_from
@@ -164,7 +164,7 @@ def _level(games: list[Evidence], curves: Curves) -> tuple[Any, Any, Any, int, i
     """The level, its interval, the chances, and how many were recalled."""
     level: tuple[Any, Any, Any] = None, None, None
     if any(game.recall.tested for game in games):
-        level = level_of(by_all_evidence(games, curves))
+        level = level_shown_by(games, curves)
     return *level, sum(game.chances for game in games), sum(game.recalled for game in games)
 
 

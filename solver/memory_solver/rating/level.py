@@ -57,18 +57,24 @@ def by_recall(log_likelihoods: Any) -> Weights:
     return np.exp(logs - logs.max())
 
 
-def by_all_evidence(games: Sequence[Evidence], curves: Curves) -> Weights:
+def level_shown_by(games: Sequence[Evidence], curves: Curves) -> Level:
+    if any(game.recall.overlooked or game.recalled < game.chances for game in games):
+        return level_of(_by_all_evidence(games, curves))
+    # Whoever never overlooks a match may have all the memory there is, and misses by choice.
+    found = level_of(by_recall(sum(game.recall.hits for game in games)))
+    return found._replace(high=float(NEVER_FORGETS))
+
+
+def _by_all_evidence(games: Sequence[Evidence], curves: Curves) -> Weights:
     """Alone, results are as sure as recall, and need no model. Against others it takes both."""
-    if not any(game.recall.overlooked or game.recalled < game.chances for game in games):
-        # Whoever never overlooks a match has all the memory there is, and misses by choice.
-        return by_recall(sum(game.recall.hits for game in games))
 
     def can_be_told(tally: Tally) -> bool:
         return bool(tally.points) and all(map(curves.get, tally.points))
 
     alone, others = [], []
+    use_results = _half_played([game for game in games if game.stretches.all_alone])
     for game in games:
-        if game.stretches.all_alone and can_be_told(game.stretches.alone):
+        if use_results and game.stretches.all_alone and can_be_told(game.stretches.alone):
             alone.append(game.stretches.alone)
         else:
             others.append(game)
@@ -85,6 +91,12 @@ def by_all_evidence(games: Sequence[Evidence], curves: Curves) -> Weights:
         )
         logs += np.log(np.diff([0, *(below[:-1] + below[1:]) / 2, 1]) + 1e-12)
     return np.exp(logs - logs.max())
+
+
+def _half_played(games: Sequence[Evidence]) -> bool:
+    """The opening of a game alone goes much the same at every level, so its result says nothing."""
+    made = sum(attempt.matched for game in games for attempt in game.attempts)
+    return made >= sum(game.pairs_left for game in games)
 
 
 def quantiles(weights: Weights, shares: Any) -> Any:

@@ -10,6 +10,7 @@ from memory_solver.budget import Budget
 from memory_solver.errors import TooMuchWork
 from tests.support.mixes import Mix
 from tests.support.people import DECKS, PAIRS, played
+from tests.support.samples import sample
 
 
 def readings(deck, others, people, **how):
@@ -42,6 +43,26 @@ def test_the_level_is_read_after_a_preview(name, others):
     error, held = readings(DECKS[name], others, 32, preview=True)
     assert error < 0.45
     assert held >= 0.75
+
+
+@pytest.mark.parametrize("others", [[], [5]], ids=["alone", "against level 5"])
+@pytest.mark.parametrize("flips", [10, 24, 50])
+@pytest.mark.parametrize("level", [3, 6, 8])
+def test_the_interval_of_a_game_that_stopped_early_holds_the_level(level, flips, others):
+    games = [played(PAIRS, [level, *others], n, with_bots=True) for n in range(sample(40, 120))]
+    found = rate([replace(game, flips=game.flips[:flips]) for game in games]).games
+    held = [each.low <= level <= each.high for each in found if each.level is not None]
+    assert statistics.mean(held) >= 0.75
+
+
+def test_one_forgotten_card_says_little():
+    found = rate([Game(board=list(range(12)) * 2, players=1, flips=[0, 1, 2, 3, 4, 5, 12, 6])])
+    assert found.low < 2 < found.level < 6 < found.high
+
+
+@pytest.mark.parametrize("pairs", [3, 5, 12])
+def test_a_flawless_game_allows_for_a_perfect_memory(pairs):
+    assert rate([replace(blind_game(pairs), preview=True)]).high == 9
 
 
 @pytest.mark.parametrize("name", ["pairs", "triples", "playing cards"])
