@@ -1405,7 +1405,7 @@ export interface components {
             basis: components["schemas"]["ForecastBasis"];
             /**
              * Forecasts
-             * @description At the start, and after each whole attempt. Empty in a review against best play.
+             * @description At the start, after each whole attempt, and after an `end`. Empty against best play.
              */
             forecasts: components["schemas"]["Chances"][];
         };

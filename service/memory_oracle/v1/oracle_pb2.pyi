@@ -1908,7 +1908,7 @@ class ReviewResponse(_message.Message):
     def totals(self) -> _containers.RepeatedCompositeFieldContainer[Global___PlayerTotal]: ...
     @_builtins.property
     def forecasts(self) -> _containers.RepeatedCompositeFieldContainer[Global___Chances]:
-        """At the start, and after each whole attempt. Empty against best play."""
+        """At the start, after each whole attempt, and after an `end`. Empty against best play."""
 
     def __init__(
         self,

@@ -55,7 +55,7 @@ class Review(NamedTuple):
     basis: ForecastBasis
     """Of the costs: `solved` against best play, and otherwise as in a forecast."""
     forecasts: list[Chances]
-    """At the start, and after each whole attempt. Empty in a review against best play."""
+    """At the start, after each whole attempt, and after an `end`. Empty against best play."""
 
 
 def review(
@@ -112,15 +112,15 @@ def review(
             raise too_many(index)
         if not is_flip(action):
             state.push(action)
-            continue
-        budget.spend(steps_for_a_flip(state))
-        begun = [*begun, index] if state.face_up else [index]
-        judge = match_judge if players and len(state.playing) > 1 else best_play
-        judge.push(state, index, action if isinstance(action, Flip) else Flip(action))
-        if not state.face_up:
+        else:
+            budget.spend(steps_for_a_flip(state))
+            begun = [*begun, index] if state.face_up else [index]
+            judge = match_judge if players and len(state.playing) > 1 else best_play
+            judge.push(state, index, action if isinstance(action, Flip) else Flip(action))
+        if ends_an_attempt := is_flip(action) and not state.face_up:
             attempts.append(begun)
-            if players:
-                forecasts.append(Chances(index + 1, *chances_at(state, players, sample)))
+        if players and (ends_an_attempt or state.finished):
+            forecasts.append(Chances(index + 1, *chances_at(state, players, sample)))
 
     flips = (match_judge.flips if players else {}) | {flip.index: flip for flip in best_play.flips}
     judged = [[flips[index] for index in attempt] for attempt in attempts]

@@ -101,6 +101,9 @@ class Seating:
                 # Alone on pairs, best play is how a level plays.
                 if isinstance(spec, PairsSpec) and spec.objective is not Objective.SOLO:
                     seats[-1] = Seat(style.forgetting, spec, style.passing)
+                    # The loop's moves are whole attempts, and the bot may not have begun this one.
+                    if player == state.player and state.face_up and then is None:
+                        then = bot.decide(state).candidates[0]
         position = Position.of(state, memories, then, changed=styles)
         return Start(position, tuple(seats), tuple(players), approximate)
 

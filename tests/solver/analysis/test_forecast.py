@@ -77,6 +77,21 @@ def test_a_bot_with_a_table_plays_as_it_does_in_play(bot):
     assert found.attempts.mean == pytest.approx(sum(len(e.attempts) for e in ends) / games, abs=0.3)
 
 
+@pytest.mark.parametrize("bot", [Bot(0, 10), Bot(0), Bot(0, capacity=2)], ids=str)
+@pytest.mark.parametrize(
+    ("pairs", "flips"), [(3, [0, 1, 0, 1, 2, 5, 0]), (4, [0, 1, 2, 1, 0]), (5, [0, 1, 2, 1, 3])]
+)
+def test_such_a_bot_ends_an_attempt_that_it_would_not_have_begun_as_in_play(bot, pairs, flips):
+    board, bots, games, won = list(range(pairs)) * 2, [bot, Bot(1, 9)], sample(500, 2000), 0
+    unseen = [at for at in range(2 * pairs) if at not in flips]
+    for seed in range(games):
+        moved = dict(zip(unseen, random.Random(seed).sample(unseen, len(unseen)), strict=True))
+        dealt = [board[moved.get(at, at)] for at in range(2 * pairs)]
+        won += play(Game(board=dealt, flips=flips), bots, seed=seed).verdict.winners == [0]
+    found = forecast(Game(board=board, flips=flips, bots=bots))
+    assert found.wins[0] == pytest.approx(won / games, abs=0.07)
+
+
 def test_two_perfect_bots_play_on_where_a_simulation_would_stop():
     assert sum(forecast(Game(size=16, bots=[Bot(0), Bot(1)])).scores) == pytest.approx(8)
     stubborn = [Bot(seat, passing="always") for seat in (0, 1)]

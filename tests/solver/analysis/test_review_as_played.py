@@ -6,7 +6,19 @@ from dataclasses import replace
 
 import pytest
 
-from memory_solver import Bot, Budget, Game, Reason, Skip, forecast, rate, review, validate
+from memory_solver import (
+    Bot,
+    Budget,
+    End,
+    Game,
+    Leave,
+    Reason,
+    Skip,
+    forecast,
+    rate,
+    review,
+    validate,
+)
 from memory_solver.errors import TooMuchWork
 from tests.support.calibration import gain_of_a_perfect_memory
 from tests.support.mixes import Mix
@@ -75,6 +87,14 @@ def test_the_forecasts_are_those_of_each_point():
         there = forecast(replace(game, flips=game.flips[:index]))
         assert (*wins, draws) == pytest.approx((*there.wins, there.draws), abs=0.04)
     assert found.forecasts[-1].wins == [end.winners == [seat] for seat in (0, 1)]
+
+
+@pytest.mark.parametrize(("last", "wins"), [([], [1, 0]), ([3], [1, 0]), ([Leave(0)], [0, 1])])
+def test_the_last_forecast_of_a_game_that_was_ended_is_its_result(last, wins):
+    flips = [0, 8, 1, 2, *last, End()]
+    found = review(Game(board=BOARD, flips=flips, levels=[3, 9])).forecasts
+    assert [point.index for point in found] == [0, 2, 4, len(flips)]
+    assert found[-1][1:] == (wins, 0)
 
 
 @pytest.mark.parametrize("players", [5, 16])
