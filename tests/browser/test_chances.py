@@ -76,14 +76,23 @@ def test_alone_it_shows_the_stars_that_are_still_open(visit, front_end):
 
 
 def test_only_a_decided_game_is_certain(visit, front_end):
-    page, board = dealt(visit, front_end, "/?level=0&deck=6&seed=1&reveal=0")
-    for score, face in enumerate(sorted(set(board))[:4], start=1):
+    page, board = dealt(visit, front_end, "/?level=0&deck=12&seed=1&reveal=0")
+    keys = {5: "Bot <1%", 6: "Draw <1%Bot 0%", 7: "You 100%Draw 0%Bot 0%"}
+    for score, face in enumerate(sorted(set(board))[:7], start=1):
         for position in a_pair(board, board.index(face)):
             card(page, position).click()
         expect(page.locator("#scores")).to_contain_text(f"You {score}")
-        if score == 3:
-            expect(page.locator("#chances-key")).to_contain_text("Bot <1%")
-    expect(page.locator("#chances-key")).to_have_text("You 100%Draw 0%Bot 0%")
+        expect(page.locator("#chances-key")).to_contain_text(keys.get(score, "You"))
+
+
+def test_the_cards_stay_put_as_the_stars_go(visit, front_end):
+    page, board = dealt(visit, front_end, "/?mode=solo&deck=6&seed=1&reveal=0", size=(320, 568))
+    chances_shown(page, until=lambda shown: len(shown) == 3)
+    top = page.locator("#felt").evaluate("felt => felt.offsetTop")
+    for made in range(8):
+        play_alone(page, a_miss(board), made=made)
+    expect(page.locator("#chances-key")).to_have_text("1 star 100%")
+    assert page.locator("#felt").evaluate("felt => felt.offsetTop") == top
 
 
 def test_it_can_be_switched_off_for_good(visit, front_end):

@@ -6,7 +6,7 @@ from itertools import groupby
 import pytest
 from playwright.sync_api import expect
 
-from memory_solver import Bot, Game, play, validate
+from memory_solver import Bot, Game, play, review, validate
 from tests.support.page import (
     BOARD,
     a_pair,
@@ -152,6 +152,42 @@ def test_the_graph_by_pointer_by_keyboard_and_as_a_table(visit, front_end):
     expect(rows.nth(last - 1)).to_contain_text(words)
     expect(rows.last).to_contain_text("100%")
     expect(page.locator("#graph-marks span")).to_have_count(len(captions(page)))
+
+
+@pytest.mark.parametrize("seed", range(sample(2, 6)))
+def test_the_story_heeds_when_the_game_was_decided(visit, front_end, seed):
+    page, game = finished(visit, front_end, "deck=8", seed, {}, yours=3, theirs=6)
+    page.get_by_text("The graph as a table").click()
+    shown, still_open = [int(title.split()[2]) for title, _ in captions(page)], set()
+    for row in page.locator("#graph-table tbody tr").all_inner_texts()[1:]:
+        words, yours, _, theirs = row.split("\t")
+        own, other = map(int, re.search(r"(\d+)\u2013(\d+)", words).groups())
+        assert (yours == "0%", theirs == "0%") == (other >= 4, own >= 4)
+        if words.startswith("Your") and max(own, other) <= 4:
+            still_open.add(int(re.search(r"\d+", words)[0]))
+    flips = review(game).flips
+    missed = {
+        game.board[flip.best_position]
+        for number, flip in enumerate(flip for flip in flips if flip.player == 0)
+        if flip.overlooked_pair and number // 2 + 1 in still_open
+    }
+    assert len(still_open.intersection(shown)) == min(len(missed), 3)
+
+
+def test_only_a_newcomer_is_told_why_the_graph_differs_from_the_bar(visit, front_end):
+    for seed, is_told in ((1, True), (2, False)):
+        page, board = dealt(visit, front_end, f"/?level=4&deck=6&seed={seed}&reveal=0")
+        play_on(page, like_level(4, board))
+        expect(page.locator("#graph")).to_be_visible()
+        expect(page.get_by_text("the bar had to guess")).to_be_visible(visible=is_told)
+        expect(page.locator("#rating-text")).to_contain_text(f"From {seed} game")
+
+
+def test_a_big_win_is_not_told_that_it_could_have_been_a_big_win(visit, front_end):
+    page, board = dealt(visit, front_end, "/?level=0&deck=6&seed=10&reveal=0")
+    play_on(page, like_level(1, board))
+    expect(page.locator("#status")).to_have_text("You win, 5\u20131.")
+    expect(page.locator("#review-totals")).to_contain_text("the other pair too")
 
 
 def test_the_graph_of_a_stalemate_ends_with_its_result(visit, front_end):

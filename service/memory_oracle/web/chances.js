@@ -21,6 +21,7 @@ export class Chances {
       this.#draw(null);
       this.update();
     };
+    byId("chances").style.minHeight = "";
     byId("chances-title").textContent = game.alone ? "Your chance of" : "Chance to win";
     this.#draw(null);
   }
@@ -61,6 +62,8 @@ export class Chances {
     if (game.signal.aborted) return;
     byId("chances").hidden = !this.#wanted;
     const outcomes = game.alone ? starOutcomes(game, this.#grades, forecast) : winOutcomes(game, scoresOf(game), forecast);
+    // A shorter key must not move the cards under a finger.
+    if (game.attempts.length) byId("chances").style.minHeight = `${byId("chances").getBoundingClientRect().height}px`;
     byId("chances-key").replaceChildren(...keyOf(outcomes));
     byId("chances-bar").replaceChildren();
     for (const { chance, colour } of outcomes) {

@@ -2,16 +2,18 @@
 
 import { byId, element } from "./dom.js";
 import { keyOf, winOutcomes } from "./outcomes.js";
-import { winnersOf, youFirst } from "./seats.js";
+import { winnersOf, YOU, youFirst } from "./seats.js";
 import { smallBoard } from "./smallboard.js";
 
 const SVG = "http://www.w3.org/2000/svg";
+const LIST = new Intl.ListFormat("en-GB");
 const slider = byId("graph-point");
 
 /** `forecasts` are a review's: one for the start, and one after each attempt. */
 export function showGraph(game, history, forecasts = []) {
   byId("graph").hidden = forecasts.length < 2 || forecasts.some(({ wins }) => !wins);
   if (byId("graph").hidden) return;
+  byId("graph-hindsight").hidden = game.levels[game.names.indexOf(YOU)] !== null;
   const points = pointsOf(game, history, forecasts);
   drawAreas(points);
   fillTable(points);
@@ -50,7 +52,7 @@ function pointsOf(game, history, forecasts) {
   const nothingTurned = { positions: [], taken: [] };
   const points = [{ words: "Before the first card.", attempt: nothingTurned, outcomes: winOutcomes(game, names.map(() => 0), forecasts[0]) }];
   for (const attempt of history) {
-    const faces = attempt.positions.map((position) => deck.look(deck.board[position]).label).join(" and ");
+    const faces = LIST.format(attempt.positions.map((position) => deck.look(deck.board[position]).label));
     const score = youFirst(names).map((name) => attempt.scores[names.indexOf(name)]).join("–");
     const words = `${attempt.title}: ${faces}, ${attempt.matched ? "a match" : "no match"}. The score is ${score}.`;
     points.push({ words, attempt, outcomes: winOutcomes(game, attempt.scores, forecasts[attempt.index + 1]) });

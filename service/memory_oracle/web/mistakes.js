@@ -1,7 +1,7 @@
 // The mistakes of a game that mattered most, and what to say about each.
 
 import { about } from "./dom.js";
-import { subject, YOU } from "./seats.js";
+import { bestLeads, subject, YOU } from "./seats.js";
 
 const MOST_SHOWN = 3;
 /** A smaller cost, in matches or attempts, is not worth a word. */
@@ -16,13 +16,13 @@ export const inMatches = ({ names }, margin) => (names.length > 1 ? (margin * (n
 /** Whether a review speaks of this seat's mistakes: yours, or if you only watched, everyone's. */
 export const isReviewed = ({ names }, seat) => names[seat] === YOU || !names.includes(YOU);
 
-/** In the order of play. A match that went to someone else matters most, and after that the cost. */
+/** In the order of play. What matters most is that the game was still open, then that the match was lost, then the cost. */
 export function worstMistakes(game, history, flips) {
   return history
     .filter(({ player }) => isReviewed(game, player))
     .map((attempt) => judged(game, history, attempt, flips.slice(attempt.first, attempt.first + attempt.positions.length)))
     .filter(({ flip, cost }) => flip && (flip.overlooked_pair || cost >= LEAST_COST))
-    .sort((a, b) => b.lost - a.lost || b.cost - a.cost)
+    .sort((a, b) => b.wasOpen - a.wasOpen || b.lost - a.lost || b.cost - a.cost)
     // A match that was overlooked again and again is one lesson.
     .filter(({ missed }, index, all) => !missed || all.findIndex((other) => other.missed?.key === missed.key) === index)
     .slice(0, MOST_SHOWN)
@@ -40,9 +40,12 @@ function judged(game, history, attempt, flips) {
     cost: inMatches(game, costliest?.cost ?? 0),
     missed: overlook && deck.look(deck.board[overlook.best_position]),
     taking,
+    wasOpen: game.alone || isOpenFor(attempt.player, bestLeads(deck, attempt.scores)),
     lost: Boolean(taking) && taking.player !== attempt.player,
   };
 }
+
+const isOpenFor = (seat, leads) => leads[seat] >= 0 && leads.filter((lead) => lead >= 0).length > 1;
 
 /** A title and a text, for a mistake in the game as it was played. */
 export function story(game, history, mistake) {

@@ -1,18 +1,21 @@
 // The ways in which a game can end, each with its chance and its colour.
 
 import { element } from "./dom.js";
-import { youFirst } from "./seats.js";
+import { bestLeads, youFirst } from "./seats.js";
 
 const COLOURS = ["#ffd166", "#56b4e9", "#f08a72", "#c9a0dc"];
 const DRAW = "#b9c2bf";
 
 /** Who wins. The draw comes second, so that in a game of two it lies between the players. */
 export function winOutcomes({ names, deck }, scores, forecast) {
-  const [first, ...others] = youFirst(names).map((name, place) => ({ name, colour: COLOURS[place], chance: forecast?.wins?.[names.indexOf(name)] }));
-  const draw = { name: names.length > 2 ? "Shared" : "Draw", colour: DRAW, chance: forecast?.draws };
-  const [top, second] = [...scores].sort((a, b) => b - a);
-  const left = deck.groups - scores.reduce((sum, score) => sum + score);
-  return inPercent([first, draw, ...others], forecast?.isResult || !left || top - second > left);
+  const leads = bestLeads(deck, scores);
+  const [first, ...others] = youFirst(names).map((name, place) => {
+    const seat = names.indexOf(name);
+    return { name, colour: COLOURS[place], chance: forecast?.wins?.[seat], possible: leads[seat] > 0 };
+  });
+  const canTie = leads.filter((lead) => lead >= 0).length > 1;
+  const draw = { name: names.length > 2 ? "Shared" : "Draw", colour: DRAW, chance: forecast?.draws, possible: canTie };
+  return inPercent([first, draw, ...others], forecast?.isResult);
 }
 
 /** The numbers of stars that are still open, for someone who has made these attempts. */
@@ -22,18 +25,19 @@ export function starOutcomes({ attempts, deck }, grades, forecast) {
   const within = (limit) => forecast.within.findLast((each) => attempts.length + each.attempts <= limit)?.chance ?? 0;
   const atLeast = forecast?.within.length ? [0, within(limits[0]), within(limits[1]), 1] : null;
   const open = ["3 stars", "2 stars", "1 star"]
-    .map((name, place) => ({ name, colour: COLOURS[place], chance: atLeast && atLeast[place + 1] - atLeast[place] }))
+    .map((name, place) => ({ name, colour: COLOURS[place], chance: atLeast && atLeast[place + 1] - atLeast[place], possible: true }))
     .filter((_, place) => attempts.length + left <= limits[place]);
-  return inPercent(open, !left || open.length === 1);
+  return inPercent(open, !left);
 }
 
-/** Rounded so that they add up to 100. Only what is `certain` is ever called 0% or 100%. */
-function inPercent(outcomes, certain) {
+/** Rounded so that they add up to 100. What is still `possible` is never called 0%, nor its rival 100%. */
+function inPercent(outcomes, isOver) {
+  const isOpen = !isOver && outcomes.filter(({ possible }) => possible).length > 1;
   let sum = 0;
   return outcomes.map((outcome) => {
     if (!Number.isFinite(outcome.chance)) return { ...outcome, chance: 0, percent: "…" };
     const percent = -Math.round(100 * sum) + Math.round(100 * (sum += outcome.chance));
-    return { ...outcome, percent: (!certain && { 0: "<1%", 100: ">99%" }[percent]) || `${percent}%` };
+    return { ...outcome, percent: (isOpen && outcome.possible && { 0: "<1%", 100: ">99%" }[percent]) || `${percent}%` };
   });
 }
 

@@ -78,6 +78,7 @@ function perfectMemory(game, { player, cost, mistakes }) {
   const notWon = game.deck.groups - scoresOf(game)[player];
   if (!mistakes || !notWon) return `A perfect memory would have won no more ${group}s.`;
   if (!gain) return "A perfect memory would have made little difference.";
-  if (gain >= notWon) return `A perfect memory would probably have won nearly every ${group}.`;
-  return `A perfect memory would have won about ${count(gain, `more ${group}`)}.`;
+  if (gain < notWon) return `A perfect memory would have won about ${count(gain, `more ${group}`)}.`;
+  if (2 * notWon < game.deck.groups) return `A perfect memory might have won the other ${notWon > 1 ? count(notWon, group) : group} too.`;
+  return `A perfect memory would probably have won nearly every ${group}.`;
 }

@@ -23,6 +23,12 @@ export const subject = (name) => (name === "Bot" ? "The bot" : name);
 
 export const scoresOf = ({ names, attempts }) => names.map((_, seat) => attempts.filter((each) => each.matched && each.player === seat).length);
 
+/** For each seat, by how much it could at best end ahead of all the others. */
+export function bestLeads({ groups }, scores) {
+  const left = groups - scores.reduce((sum, score) => sum + score);
+  return scores.map((score, seat) => score + left - Math.max(...scores.filter((_, other) => other !== seat)));
+}
+
 export function showScores(game) {
   const figures = game.alone
     ? [["Attempts", game.attempts.length], ...(game.par ? [["Par", game.par.toFixed(1)]] : [])]
