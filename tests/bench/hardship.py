@@ -109,9 +109,13 @@ def _past_the_limits():
     """Each with its name, and a function that sends it to a server."""
 
     def rest(path, body):
-        return lambda server: (
-            server.http.post(f"/v1/{path}", content=body).status_code in (413, 422)
-        )
+        def send(server):
+            # Eight such bodies do not fit into the front end at once.
+            while (status := server.http.post(f"/v1/{path}", content=body).status_code) == 503:
+                time.sleep(1)
+            return status in (413, 422)
+
+        return send
 
     def over_grpc(method, wire):
         path = f"/memory_oracle.v1.OracleService/{method}"

@@ -85,7 +85,7 @@ def neighbours(launch):
     server.rest.ask_patiently("forecast", {"size": 4})
     post, bodies = (
         poster(server),
-        itertools.cycle(itertools.chain(*map(calls_of_a_game, range(200)))),
+        itertools.cycle([json.dumps(body) for n in range(200) for body in calls_of_a_game(n)]),
     )
 
     def keep_sending(requests, stop):

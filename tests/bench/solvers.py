@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 
 from memory_solver import Objective
@@ -14,9 +15,10 @@ def pairs(_):
     """The solver for plain pairs, on one core."""
     large = pair_spec(1000, None)
     exact = pair_spec(200, None, exact=True)
+    inexact = replace(exact, exact=False)
     with on_core(CORES[0]):
         at_1000, floats, fractions = best_seconds(
-            lambda: solve(large), lambda: solve(pair_spec(200, None)), lambda: solve(exact)
+            lambda: solve(large), lambda: solve(inexact), lambda: solve(exact)
         )
     report("n = 1000, perfect recall", f"{at_1000:.3f} s", "target: about 0.1 s")
     report("n = 200, exact", f"{fractions:.3f} s")
