@@ -45,7 +45,7 @@ class Housekeeping:
         if monotonic() - self._precomputed_at >= SECONDS_BETWEEN_PRECOMPUTING:
             precompute_tables(self._store, queue)
             self._precomputed_at, self._saw_jobs, self._has_warned = monotonic(), True, False
-        elif (missing := missing_tables(self._store)) and not (has_jobs or self._has_warned):
+        elif not (has_jobs or self._has_warned) and (missing := missing_tables(self._store)):
             self._has_warned = True
             cure = "give it a maxmemory of 512mb, or set MEMORY_ORACLE_PRECOMPUTE=false"
             log.warning(f"Redis has not kept the tables solved ahead; {cure}", missing=len(missing))

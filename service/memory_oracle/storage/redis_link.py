@@ -39,10 +39,8 @@ _FAULTS = (RedisError, RedisClusterException, OSError)
 
 def _is_denial(error: Exception) -> bool:
     """By an access list, also within a script, or because the command has been taken away."""
-    words = ("can't run this command", "ACL failure", "unknown command 'eval'")
-    is_said = isinstance(error, ResponseError) and any(
-        w.lower() in str(error).lower() for w in words
-    )
+    words = ("can't run this command", "acl failure", "unknown command 'eval'")
+    is_said = isinstance(error, ResponseError) and any(w in str(error).lower() for w in words)
     return is_said or isinstance(error, NoPermissionError)
 
 

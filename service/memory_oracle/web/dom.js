@@ -25,6 +25,8 @@ export const next = (target, type) => new Promise((happened) => target.addEventL
 
 export const count = (number, noun) => `${number} ${noun}${Number(number) === 1 ? "" : "s"}`;
 
+export const listed = (words) => new Intl.ListFormat("en-GB").format(words);
+
 export const about = (amount, noun) => `about ${count(Number(amount.toFixed(1)), noun)}`;
 
 export const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));

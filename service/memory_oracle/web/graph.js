@@ -1,12 +1,11 @@
 // The chances over a finished game, as a graph and as a table.
 
-import { byId, element } from "./dom.js";
+import { byId, element, listed } from "./dom.js";
 import { keyOf, winOutcomes } from "./outcomes.js";
 import { winnersOf, YOU, youFirst } from "./seats.js";
 import { smallBoard } from "./smallboard.js";
 
 const SVG = "http://www.w3.org/2000/svg";
-const LIST = new Intl.ListFormat("en-GB");
 const slider = byId("graph-point");
 
 /** `forecasts` are a review's: one for the start, and one after each attempt. */
@@ -52,7 +51,7 @@ function pointsOf(game, history, forecasts) {
   const nothingTurned = { positions: [], taken: [] };
   const points = [{ words: "Before the first card.", attempt: nothingTurned, outcomes: winOutcomes(game, names.map(() => 0), forecasts[0]) }];
   for (const attempt of history) {
-    const faces = LIST.format(attempt.positions.map((position) => deck.look(deck.board[position]).label));
+    const faces = listed(attempt.positions.map((position) => deck.look(deck.board[position]).label));
     const score = youFirst(names).map((name) => attempt.scores[names.indexOf(name)]).join("–");
     const words = `${attempt.title}: ${faces}, ${attempt.matched ? "a match" : "no match"}. The score is ${score}.`;
     points.push({ words, attempt, outcomes: winOutcomes(game, attempt.scores, forecasts[attempt.index + 1]) });

@@ -1,7 +1,7 @@
 // The mistakes of a game that mattered most, and what to say about each.
 
 import { about } from "./dom.js";
-import { bestLeads, subject, YOU } from "./seats.js";
+import { bestLeads, isUndecided, subject, YOU } from "./seats.js";
 
 const MOST_SHOWN = 3;
 /** A smaller cost, in matches or attempts, is not worth a word. */
@@ -45,7 +45,7 @@ function judged(game, history, attempt, flips) {
   };
 }
 
-const isOpenFor = (seat, leads) => leads[seat] >= 0 && leads.filter((lead) => lead >= 0).length > 1;
+const isOpenFor = (seat, leads) => leads[seat] >= 0 && isUndecided(leads);
 
 /** A title and a text, for a mistake in the game as it was played. */
 export function story(game, history, mistake) {

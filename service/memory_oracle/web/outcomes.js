@@ -1,7 +1,7 @@
 // The ways in which a game can end, each with its chance and its colour.
 
 import { element } from "./dom.js";
-import { bestLeads, youFirst } from "./seats.js";
+import { bestLeads, isUndecided, youFirst } from "./seats.js";
 
 const COLOURS = ["#ffd166", "#56b4e9", "#f08a72", "#c9a0dc"];
 const DRAW = "#b9c2bf";
@@ -13,8 +13,7 @@ export function winOutcomes({ names, deck }, scores, forecast) {
     const seat = names.indexOf(name);
     return { name, colour: COLOURS[place], chance: forecast?.wins?.[seat], possible: leads[seat] > 0 };
   });
-  const canTie = leads.filter((lead) => lead >= 0).length > 1;
-  const draw = { name: names.length > 2 ? "Shared" : "Draw", colour: DRAW, chance: forecast?.draws, possible: canTie };
+  const draw = { name: names.length > 2 ? "Shared" : "Draw", colour: DRAW, chance: forecast?.draws, possible: isUndecided(leads) };
   return inPercent([first, draw, ...others], forecast?.isResult);
 }
 

@@ -1,6 +1,6 @@
 // Who sits where, their scores, and who has won.
 
-import { byId, count, element } from "./dom.js";
+import { byId, count, element, listed } from "./dom.js";
 
 export const YOU = "You";
 
@@ -29,6 +29,9 @@ export function bestLeads({ groups }, scores) {
   return scores.map((score, seat) => score + left - Math.max(...scores.filter((_, other) => other !== seat)));
 }
 
+/** Whether more than one seat can still reach the top score. */
+export const isUndecided = (leads) => leads.filter((lead) => lead >= 0).length > 1;
+
 export function showScores(game) {
   const figures = game.alone
     ? [["Attempts", game.attempts.length], ...(game.par ? [["Par", game.par.toFixed(1)]] : [])]
@@ -49,7 +52,7 @@ export const winnersOf = (names, scores) => youFirst(names.filter((_, seat) => s
 function whoWins(names, points) {
   const winners = winnersOf(names, points);
   if (!points.some(Boolean)) return "Nobody wins";
-  if (winners.length > 1) return `${new Intl.ListFormat("en-GB").format(winners)} share the win`;
+  if (winners.length > 1) return `${listed(winners)} share the win`;
   return winners[0] === YOU ? "You win" : `${winners[0]} wins`;
 }
 

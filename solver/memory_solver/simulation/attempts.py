@@ -49,10 +49,8 @@ class Attempts(NamedTuple):
         mean, ci95 = mean_of(games, int(total), int(squares)) if games else (total, None)
         # Long games end at a steady rate. That says how much longer those that were cut off take.
         longer = {n: weight for n, weight in weights.items() if n >= mean}
-        beyond, ended = (
-            sum((n - mean) * w for n, w in longer.items()),
-            sum(longer.values()) - cut_off,
-        )
+        beyond = sum((n - mean) * weight for n, weight in longer.items())
+        ended = sum(longer.values()) - cut_off
         is_sure = not cut_off or (ended > 0 and cut_off * beyond / ended / whole <= (ci95 or 0))
 
         finished = {**weights, max(weights): weights[max(weights)] - cut_off}

@@ -47,10 +47,8 @@ def loop_for(matchup: Matchup, most_attempts: int) -> Loop:
 
     styles = matchup.styles
     moves = tactics.stacked([_moves(style, matchup.n) for style in styles])
-    position, forgettings = (
-        Position.fresh(matchup.board, len(styles)),
-        [s.forgetting for s in styles],
-    )
+    position = Position.fresh(matchup.board, len(styles))
+    forgettings = [style.forgetting for style in styles]
     return CompiledLoop(position, forgettings, moves, most_attempts, matchup.seed)
 
 
