@@ -2,7 +2,9 @@
 
 from memory_oracle.jobs.job import SPECS
 from memory_solver.models.registry import solve
+from memory_solver.rating.recall import FilterSpec
 
 for kind in SPECS:
     if smallest := kind.smallest():
         solve(smallest)
+solve(FilterSpec())

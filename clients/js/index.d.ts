@@ -22,6 +22,7 @@ export type RateRequest = Schemas["RateRequest"];
 export type RateAnswer = Schemas["RateAnswer"];
 export type SimulationRequest = operations["create_simulation"]["requestBody"]["content"]["application/json"];
 export type Simulation = Schemas["Simulation"];
+export type Rating = Schemas["Rating"];
 export type Bot = Schemas["Bot"];
 export type Flip = Schemas["Flip"];
 export type State = Schemas["State"];
@@ -55,8 +56,8 @@ export class Oracle {
   review(body: Seeded<ReviewRequest>, options?: Given): Promise<ReviewAnswer>;
   /** How many attempts a board takes, for a player alone. */
   par(body: ParRequest, options?: Given): Promise<ParAnswer>;
-  /** A player's level and their luck, from up to 200 games. */
-  rate(body: { games?: Seeded<Schemas["RatedGame"]>[] }, options?: Given): Promise<RateAnswer>;
+  /** A player's rating after up to 200 more games, and their luck. The whole answer will do as a rating. */
+  rate(body: Omit<RateRequest, "games"> & { games?: Seeded<Schemas["RatedGame"]>[] }, options?: Given): Promise<RateAnswer>;
   /** The best move with n pairs on the table and k cards in memory. */
   move(query: Query<"move">, options?: Given): Promise<Schemas["MoveAnswer"]>;
   /** The best move of every position up to n pairs. */

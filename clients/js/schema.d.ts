@@ -64,7 +64,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** A player's level and their luck, from their games */
+        /** A player's rating and their luck, from their games */
         post: operations["rate"];
         delete?: never;
         options?: never;
@@ -339,9 +339,14 @@ export interface components {
             seed?: number | null;
             /**
              * Levels
-             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             * @description For each seat: the level of the person there if it is certain, or null.
              */
             levels?: (number | null)[];
+            /**
+             * Ratings
+             * @description For each seat: the rating of the person there from before these flips, or null.
+             */
+            ratings?: (components["schemas"]["Rating"] | null)[];
             /**
              * M
              * @description How many keys a player remembers. Left out, it is perfect recall.
@@ -366,7 +371,7 @@ export interface components {
         Aim: {
             /**
              * Level
-             * @description For every bot, from here on. Null if the game is over, or too few play-outs finished.
+             * @description For every bot, from here on. Null if the game is over, if too few play-outs finished, or if level 9 is too weak and level 10 cannot be played out in this game.
              */
             level: number | null;
             /**
@@ -505,7 +510,7 @@ export interface components {
         ForecastAnswer: {
             /**
              * Wins
-             * @description For each seat, the chance that it alone has the top score. This and the next three are null if too few play-outs finished.
+             * @description For each seat, the chance that it alone has the top score. This and the next three are null if too few play-outs finished, but the chances are given if the winner is certain.
              */
             wins: number[] | null;
             /**
@@ -526,9 +531,14 @@ export interface components {
             within: components["schemas"]["Within"][];
             /**
              * Levels
-             * @description Each seat's. Null for a bot with an M, and for a stranger whose memory is still untested.
+             * @description Each seat's. Null for a bot with an M, and for someone new whose memory is still untested.
              */
             levels: (number | null)[];
+            /**
+             * Ratings
+             * @description Each person's, as it now stands. Send them along with a snapshot of this position. Null for a bot, and for a person in `levels`.
+             */
+            ratings: (components["schemas"]["Rating"] | null)[];
             /**
              * Games
              * @description How many times the game was played out. Null if it is over.
@@ -652,9 +662,14 @@ export interface components {
             seed?: number | null;
             /**
              * Levels
-             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             * @description For each seat: the level of the person there if it is certain, or null.
              */
             levels?: (number | null)[];
+            /**
+             * Ratings
+             * @description For each seat: the rating of the person there from before these flips, or null.
+             */
+            ratings?: (components["schemas"]["Rating"] | null)[];
             /**
              * Aim
              * @description Asks for the level that all the bots should have from here on, so that the first seat
@@ -664,22 +679,48 @@ export interface components {
         };
         /** GameRating */
         GameRating: {
-            /** Level */
+            /**
+             * Level
+             * @description From 0 to 9: the level whose bot does as well as they do. Null if nothing has tested them.
+             */
             level: number | null;
-            /** Low */
+            /**
+             * Low
+             * @description With `high`, a 90% interval.
+             */
             low: number | null;
             /** High */
             high: number | null;
-            /** Chances */
+            /**
+             * Chances
+             * @description The attempts in which the cards to finish a match had been seen.
+             */
             chances: number;
-            /** Recalled */
+            /**
+             * Recalled
+             * @description How many of those matched.
+             */
             recalled: number;
-            /** Luck */
+            /**
+             * Luck
+             * @description At least 1. An honest player, however good, reaches x at most once in x times.
+             */
             luck: number;
-            /** Blind Matches */
+            /**
+             * Blind Matches
+             * @description Never-seen cards that matched the face-up one.
+             */
             blind_matches: number;
-            /** Blind Matches Expected */
+            /**
+             * Blind Matches Expected
+             * @description How many of those chance gives.
+             */
             blind_matches_expected: number;
+            /**
+             * Flips Left Out Of Luck
+             * @description Guesses that add nothing to `luck`, as on a card that another player had peeked at.
+             */
+            flips_left_out_of_luck: number;
             /**
              * Attempts
              * @description The player's own, since the game's `start`.
@@ -699,8 +740,6 @@ export interface components {
             pairs_left: number;
             /** @description Why this game adds nothing to `luck`. Null if it counts. */
             left_out_of_luck: components["schemas"]["LeftOut"] | null;
-            /** Flips Left Out Of Luck */
-            flips_left_out_of_luck: number;
         };
         /** Intervals */
         Intervals: {
@@ -716,12 +755,40 @@ export interface components {
             /** Card */
             card: string;
         };
+        /** KnownPreview */
+        KnownPreview: {
+            /**
+             * Turn
+             * @description As in `seen_turns`.
+             */
+            turn: number;
+            /**
+             * Flips Made
+             * @description By then. It is -1 for such another look.
+             */
+            flips_made: number;
+            /**
+             * Cards
+             * @description How many were shown.
+             */
+            cards: number;
+            /**
+             * Positions
+             * @description Those of them that have not been turned since.
+             */
+            positions: number[];
+            /**
+             * Player
+             * @description Who saw them. Null is everyone.
+             */
+            player: number | null;
+        };
         /**
          * LeftOut
          * @description Why a game adds nothing to luck.
          * @enum {string}
          */
-        LeftOut: "sent_twice" | "unknown_history" | "repeated_deal" | "not_shuffled" | "seen_by_another";
+        LeftOut: "sent_twice" | "count_only" | "unknown_history" | "repeated_deal" | "not_shuffled" | "seen_by_another";
         /** Margin */
         Margin: {
             /** Mean */
@@ -938,6 +1005,8 @@ export interface components {
              * @description How many keys a player remembers. Left out, it is perfect recall.
              */
             M?: number | "inf" | null;
+            /** @description Instead of `level` or `M`: a person's rating, whose doubt the chances allow for. */
+            rating?: components["schemas"]["Rating"] | null;
             /**
              * Samples
              * @description How many games to send along, for a score that is not the number of attempts. Default: `0`.
@@ -1115,9 +1184,14 @@ export interface components {
             seed?: number | null;
             /**
              * Levels
-             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             * @description For each seat: the level of the person there if it is certain, or null.
              */
             levels?: (number | null)[];
+            /**
+             * Ratings
+             * @description For each seat: the rating of the person there from before these flips, or null.
+             */
+            ratings?: (components["schemas"]["Rating"] | null)[];
         };
         /** PlayedFlip */
         PlayedFlip: {
@@ -1145,12 +1219,12 @@ export interface components {
             M?: number | "inf" | null;
             /**
              * Sigma
-             * @description Each turn the capacity is drawn within this of M, and is at least 2. Default: `0`.
+             * @description For each of their turns the capacity is drawn within this of M, and is at least 2. Default: `0`.
              */
             sigma?: number;
             /**
              * Decay
-             * @description Each turn every remembered card is forgotten with this chance. Default: `0.0`.
+             * @description As each turn starts, anyone's, every remembered card is forgotten with this chance. Default: `0.0`.
              */
             decay?: number;
             /**
@@ -1170,12 +1244,12 @@ export interface components {
             M: number | null;
             /**
              * Sigma
-             * @description Each turn the capacity is drawn within this of M, and is at least 2.
+             * @description For each of their turns the capacity is drawn within this of M, and is at least 2.
              */
             sigma: number;
             /**
              * Decay
-             * @description Each turn every remembered card is forgotten with this chance.
+             * @description As each turn starts, anyone's, every remembered card is forgotten with this chance.
              */
             decay: number;
             /**
@@ -1218,11 +1292,24 @@ export interface components {
             /** @description The review's. It is `solo` for a player who lost nothing until all the others had left. */
             objective: components["schemas"]["Objective"];
         };
+        /** Preview */
+        Preview: {
+            /** Turn */
+            turn: number;
+            /** Flips Made */
+            flips_made: number;
+            /** Cards */
+            cards: number;
+            /** Positions */
+            positions?: number[];
+            /** Player */
+            player?: number | null;
+        };
         /** RateAnswer */
         RateAnswer: {
             /**
              * Level
-             * @description From 0 to 9: the level whose bot does as well as they did. Null if nothing tested them.
+             * @description From 0 to 9: the level whose bot does as well as they do. Null if nothing has tested them.
              */
             level: number | null;
             /**
@@ -1257,23 +1344,25 @@ export interface components {
              * @description How many of those chance gives.
              */
             blind_matches_expected: number;
-            /** Games Left Out Of Luck */
-            games_left_out_of_luck: number;
-            /** Games */
-            games: components["schemas"]["GameRating"][];
             /**
              * Flips Left Out Of Luck
              * @description Guesses that add nothing to `luck`, as on a card that another player had peeked at.
              */
             flips_left_out_of_luck: number;
+            /** Games Left Out Of Luck */
+            games_left_out_of_luck: number;
+            /** Games */
+            games: components["schemas"]["GameRating"][];
         };
         /** RateRequest */
         RateRequest: {
             /**
              * Games
-             * @description Up to 200 games of one person, finished or not.
+             * @description Up to 200 games of one person, finished or not, the oldest first.
              */
             games?: components["schemas"]["RatedGame"][];
+            /** @description Theirs from before these games. The default is that of someone new. */
+            rating?: components["schemas"]["Rating"] | null;
         };
         /** RatedGame */
         RatedGame: {
@@ -1379,14 +1468,42 @@ export interface components {
             seed?: number | null;
             /**
              * Levels
-             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             * @description For each seat: the level of the person there if it is certain, or null.
              */
             levels?: (number | null)[];
+            /**
+             * Ratings
+             * @description For each seat: the rating of the person there from before these flips, or null.
+             */
+            ratings?: (components["schemas"]["Rating"] | null)[];
             /**
              * Player
              * @description The seat of the person who is rated. The default is the first without a bot.
              */
             player?: number | null;
+            /**
+             * Attempts
+             * @description Instead of `flips`, for a game that was finished alone: how many attempts it took.
+             */
+            attempts?: number | null;
+        };
+        /**
+         * Rating
+         * @description What is known of a person's memory. Without numbers, it is that of someone new.
+         */
+        Rating: {
+            /**
+             * Level
+             * @description From 0 to 9: the level whose bot does as well as they do.
+             */
+            level?: number | null;
+            /**
+             * Low
+             * @description With `high`, a 90% interval.
+             */
+            low?: number | null;
+            /** High */
+            high?: number | null;
         };
         /**
          * Reason
@@ -1516,9 +1633,14 @@ export interface components {
             seed?: number | null;
             /**
              * Levels
-             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             * @description For each seat: the level of the person there if it is certain, or null.
              */
             levels?: (number | null)[];
+            /**
+             * Ratings
+             * @description For each seat: the rating of the person there from before these flips, or null.
+             */
+            ratings?: (components["schemas"]["Rating"] | null)[];
             /**
              * M
              * @description How many keys a player remembers. Left out, it is perfect recall.
@@ -1909,6 +2031,8 @@ export interface components {
             named?: components["schemas"]["SeenCard"][];
             /** Face Up Ages */
             face_up_ages?: number[];
+            /** Previews */
+            previews?: components["schemas"]["Preview"][];
         };
         /** Stars */
         Stars: {
@@ -1999,6 +2123,11 @@ export interface components {
              * @description For each face-up card: how many turns before its flip the player had seen it, or -1.
              */
             face_up_ages: number[];
+            /**
+             * Previews
+             * @description Only while a card of a preview, which is three or more shown together, has not been turned since.
+             */
+            previews?: components["schemas"]["KnownPreview"][];
         };
         /**
          * Strategy
@@ -2147,9 +2276,14 @@ export interface components {
             seed?: number | null;
             /**
              * Levels
-             * @description For each seat: the level of the person there, or null for a bot or a stranger.
+             * @description For each seat: the level of the person there if it is certain, or null.
              */
             levels?: (number | null)[];
+            /**
+             * Ratings
+             * @description For each seat: the rating of the person there from before these flips, or null.
+             */
+            ratings?: (components["schemas"]["Rating"] | null)[];
         };
         /** Violation */
         Violation: {

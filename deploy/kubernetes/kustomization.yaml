@@ -6,7 +6,7 @@ resources: [front-end.yaml, worker.yaml, redis.yaml]
 # Point this at the image that you built and pushed.
 images:
   - name: memory-oracle
-    newTag: 3.0.0
+    newTag: 4.0.0
 
 # Settings go here. The Redis URL and any API keys go in a Secret named memory-oracle, whose values
 # win: docs/operations.md has the command.

@@ -12,7 +12,7 @@ from memory_solver.analysis.par import par
 from memory_solver.analysis.par_spec import Par, ParBasis
 from memory_solver.analysis.play import Played, PlayedFlip, play
 from memory_solver.analysis.players import ForecastBasis
-from memory_solver.analysis.rate import GameRating, Rating, rate
+from memory_solver.analysis.rate import GameRating, Rated, rate
 from memory_solver.analysis.review import PlayerTotal, Review, review
 from memory_solver.analysis.seats import Bot
 from memory_solver.analysis.validate import Verdict, validate
@@ -33,7 +33,7 @@ from memory_solver.game.events import (
     ViolationCode,
 )
 from memory_solver.game.rules import Rules
-from memory_solver.game.snapshot import Peeked, Seen, Snapshot
+from memory_solver.game.snapshot import Peeked, Preview, Seen, Snapshot
 from memory_solver.game.state import GameState
 from memory_solver.models.choices import Reason
 from memory_solver.models.objective import Objective
@@ -43,6 +43,7 @@ from memory_solver.players.levels import player_at_level
 from memory_solver.players.oracle import OraclePlayer
 from memory_solver.players.style import Passing, Strategy
 from memory_solver.rating.deals import LeftOut
+from memory_solver.rating.rating import Rating
 from memory_solver.simulation.attempts import Attempts, Percentile, Stars, Within
 from memory_solver.simulation.estimates import Estimate
 from memory_solver.simulation.matchup import Matchup, Player
@@ -89,6 +90,8 @@ __all__ = [
     "PlayedFlip",
     "Player",
     "PlayerTotal",
+    "Preview",
+    "Rated",
     "Rating",
     "Reason",
     "Results",

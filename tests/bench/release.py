@@ -5,17 +5,14 @@ import random
 import statistics
 import subprocess
 import sys
-from pathlib import Path
-
-import pytest
 
 from memory_solver import Bot, Game, GameState, OraclePlayer, play, player_at_level
 from tests.bench.games import long_game
 from tests.bench.measure import CORES, best_seconds, cpu_for, on_core, report
 from tests.support.people import played
-from tests.support.reference import ROOT, standard_deck
+from tests.support.reference import standard_deck
+from tests.support.releases import last_release
 
-LAST_RELEASE = "1ac02ec"
 ROUNDS, GAMES = 41, 10
 SIMULATING = """
 import json, sys, timeit
@@ -33,19 +30,8 @@ MATCHUPS = {
 }
 
 
-def last_release(launch):
-    """A command for its Python. Its code comes from the repository's history."""
-    archive = subprocess.check_output(
-        ["git", "archive", LAST_RELEASE, "solver", "service", "clients"], cwd=ROOT
-    )
-    subprocess.run(["tar", "-x", "-C", launch.folder], input=archive, check=True)
-    # -S keeps the editable install out.
-    path = f"{launch.folder}/solver:{launch.folder}/service:{Path(pytest.__file__).parents[1]}"
-    return ["env", f"PYTHONPATH={path}", sys.executable, "-S"]
-
-
 def _servers(launch):
-    old = [*last_release(launch), "-m", "memory_oracle"]
+    old = [*last_release(launch.folder), "-m", "memory_oracle"]
     with on_core(CORES[0]):
         return launch.front_end(), launch.front_end(command=old)
 
@@ -134,7 +120,10 @@ def rating(launch):
 
 def simulations(launch):
     """Games a second in the library, on one core, against the last release."""
-    pythons, asked = ([sys.executable], last_release(launch)), json.dumps([*MATCHUPS.values()])
+    pythons, asked = (
+        ([sys.executable], last_release(launch.folder)),
+        json.dumps([*MATCHUPS.values()]),
+    )
 
     def seconds(python):
         printed = subprocess.check_output([*python, "-c", SIMULATING, asked], cwd=launch.folder)

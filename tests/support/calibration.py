@@ -6,13 +6,28 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_solver import Bot, Game, Matchup, Player, forecast, play, simulate, validate
+from memory_solver import (
+    Game,
+    GameState,
+    Matchup,
+    Player,
+    Rules,
+    Show,
+    Skip,
+    forecast,
+    player_at_level,
+    simulate,
+    validate,
+)
 from tests.support.people import DECKS, PAIRS, shuffled
 
 RULES = DECKS | {
     "one attempt a turn": PAIRS | {"extra_turn": False},
     "together": PAIRS | {"together": True},
     "preview": PAIRS | {"preview": True},
+    "preview and skips": PAIRS | {"preview": True, "skips": 0.02},
+    "skips": PAIRS | {"skips": 0.02},
+    "a show in mid-game": PAIRS | {"shows": 6},
     "three players": PAIRS | {"players": 3},
 }
 
@@ -32,19 +47,32 @@ class Case(NamedTuple):
 def game_of_levels(deck, seed):
     """The library's players play it, at levels that its `levels` give."""
     # Below these levels, games of larger groups take thousands of flips.
-    rng, lowest = random.Random(seed), {2: 2, 3: 4, 4: 5}[deck.get("group_size", 2)]
+    rng, lowest = random.Random(seed), {2: 3, 3: 5.5, 4: 6.5}[deck.get("group_size", 2)]
     levels = [rng.uniform(lowest, 9) for _ in range(deck.get("players", 2))]
     # Between near equals the forecasts cover every band.
-    levels[1] = min(max(levels[0] + rng.uniform(-1.5, 1.5), lowest), 9)
-    game = Game(**deck | {"board": shuffled(deck, rng)})
-    flips = play(game, [Bot(*each) for each in enumerate(levels)], seed=seed).flips
-    return replace(game, flips=[flip.position for flip in flips], levels=levels)
+    levels[1] = min(max(levels[0] + rng.uniform(-1.2, 1.2), lowest), 9)
+    rules = {name: deck[name] for name in deck.keys() - {"board", "preview", "skips", "shows"}}
+    board, flips = shuffled(deck, rng), [Show()] * deck.get("preview", False)
+    state = GameState(board, Rules(**rules))
+    players = [player_at_level(level, seed=seed) for level in levels]
+    list(map(state.push, flips))
+    while not state.finished and len(flips) < 4000:
+        if rng.random() < deck.get("skips", 0):
+            flips.append(Skip())
+        elif len(flips) == deck.get("shows"):
+            flips.append(Show())
+        else:
+            flips.append(players[state.player].choose(state))
+        state.push(flips[-1])
+    return Game(board=board, flips=flips, levels=levels, **rules)
 
 
 def cases(game, in_fifty, seed):
     """From this many in fifty of its flips. So many for each game would favour the short ones."""
     end, rng = validate(game), random.Random(seed)
-    for index in range(len(game.flips) * end.finished):
+    # A forecast cannot know that a show is still to come.
+    first = max((n + 1 for n, flip in enumerate(game.flips) if flip == Show()), default=0)
+    for index in range(first, len(game.flips) * end.finished):
         if rng.random() < in_fifty / 50:
             so_far = replace(game, flips=game.flips[:index])
             now, found = validate(so_far), forecast(so_far)

@@ -92,6 +92,8 @@ def _for_protobuf(value, name=""):
         value = [flip if isinstance(flip, dict) else {"position": flip} for flip in value]
     if name == "levels":
         return [{"level": level} for level in value]
+    if name == "ratings":
+        return [rating or {} for rating in value]
     if name == "board":
         return ["" if card is None else str(card) for card in value]
     if isinstance(value, dict):
@@ -111,6 +113,8 @@ def _as_json(message):
             value = _as_json(value)
         if field.name == "levels":
             value = [seat["level"] for seat in value]
+        if field.name == "ratings":
+            value = [None if rating["level"] is None else rating for rating in value]
         document["M" if field.name == "m" else field.name] = value
     return document
 

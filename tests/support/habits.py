@@ -31,6 +31,12 @@ class Person:
         self.memory.add(position)
         self.turned.append(position)
 
+    def see_preview(self, positions):
+        for count, position in enumerate(positions):
+            if count and count % 2 == 0:
+                self.start_turn()
+            self.see(position)
+
     def choose(self, table):
         self.table, self.legal = table, table.face_down()
         self.known = [at for at in self.legal if at in self.memory and not self.is_dud(at)]
@@ -206,26 +212,30 @@ HABITS = [
 ]
 
 
-def game_of(habit, level, deck, seed, against=None, most_flips=3000):
-    """A REST body, in which this person has seat 0. `against` is the level of a bot in seat 1."""
+def game_of(habit, level, deck, seed, against=None, *, others=1, seat=0, bot=Person):
+    """A REST body. `against` is the level of the `others`, who play as `bot` does."""
     board = shuffled(deck, rng := random.Random(seed))
     keys = [card[:-1] for card in board] if deck.get("match") else board
-    people = [habit(level, rng), *([] if against is None else [Person(against, rng)])]
+    people = [bot(against, rng) for _ in range(0 if against is None else others)]
+    people.insert(seat, habit(level, rng))
     rules = {"group_size": 2, "turn_all": False, "sides": None, "duds": []}
     table = Referee(
         keys, len(people), True, **{name: deck.get(name, rules[name]) for name in rules}
     )
     flips = []
     for person in people:
-        person.taken = table.taken
-    while not table.finished and len(flips) < most_flips:
+        person.table, person.taken = table, table.taken
+        if deck.get("preview"):
+            person.see_preview(rng.sample(range(len(board)), len(board)))
+            person.start_turn()
+    while not table.finished and len(flips) < 3000:
         flips.append(people[table.on].choose(table))
         table.apply({"position": flips[-1]})
         for person in people:
             person.see(flips[-1])
-        if not table.up and not table.attempts[-1][2]:
-            people[table.on].start_turn()
-    bots = [] if against is None else [{"player": 1, "level": against}]
+            if not table.up and not table.attempts[-1][2]:
+                person.start_turn()
+    bots = [{"player": each, "level": against} for each in range(len(people)) if each != seat]
     return deck | {"board": board, "players": len(people), "flips": flips, "bots": bots}
 
 

@@ -46,3 +46,9 @@ def played(deck, levels, seed, peeks=0.0, preview=False, with_bots=False):
         state.push(flips[-1])
     bots = [Bot(*each) for each in enumerate(levels)][1:] if with_bots else ()
     return Game(board=board, players=len(levels), flips=flips, bots=bots, **rules)
+
+
+def totals(rated):
+    """The rating, and the counts that a game and many games both have."""
+    names = "level low high chances recalled luck blind_matches blind_matches_expected"
+    return tuple(getattr(rated, name) for name in names.split())

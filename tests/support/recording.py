@@ -13,7 +13,7 @@ class Recorder:
 
     def record(self, number):
         board, seats = self._matchup.board, len(self._matchup.players)
-        rows, log = np.zeros((1, 2 + seats), np.int64), np.full(self._most_attempts * 4, -1)
+        rows, log = np.zeros((1, 2 + seats), np.int64), np.full((self._most_attempts, 4), -1)
         self._loop.fill(number, rows, log)
         cards = board.laid_out()
         shown = map(Show, self._loop.games["shown"][0, : board.cards * board.preview].tolist())

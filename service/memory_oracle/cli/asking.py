@@ -82,9 +82,9 @@ def with_flags(document: Any, **flags: Any) -> Any:
     if not isinstance(document, dict):
         return document
     given = {name: value for name, value in flags.items() if value is not None}
-    # Either of these replaces whichever of the two the document has.
-    strength = ["M", "level"] if given.keys() & {"M", "level"} else []
-    return without_fields(document, [*given, *strength]) | given
+    # Any of these replaces whichever of them the document has.
+    strengths = {"M", "level", "rating"}
+    return without_fields(document, [*given, *(strengths if strengths & {*given} else ())]) | given
 
 
 def for_request(request: Any, document: Any) -> Any:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
+from memory_oracle.schemas.questions import ParRequest
 from memory_oracle.schemas.simulations import Player, Simulation
 from memory_solver import (
     Advice,
@@ -11,13 +12,14 @@ from memory_solver import (
     Par,
     Played,
     PlayerTotal,
-    Rating,
+    Rated,
     Review,
     Verdict,
 )
 
 _LEFT_OUT = {
     LeftOut.SENT_TWICE: "it was sent twice",
+    LeftOut.COUNT_ONLY: "it is a bare count",
     LeftOut.UNKNOWN_HISTORY: "it does not say all that had been seen",
     LeftOut.REPEATED_DEAL: "another game has the same deal",
     LeftOut.NOT_SHUFFLED: "its cards were not shuffled well",
@@ -100,11 +102,10 @@ def _total(total: PlayerTotal) -> str:
 
 def forecast(answer: Forecast) -> str:
     lines = []
-    if answer.wins and answer.scores and answer.ci95 and len(answer.wins) > 1:
-        seats = zip(answer.levels, answer.wins, answer.ci95.wins, answer.scores, strict=True)
-        for seat, (level, wins, ci95, score) in enumerate(seats):
-            who = f"Player {seat}" + ("" if level is None else f" (level {level:g})")
-            lines.append(f"{who}: wins {wins:.1%} +/- {ci95:.1%}, with {score:.1f} on average.")
+    if answer.wins and answer.ci95 and len(answer.wins) > 1:
+        for seat, (wins, ci95) in enumerate(zip(answer.wins, answer.ci95.wins, strict=True)):
+            score = f", with {answer.scores[seat]:.1f} on average" if answer.scores else ""
+            lines.append(f"{_who(answer, seat)}: wins {wins:.1%} +/- {ci95:.1%}{score}.")
         lines.append(f"Draw: {answer.draws:.1%}.")
     if answer.games is None:
         return "\n".join([*lines, "The game is over."])
@@ -113,12 +114,20 @@ def forecast(answer: Forecast) -> str:
         lines.append(
             f"Attempts to come: {answer.attempts.mean:.1f}; in 9 games of 10, {most} or fewer."
         )
-    if answer.aim and answer.aim.chance is not None:
+    if answer.aim and answer.aim.chance is None:
+        lines.append("No level that can be played out here gives that chance.")
+    elif answer.aim:
         lines.append(
             f"Bots of level {answer.aim.level:g} give a chance of {answer.aim.chance:.0%}."
         )
     unfinished = f", of which {answer.unfinished:.0%} did not finish" if answer.unfinished else ""
     return "\n".join([*lines, f"From {answer.games:,} games ({answer.basis}){unfinished}."])
+
+
+def _who(answer: Forecast, seat: int) -> str:
+    level, rating = answer.levels[seat], answer.ratings[seat]
+    doubt = f", from {rating.low:g} to {rating.high:g}" if rating else ""
+    return f"Player {seat}" + ("" if level is None else f" (level {level:g}{doubt})")
 
 
 def pars(rows: Mapping[str, Par]) -> str:
@@ -140,14 +149,18 @@ def samples(answer: Par) -> str:
     return "\n".join(answer.samples or ())
 
 
-def strength(level: float | None, capacity: int | None) -> str:
-    return f"level {10 if level is None else level:g}" if capacity is None else f"M={capacity}"
+def strength(request: ParRequest) -> str:
+    if request.rating is not None:
+        return "rating"
+    level = 10 if request.level is None else request.level
+    return f"level {level:g}" if request.m is None else f"M={request.m}"
 
 
-def rating(answer: Rating) -> str:
+def rating(answer: Rated) -> str:
     games, level = answer.games, "unknown, since nothing tested their memory"
     if answer.level is not None:
         level = f"{answer.level:.1f} (90% interval {answer.low:.1f} to {answer.high:.1f})"
+        level += f"; next time, give --rating {answer.level:g},{answer.low:g},{answer.high:g}"
     by_chance = f"where chance gives {answer.blind_matches_expected:.1f}"
     lines = [
         f"Games     {len(games)} ({sum(game.finished for game in games)} finished)",

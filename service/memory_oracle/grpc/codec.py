@@ -23,6 +23,7 @@ def encode(message_type: type[Message], answer: Answer | dict[str, Any]) -> byte
     fields = answer.model_dump(by_alias=False) if isinstance(answer, Answer) else answer
     if "levels" in fields:
         fields = fields | {"levels": [{"level": level} for level in fields["levels"]]}
+        fields["ratings"] = [rating or {} for rating in fields["ratings"]]
     return message_type(**fields).SerializeToString()
 
 

@@ -18,6 +18,7 @@ from memory_oracle.schemas.questions import (
 from memory_oracle.schemas.simulations import Simulation, SimulationLookup, SimulationRequest
 
 _SIX_CARDS = {"board": list("abcabc")}
+_RATING = {"level": 6.1, "low": 4.9, "high": 7.2}
 _NINES = {
     "match": "rank",
     "size": 52,
@@ -55,7 +56,6 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
                 "aim": 0.75,
             },
         },
-        plays_games_out=True,
     ),
     PAR := Operation(
         name="par",
@@ -65,19 +65,26 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         request=ParRequest,
         answer=solver.Par,
         run=games.par,
-        examples={"Best play on 8 pairs": {"size": 16}, "Level 6": {"size": 16, "level": 6}},
+        examples={
+            "Best play on 8 pairs": {"size": 16},
+            "Level 6": {"size": 16, "level": 6},
+            "A person": {"size": 16, "rating": _RATING},
+        },
     ),
     RATE := Operation(
         name="rate",
-        summary="A player's level and their luck, from their games",
+        summary="A player's rating and their luck, from their games",
         path="/v1/rate",
         rpc="Rate",
         request=RateRequest,
-        answer=solver.Rating,
+        answer=solver.Rated,
         run=games.rate,
-        plays_games_out=True,
         examples={
-            "One game": {"games": [_SIX_CARDS | {"players": 1, "flips": [0, 1, 3, 0, 2, 5]}]}
+            "One game": {"games": [_SIX_CARDS | {"players": 1, "flips": [0, 1, 3, 0, 2, 5]}]},
+            "A count of attempts, after earlier games": {
+                "rating": _RATING,
+                "games": [{"size": 16, "players": 1, "attempts": 19}],
+            },
         },
     ),
     MOVE := Operation(
@@ -139,7 +146,6 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         request=ReviewRequest,
         answer=solver.Review,
         run=games.review,
-        plays_games_out=True,
         examples={"An overlooked pair": _SIX_CARDS | {"flips": [0, 1, 3, 2], "M": 7}},
     ),
     Operation(

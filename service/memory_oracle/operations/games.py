@@ -38,18 +38,18 @@ def forecast(request: Game, context: Context) -> solver.Forecast:
 
 
 def par(request: ParRequest, context: Context) -> solver.Par:
-    return solver.par(request.for_solver(), tables=context.tables)
+    return solver.par(request.for_solver(), tables=context.tables, budget=context.budget)
 
 
-def rate(request: RateRequest, context: Context) -> solver.Rating:
+def rate(request: RateRequest, context: Context) -> solver.Rated:
     games = [game.for_solver() for game in request.games]
-    return solver.rate(games, tables=context.tables, budget=context.budget)
+    return solver.rate(games, rating=request.rating, tables=context.tables, budget=context.budget)
 
 
 def _fit_to_come_back(verdict: solver.Verdict, asked: Game) -> solver.Verdict:
     """A snapshot that was given out is always accepted back."""
     state = within_limits(verdict.state)
-    if asked.cells + len(asked.duds) + len(state.peeks) > SURELY_FITS:
+    if asked.cells + len(asked.duds) + len(state.peeks) + len(state.previews) > SURELY_FITS:
         next_request = [as_json(state), asked.board, asked.deck, asked.duds, asked.sides]
         if len(to_json(next_request)) > MAX_BODY_BYTES - ROOM_FOR_FLIPS:
             message = "this game's snapshot would be too large to send back; use shorter keys"

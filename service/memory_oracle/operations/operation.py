@@ -39,7 +39,5 @@ class Operation(Generic[Q, A]):
     as_csv: Callable[[A], str] | None = None
     creates: bool = False
     """Over REST the answer is a 202, with the address at which to watch what was started."""
-    plays_games_out: bool = False
-    """Compiled code cannot pause, so it runs in a thread, where it lets other requests run."""
     uses_the_store: bool = False
     """It waits for Redis or the disk, so it runs in a thread, and is given no tables."""

@@ -14,7 +14,7 @@ from memory_oracle.operations.access import Access
 from memory_oracle.operations.operation import Context, Operation
 from memory_oracle.operations.outcomes import as_problem
 from memory_oracle.operations.room import Place, Room
-from memory_oracle.operations.work import QUICK_STEPS, Lane, Work
+from memory_oracle.operations.work import Work, new_lanes
 from memory_oracle.schemas.answers import as_json
 from memory_oracle.schemas.limits import MAX_STEPS, MAX_TABLE_ROWS
 from memory_oracle.schemas.parsing import parse
@@ -55,7 +55,7 @@ class Runner:
         """The one health state that both transports report."""
         self._tables = tables
         self._simulations = simulations
-        self._short, self._long = Lane("short requests"), Lane("long requests")
+        self._lanes = new_lanes()
         self._room = Room()
         self._store_threads = ThreadPool("simulation requests", threads=4, places=64)
         self._answering: set[Any] = set()
@@ -84,7 +84,7 @@ class Runner:
 
     async def _answer_or_refuse(self, call: Call[T]) -> T | Problem:
         place = Place(self._room)
-        work = Work(self._short, self._long, place, call.cancel_on_hang_up)
+        work = Work(self._lanes, place, call.cancel_on_hang_up)
         self._answering.add(task := asyncio.current_task())
         try:
             return await self._answer(call, work, place)
@@ -114,8 +114,7 @@ class Runner:
             work.leave_lane()
             call.cancel_on_hang_up()
             return await self._store_threads.run(partial(run, _no_tables, Budget()))
-        steps = max(steps, (QUICK_STEPS + 1) * operation.plays_games_out)
-        return await work.run(steps, run, self._tables)
+        return await work.run(steps, run, self._tables, in_a_thread=request.runs_in_a_thread)
 
 
 def _no_tables(spec: object) -> Any:

@@ -5,6 +5,7 @@ pause where it counts steps or lacks a table, and go on from there.
 """
 
 import asyncio
+import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from time import monotonic
@@ -26,55 +27,73 @@ SHORT_STEPS = 100_000
 STEPS_PER_TURN = 300
 STEPS_PER_TURN_IN_A_THREAD = 10_000
 """A thread is interrupted anyway, so it can pause less often."""
-PLACES = 16
+MOST_STEPS_IN_A_LANE = 16 * SHORT_STEPS
+"""Of all its requests so far, which is the best guess at what they will still take. That is 16 long
+requests, or 800 ordinary forecasts."""
 
 
 class Lane:
     """Requests of like size, of which one runs at a time."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, most_steps: float) -> None:
         self.thread = ThreadPoolExecutor(1, thread_name_prefix=name)
+        self.most_steps = most_steps
+        """Of one request. It then moves on to the next lane."""
         self._name = name
         self._turn = asyncio.Lock()
-        self._waiting = 0
+        self._steps = 0
 
-    def check_for_a_place(self) -> None:
-        if self._waiting + self._turn.locked() >= PLACES:
+    def check_for_room(self) -> None:
+        if self._steps >= MOST_STEPS_IN_A_LANE:
             raise Problem.queue_full(self._name)
 
-    async def enter(self) -> None:
-        self._waiting += 1
+    async def enter(self, steps: int) -> None:
+        self._steps += steps
         try:
             await self._turn.acquire()
-        finally:
-            self._waiting -= 1
+        except asyncio.CancelledError:
+            self._steps -= steps
+            raise
 
-    def leave(self) -> None:
+    def leave(self, steps: int) -> None:
+        self._steps -= steps
         self._turn.release()
+
+
+def new_lanes() -> list[Lane]:
+    """Quick requests need their lane only if they run in a thread."""
+    sizes = {"quick": QUICK_STEPS, "short": SHORT_STEPS, "long": math.inf}
+    return [Lane(f"{name} requests", steps) for name, steps in sizes.items()]
 
 
 class Work:
     """The computing for one request. Cancelling the task that awaits it drops it."""
 
-    def __init__(
-        self, short: Lane, long: Lane, place: Place, before_waiting: Callable[[], None]
-    ) -> None:
+    def __init__(self, lanes: list[Lane], place: Place, before_waiting: Callable[[], None]) -> None:
         self._place = place
         self._has_waited = False
         """For a table. Whoever has is refused no more, since all who waited go on at once."""
-        self._short, self._long = short, long
+        self._lanes = lanes
         self._before_waiting = before_waiting
         self._lane: Lane | None = None
         self._thread: ThreadPoolExecutor | None = None
-        self._steps = 0
+        self._in_a_thread = False
+        self._steps = self._steps_in_the_lane = 0
 
     async def read(self, steps: int, read: Callable[[], T]) -> T:
         await self._begin(steps)
         return await self._call(read)
 
-    async def run(self, steps: int, run: Callable[[Tables, Budget], T], cache: TableCache) -> T:
+    async def run(
+        self,
+        steps: int,
+        run: Callable[[Tables, Budget], T],
+        cache: TableCache,
+        *,
+        in_a_thread: bool = False,
+    ) -> T:
         """`steps` is the part of the work that the budget does not see, and so cannot pause."""
-        await self._begin(steps)
+        await self._begin(steps, in_a_thread=in_a_thread)
         asked_at = monotonic()
         # Held here too, since the cache may be too small to keep them.
         arrived: dict[Spec[Any], Any] = {}
@@ -110,29 +129,32 @@ class Work:
 
     def leave_lane(self) -> None:
         if self._lane:
-            self._lane.leave()
+            self._lane.leave(self._steps_in_the_lane)
             self._lane = None
 
-    async def _begin(self, steps: int) -> None:
-        """A long stretch without a pause goes to a thread, which Python can interrupt."""
+    async def _begin(self, steps: int, *, in_a_thread: bool = False) -> None:
+        """A long stretch without a pause goes to a thread too, which Python can interrupt."""
         self._steps += steps
-        if self._steps > QUICK_STEPS:
-            await self._take_turn()
-        self._thread = self._lane.thread if self._lane and steps > QUICK_STEPS else None
+        self._in_a_thread = in_a_thread or steps > QUICK_STEPS
+        await self._take_turn()
+        self._thread = self._lane.thread if self._lane and self._in_a_thread else None
 
     async def _take_turn(self) -> None:
-        if self._steps <= QUICK_STEPS:
+        if self._steps <= QUICK_STEPS and not self._in_a_thread:
             return
         self._before_waiting()
-        # Short requests take turns. Long ones run to their end, as each may hold much memory.
-        if self._lane is not self._long:
-            lane = self._short if self._steps <= SHORT_STEPS else self._long
+        # Long requests run to their end, as each may hold much memory. The others take turns.
+        if self._lane is not self._lanes[-1]:
+            lane = next(lane for lane in self._lanes if self._steps <= lane.most_steps)
             if lane is not self._lane and not self._has_waited:
-                lane.check_for_a_place()
+                lane.check_for_room()
+                self._place.wait()
             self.leave_lane()
-            await lane.enter()
+            self._steps_in_the_lane = min(max(self._steps, QUICK_STEPS), SHORT_STEPS)
+            await lane.enter(self._steps_in_the_lane)
             self._lane = lane
-        await asyncio.sleep(0)
+        if not self._in_a_thread:
+            await asyncio.sleep(0)
 
     async def _call(self, function: Callable[..., T], *arguments: Any) -> T:
         if self._thread is None:

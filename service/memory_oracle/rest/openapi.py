@@ -70,8 +70,8 @@ def complete_openapi(app: FastAPI, *, needs_key: bool, every_spelling: bool) -> 
     app.openapi = completed  # type: ignore[method-assign]
 
 
-def _plain(schema: Schema, *, may_be_null: bool = True) -> Schema:
-    """The first form of each union, the usual spelling. Of items, only a level may be null."""
+def _plain(schema: Schema, *, may_be_null: bool = True, is_by_seat: bool = False) -> Schema:
+    """The first form of each union, the usual spelling. Of items, only a seat's may be null."""
     plain = {name: value for name, value in schema.items() if name not in ("title", "anyOf")}
     if forms := schema.get("anyOf"):
         if forms == _FLIP_OR_POSITION["anyOf"]:
@@ -83,9 +83,12 @@ def _plain(schema: Schema, *, may_be_null: bool = True) -> Schema:
             plain["type"] = [plain["type"], "null"]
         return plain
     if "items" in plain:
-        plain["items"] = _plain(plain["items"], may_be_null=schema.get("title") == "Levels")
+        plain["items"] = _plain(plain["items"], may_be_null=is_by_seat)
     if "properties" in plain:
-        plain["properties"] = {name: _plain(each) for name, each in plain["properties"].items()}
+        plain["properties"] = {
+            name: _plain(each, is_by_seat=name in ("levels", "ratings"))
+            for name, each in plain["properties"].items()
+        }
     for bound in plain.keys() & {"minimum", "maximum"} if plain.get("type") == "integer" else ():
         # FastAPI writes bounds as floats, and a generator would too.
         if abs(limit := int(plain.pop(bound))) <= INT32:

@@ -13,6 +13,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 import memory_solver as solver
+from memory_oracle.schemas.ratings import Rating
 from memory_solver.game.cards import Face
 
 _API_NAMES = {
@@ -20,8 +21,9 @@ _API_NAMES = {
     solver.Forecast: "ForecastAnswer",
     solver.Par: "ParAnswer",
     solver.Peeked: "Peek",
+    solver.Preview: "KnownPreview",
     solver.Played: "PlayAnswer",
-    solver.Rating: "RateAnswer",
+    solver.Rated: "RateAnswer",
     solver.Review: "ReviewAnswer",
     solver.Seen: "KnownCard",
     solver.Snapshot: "State",
@@ -31,7 +33,11 @@ _API_TYPES: dict[type, dict[str, Any]] = {
     solver.Par: {"samples": NotRequired[list[str]]},
     # These may be left out of a snapshot that an app wrote, but ours have them.
     solver.Peeked: {"turn": int},
-    solver.Snapshot: {"never_seen": int, "last_miss_seen_before": bool},
+    solver.Snapshot: {
+        "never_seen": int,
+        "last_miss_seen_before": bool,
+        "previews": NotRequired[list[solver.Preview]],
+    },
     solver.Verdict: {"legal": bool},
 }
 """The fields that the API adds to the library's, or promises more about."""
@@ -48,9 +54,13 @@ def as_json(answer: Any) -> Any:
 
 def described(kind: Any) -> Any:
     """The type of `as_json`'s result, with its fields' docstrings, for pydantic to describe."""
+    if kind is solver.Rating:  # So that a generated client can send one back as it came.
+        return Rating
     if _is_record(kind):
         return _typed_dict(kind)
     origin, parts = get_origin(kind), get_args(kind)
+    if origin is NotRequired:
+        return NotRequired[described(parts[0])]
     if origin in (list, Sequence):
         return list[described(parts[0])]  # type: ignore[misc]
     if origin is UnionType:
@@ -66,7 +76,7 @@ def _converter(kind: Any) -> Converter | None:
         return _record_converter(kind) if _is_record(kind) else None
     if (each := _converter(parts[0])) is None:
         return None
-    if origin is UnionType:
+    if origin in (UnionType, NotRequired):
         return lambda value: value and each(value)
     return _QUICK_LISTS.get(parts[0]) or (lambda items: list(map(each, items)))
 
@@ -93,7 +103,7 @@ def _record_converter(kind: type) -> Converter:
         for name, each in nested:
             plain[name] = each(plain[name])
         for name in optional:
-            if plain[name] is None:
+            if not plain[name]:
                 del plain[name]
         return plain["verdict"] | {"played": plain["flips"]} if kind is solver.Played else plain
 
@@ -110,10 +120,11 @@ def _fields(kind: type) -> dict[str, Any]:
 
 
 def _described_fields(kind: type) -> dict[str, Any]:
-    body = ast.parse(inspect.getsource(kind)).body[0].body  # type: ignore[attr-defined]
+    sources = (inspect.getsource(each) for each in kind.__mro__ if _is_record(each))
     docs = {
         ast.unparse(field.target): " ".join(ast.literal_eval(after.value).split())
-        for field, after in pairwise(body)
+        for source in sources
+        for field, after in pairwise(ast.parse(source).body[0].body)  # type: ignore[attr-defined]
         if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
     }
     return {

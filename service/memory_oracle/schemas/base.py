@@ -131,6 +131,11 @@ class Request(BaseModel):
     cure_for_too_much: ClassVar[str] = "send a snapshot as start, and fewer events"
 
     @property
+    def runs_in_a_thread(self) -> bool:
+        """Play-outs do. Compiled code cannot pause, but in a thread it lets other requests run."""
+        return False
+
+    @property
     def least_steps(self) -> int:
         """The work that it takes for certain, and that its operation's budget does not see."""
         return 0

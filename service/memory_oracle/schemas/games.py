@@ -20,6 +20,7 @@ from memory_oracle.schemas.bots import Bot
 from memory_oracle.schemas.cards import Board, Face, Sides, flattened
 from memory_oracle.schemas.flips import Flips
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_PACKS
+from memory_oracle.schemas.ratings import RatingOrNull
 from memory_oracle.schemas.snapshots import Start
 from memory_solver.errors import plain_name
 from memory_solver.game.document import REVEAL_MS
@@ -119,12 +120,15 @@ class Game(SetUpWithPlayers):
     seed: Seed | None = None
     """Makes `play` and `advise` give the same answer to the same request."""
     levels: Annotated[list[LevelOrNull], FailFast] = Field(default_factory=list)
-    """For each seat: the level of the person there, or null for a bot or a stranger."""
+    """For each seat: the level of the person there if it is certain, or null."""
+    ratings: Annotated[list[RatingOrNull], FailFast] = Field(default_factory=list)
+    """For each seat: the rating of the person there from before these flips, or null."""
 
     @property
     def least_steps(self) -> int:
         start = self.start
         restored = len(start.seen) + len(start.taken) + len(start.peeks) if start else 0
+        restored += sum(len(preview.positions) for preview in start.previews) if start else 0
         played = self._steps_for(self.flips + self.turn)
         return super().least_steps + STEPS_TO_REPLAY * restored + played
 

@@ -1,5 +1,6 @@
 """What one request may ask for. All are far above any real game."""
 
+from memory_solver.game.looks import MOST_SHOWS_OF_A_CARD
 from memory_solver.game.rules import MAX_PLAYERS
 
 MAX_BODY_BYTES = 4 * 2**20
@@ -20,6 +21,7 @@ _LIST_LIMITS = {
     "turn": MAX_FLIPS,
     "games": MAX_RATED_GAMES,
     "peeks": MAX_CARDS * MAX_PLAYERS,
+    "previews": MAX_CARDS * MOST_SHOWS_OF_A_CARD,
 }
 
 

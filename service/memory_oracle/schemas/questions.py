@@ -9,6 +9,7 @@ import memory_solver as solver
 from memory_oracle.schemas.base import Capacity, FailFast, Level, NotABool, Request, Whole
 from memory_oracle.schemas.bots import BotOptions
 from memory_oracle.schemas.games import Game, SetUpWithPlayers
+from memory_oracle.schemas.ratings import RatingOrNull
 from memory_solver.simulation.results import MAX_SAMPLES
 
 
@@ -27,6 +28,10 @@ class AdviseRequest(BotOptions, Game):
 class ReviewRequest(BotOptions, Game):
     """Following `advise` with the same fields costs nothing. The only `level` is 10."""
 
+    @property
+    def runs_in_a_thread(self) -> bool:
+        return True
+
     def for_solver(self) -> solver.Game:
         # Here, perfect recall that was asked for is not the same as no M at all.
         asks_for_all = self.m is None and "m" in self.model_fields_set
@@ -38,26 +43,44 @@ class ForecastRequest(Game):
     """Asks for the level that all the bots should have from here on, so that the first seat
     without a bot wins with this chance. A draw counts half."""
 
+    @property
+    def runs_in_a_thread(self) -> bool:
+        return True
+
 
 class ParRequest(SetUpWithPlayers):
     """The game is played alone, whatever `players` says."""
 
     level: Level = None
     m: Capacity = None
+    rating: RatingOrNull = None
+    """Instead of `level` or `M`: a person's rating, whose doubt the chances allow for."""
     samples: Annotated[int, Field(ge=0, le=MAX_SAMPLES), NotABool] = 0
     """How many games to send along, for a score that is not the number of attempts."""
+
+    @property
+    def runs_in_a_thread(self) -> bool:
+        return self.rating is not None
 
 
 class RatedGame(Game):
     player: Whole | None = None
     """The seat of the person who is rated. The default is the first without a bot."""
+    attempts: Whole | None = None
+    """Instead of `flips`, for a game that was finished alone: how many attempts it took."""
 
 
 class RateRequest(Request):
     cure_for_too_much = "send fewer games"
 
     games: Annotated[list[RatedGame], FailFast] = Field(default_factory=list)
-    """Up to 200 games of one person, finished or not."""
+    """Up to 200 games of one person, finished or not, the oldest first."""
+    rating: RatingOrNull = None
+    """Theirs from before these games. The default is that of someone new."""
+
+    @property
+    def runs_in_a_thread(self) -> bool:
+        return True
 
     @property
     def least_steps(self) -> int:

@@ -31,9 +31,9 @@ class Player(Request):
     """The default is `margin`. A player with a `level` has none."""
     m: Capacity = None
     sigma: Annotated[int, Field(ge=0, le=MAX_PAIRS), NotABool] = 0
-    """Each turn the capacity is drawn within this of M, and is at least 2."""
+    """For each of their turns the capacity is drawn within this of M, and is at least 2."""
     decay: Annotated[float, Field(ge=0, le=1), NotABool] = 0.0
-    """Each turn every remembered card is forgotten with this chance."""
+    """As each turn starts, anyone's, every remembered card is forgotten with this chance."""
     level: Annotated[Level, Field(exclude_if=is_none)] = None
 
     @model_validator(mode="after")

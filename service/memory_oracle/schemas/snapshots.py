@@ -43,6 +43,14 @@ class PeekedCard(SeenCard):
     turn: Whole | None = None
 
 
+class Preview(Request):
+    turn: Whole
+    flips_made: Whole
+    cards: Whole
+    positions: Annotated[list[Whole], FailFast] = Field(default_factory=list)
+    player: Whole | None = None
+
+
 @with_config(ConfigDict(extra="forbid"))
 class _PlainSeenCard(TypedDict):
     position: Int32
@@ -72,6 +80,11 @@ _READERS: dict[Any, Any] = {
         FailFast,
         AfterValidator(lambda peeks: tuple(solver.Peeked(**vars(peek)) for peek in peeks)),
     ],
+    Sequence[solver.Preview]: Annotated[
+        list[Preview],
+        FailFast,
+        AfterValidator(lambda previews: tuple(solver.Preview(**vars(each)) for each in previews)),
+    ],
     "flips_made": Annotated[int, Field(ge=0, le=INT32), NotABool],
     "round": Annotated[int, Field(ge=0, le=MAX_ROUND), NotABool],
 }
@@ -95,4 +108,5 @@ def within_limits(state: solver.Snapshot) -> solver.Snapshot:
     """The counters wrap round, so that any snapshot is accepted back."""
     if state.flips_made < INT32 and state.round < MAX_ROUND:
         return state
-    return replace(state, flips_made=state.flips_made % INT32, round=state.round % MAX_ROUND)
+    counters = {"flips_made": state.flips_made % INT32, "round": state.round % MAX_ROUND}
+    return replace(state, previews=(), **counters)  # type: ignore[arg-type]

@@ -437,6 +437,7 @@ class Snapshot(_message.Message):
     ENDED_FIELD_NUMBER: _builtins.int
     NAMED_FIELD_NUMBER: _builtins.int
     FACE_UP_AGES_FIELD_NUMBER: _builtins.int
+    PREVIEWS_FIELD_NUMBER: _builtins.int
     player: _builtins.int
     face_up: _builtins.int
     face_up_seen_before: _builtins.bool
@@ -480,6 +481,10 @@ class Snapshot(_message.Message):
     def face_up_ages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """For each face-up card: how many turns before its flip the player had seen it, or -1."""
 
+    @_builtins.property
+    def previews(self) -> _containers.RepeatedCompositeFieldContainer[Global___Preview]:
+        """Only while a card of a preview, which is three or more shown together, has not been turned."""
+
     def __init__(
         self,
         *,
@@ -501,10 +506,11 @@ class Snapshot(_message.Message):
         ended: _builtins.bool | None = ...,
         named: _abc.Iterable[Global___SeenCard] | None = ...,
         face_up_ages: _abc.Iterable[_builtins.int] | None = ...,
+        previews: _abc.Iterable[Global___Preview] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_ended", b"_ended", "_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "ended", b"ended", "face_up", b"face_up", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "never_seen", b"never_seen", "player", b"player", "round", b"round"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended", b"_ended", "_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "ended", b"ended", "face_up", b"face_up", "face_up_ages", b"face_up_ages", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "named", b"named", "never_seen", b"never_seen", "peeks", b"peeks", "player", b"player", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_ended", b"_ended", "_face_up", b"_face_up", "_face_up_seen_before", b"_face_up_seen_before", "_flips_made", b"_flips_made", "_last_miss_at_ms", b"_last_miss_at_ms", "_last_miss_seen_before", b"_last_miss_seen_before", "_never_seen", b"_never_seen", "_player", b"_player", "_round", b"_round", "also_face_up", b"also_face_up", "ended", b"ended", "face_up", b"face_up", "face_up_ages", b"face_up_ages", "face_up_seen_before", b"face_up_seen_before", "flips_made", b"flips_made", "last_miss_at_ms", b"last_miss_at_ms", "last_miss_seen_before", b"last_miss_seen_before", "left", b"left", "named", b"named", "never_seen", b"never_seen", "peeks", b"peeks", "player", b"player", "previews", b"previews", "round", b"round", "scores", b"scores", "seen", b"seen", "seen_turns", b"seen_turns", "taken", b"taken"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__ended: _TypeAlias = _typing.Literal["ended"]  # noqa: Y015
     _WhichOneofArgType__ended: _TypeAlias = _typing.Literal["_ended", b"_ended"]  # noqa: Y015
@@ -546,6 +552,53 @@ class Snapshot(_message.Message):
 Global___Snapshot: _TypeAlias = Snapshot  # noqa: Y015
 
 @_typing.final
+class Preview(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TURN_FIELD_NUMBER: _builtins.int
+    FLIPS_MADE_FIELD_NUMBER: _builtins.int
+    CARDS_FIELD_NUMBER: _builtins.int
+    POSITIONS_FIELD_NUMBER: _builtins.int
+    PLAYER_FIELD_NUMBER: _builtins.int
+    turn: _builtins.int
+    flips_made: _builtins.int
+    cards: _builtins.int
+    player: _builtins.int
+    @_builtins.property
+    def positions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]: ...
+    def __init__(
+        self,
+        *,
+        turn: _builtins.int | None = ...,
+        flips_made: _builtins.int | None = ...,
+        cards: _builtins.int | None = ...,
+        positions: _abc.Iterable[_builtins.int] | None = ...,
+        player: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_cards", b"_cards", "_flips_made", b"_flips_made", "_player", b"_player", "_turn", b"_turn", "cards", b"cards", "flips_made", b"flips_made", "player", b"player", "turn", b"turn"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_cards", b"_cards", "_flips_made", b"_flips_made", "_player", b"_player", "_turn", b"_turn", "cards", b"cards", "flips_made", b"flips_made", "player", b"player", "positions", b"positions", "turn", b"turn"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__cards: _TypeAlias = _typing.Literal["cards"]  # noqa: Y015
+    _WhichOneofArgType__cards: _TypeAlias = _typing.Literal["_cards", b"_cards"]  # noqa: Y015
+    _WhichOneofReturnType__flips_made: _TypeAlias = _typing.Literal["flips_made"]  # noqa: Y015
+    _WhichOneofArgType__flips_made: _TypeAlias = _typing.Literal["_flips_made", b"_flips_made"]  # noqa: Y015
+    _WhichOneofReturnType__player: _TypeAlias = _typing.Literal["player"]  # noqa: Y015
+    _WhichOneofArgType__player: _TypeAlias = _typing.Literal["_player", b"_player"]  # noqa: Y015
+    _WhichOneofReturnType__turn: _TypeAlias = _typing.Literal["turn"]  # noqa: Y015
+    _WhichOneofArgType__turn: _TypeAlias = _typing.Literal["_turn", b"_turn"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__cards) -> _WhichOneofReturnType__cards | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__flips_made) -> _WhichOneofReturnType__flips_made | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__player) -> _WhichOneofReturnType__player | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__turn) -> _WhichOneofReturnType__turn | None: ...
+
+Global___Preview: _TypeAlias = Preview  # noqa: Y015
+
+@_typing.final
 class ValidateRequest(_message.Message):
     """Fields 1 to 17 are the game, and are the same in every request that takes one."""
 
@@ -573,6 +626,7 @@ class ValidateRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
     LEVELS_FIELD_NUMBER: _builtins.int
+    RATINGS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     """"identical" (the default), "rank" or "rank_color"."""
     size: _builtins.int
@@ -624,7 +678,11 @@ class ValidateRequest(_message.Message):
 
     @_builtins.property
     def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]:
-        """For each seat: the level of the person there. Leave it unset for a bot or a stranger."""
+        """For each seat: the level of the person there if it is certain. Otherwise leave it unset."""
+
+    @_builtins.property
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]:
+        """For each seat: the rating of the person there from before these flips, or an empty one."""
 
     def __init__(
         self,
@@ -651,10 +709,11 @@ class ValidateRequest(_message.Message):
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
         levels: _abc.Iterable[Global___SeatLevel] | None = ...,
+        ratings: _abc.Iterable[Global___Rating] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "ratings", b"ratings", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -735,6 +794,45 @@ class SeatLevel(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
 
 Global___SeatLevel: _TypeAlias = SeatLevel  # noqa: Y015
+
+@_typing.final
+class Rating(_message.Message):
+    """What is known of a person's memory, as Rate gives it. An empty one is that of someone new."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LEVEL_FIELD_NUMBER: _builtins.int
+    LOW_FIELD_NUMBER: _builtins.int
+    HIGH_FIELD_NUMBER: _builtins.int
+    level: _builtins.float
+    low: _builtins.float
+    """With high, a 90% interval."""
+    high: _builtins.float
+    def __init__(
+        self,
+        *,
+        level: _builtins.float | None = ...,
+        low: _builtins.float | None = ...,
+        high: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "high", b"high", "level", b"level", "low", b"low"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_high", b"_high", "_level", b"_level", "_low", b"_low", "high", b"high", "level", b"level", "low", b"low"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__high: _TypeAlias = _typing.Literal["high"]  # noqa: Y015
+    _WhichOneofArgType__high: _TypeAlias = _typing.Literal["_high", b"_high"]  # noqa: Y015
+    _WhichOneofReturnType__level: _TypeAlias = _typing.Literal["level"]  # noqa: Y015
+    _WhichOneofArgType__level: _TypeAlias = _typing.Literal["_level", b"_level"]  # noqa: Y015
+    _WhichOneofReturnType__low: _TypeAlias = _typing.Literal["low"]  # noqa: Y015
+    _WhichOneofArgType__low: _TypeAlias = _typing.Literal["_low", b"_low"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__high) -> _WhichOneofReturnType__high | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__level) -> _WhichOneofReturnType__level | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__low) -> _WhichOneofReturnType__low | None: ...
+
+Global___Rating: _TypeAlias = Rating  # noqa: Y015
 
 @_typing.final
 class ValidateResponse(_message.Message):
@@ -867,6 +965,7 @@ class AdviseRequest(_message.Message):
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     LEVELS_FIELD_NUMBER: _builtins.int
+    RATINGS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -911,6 +1010,8 @@ class AdviseRequest(_message.Message):
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
     @_builtins.property
     def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
+    @_builtins.property
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]: ...
     def __init__(
         self,
         *,
@@ -941,10 +1042,11 @@ class AdviseRequest(_message.Message):
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
         levels: _abc.Iterable[Global___SeatLevel] | None = ...,
+        ratings: _abc.Iterable[Global___Rating] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "levels", b"levels", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "levels", b"levels", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "ratings", b"ratings", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1144,6 +1246,7 @@ class PlayRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
     LEVELS_FIELD_NUMBER: _builtins.int
+    RATINGS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1177,6 +1280,8 @@ class PlayRequest(_message.Message):
 
     @_builtins.property
     def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
+    @_builtins.property
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]: ...
     def __init__(
         self,
         *,
@@ -1202,10 +1307,11 @@ class PlayRequest(_message.Message):
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
         levels: _abc.Iterable[Global___SeatLevel] | None = ...,
+        ratings: _abc.Iterable[Global___Rating] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "ratings", b"ratings", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -1434,6 +1540,7 @@ class ForecastRequest(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
     LEVELS_FIELD_NUMBER: _builtins.int
+    RATINGS_FIELD_NUMBER: _builtins.int
     AIM_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
@@ -1470,6 +1577,8 @@ class ForecastRequest(_message.Message):
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
     @_builtins.property
     def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
+    @_builtins.property
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]: ...
     def __init__(
         self,
         *,
@@ -1495,11 +1604,12 @@ class ForecastRequest(_message.Message):
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
         levels: _abc.Iterable[Global___SeatLevel] | None = ...,
+        ratings: _abc.Iterable[Global___Rating] | None = ...,
         aim: _builtins.float | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "aim", b"aim", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "aim", b"aim", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "aim", b"aim", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "ratings", b"ratings", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__aim: _TypeAlias = _typing.Literal["aim"]  # noqa: Y015
     _WhichOneofArgType__aim: _TypeAlias = _typing.Literal["_aim", b"_aim"]  # noqa: Y015
@@ -1579,13 +1689,16 @@ class ForecastResponse(_message.Message):
     UNFINISHED_FIELD_NUMBER: _builtins.int
     BASIS_FIELD_NUMBER: _builtins.int
     AIM_FIELD_NUMBER: _builtins.int
+    RATINGS_FIELD_NUMBER: _builtins.int
     draws: _builtins.float
     games: _builtins.int
     """How many times the game was played out. Unset if it is over."""
     unfinished: _builtins.float
     """The share of play-outs that reached the cap on attempts."""
     basis: _builtins.str
-    """"simulated", "approximate" if a bot played without its tactics, or "solved" if the game is over."""
+    """"simulated", "approximate" if a bot's tactics or a secret peek were left out, or "solved" if the
+    game is over.
+    """
     @_builtins.property
     def wins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """For each seat, the chance that it alone has the top score. This and the next three are unset if
@@ -1604,10 +1717,16 @@ class ForecastResponse(_message.Message):
     def within(self) -> _containers.RepeatedCompositeFieldContainer[Global___Within]: ...
     @_builtins.property
     def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]:
-        """Unset for a bot with an m, and for a stranger whose memory is still untested."""
+        """Unset for a bot with an m, and for someone new whose memory is still untested."""
 
     @_builtins.property
     def aim(self) -> Global___Aim: ...
+    @_builtins.property
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]:
+        """Each person's, as it now stands. Send them along with a snapshot of this position. Empty for a
+        bot, and for a person in levels.
+        """
+
     def __init__(
         self,
         *,
@@ -1622,10 +1741,11 @@ class ForecastResponse(_message.Message):
         unfinished: _builtins.float = ...,
         basis: _builtins.str = ...,
         aim: Global___Aim | None = ...,
+        ratings: _abc.Iterable[Global___Rating] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_ci95", b"_ci95", "_draws", b"_draws", "_games", b"_games", "aim", b"aim", "attempts", b"attempts", "ci95", b"ci95", "draws", b"draws", "games", b"games"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_ci95", b"_ci95", "_draws", b"_draws", "_games", b"_games", "aim", b"aim", "attempts", b"attempts", "basis", b"basis", "ci95", b"ci95", "draws", b"draws", "games", b"games", "levels", b"levels", "scores", b"scores", "unfinished", b"unfinished", "wins", b"wins", "within", b"within"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_aim", b"_aim", "_ci95", b"_ci95", "_draws", b"_draws", "_games", b"_games", "aim", b"aim", "attempts", b"attempts", "basis", b"basis", "ci95", b"ci95", "draws", b"draws", "games", b"games", "levels", b"levels", "ratings", b"ratings", "scores", b"scores", "unfinished", b"unfinished", "wins", b"wins", "within", b"within"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__aim: _TypeAlias = _typing.Literal["aim"]  # noqa: Y015
     _WhichOneofArgType__aim: _TypeAlias = _typing.Literal["_aim", b"_aim"]  # noqa: Y015
@@ -1678,7 +1798,9 @@ class Aim(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     CHANCE_FIELD_NUMBER: _builtins.int
     level: _builtins.float
-    """Unset if the game is over, or too few play-outs finished."""
+    """Unset if the game is over, if too few play-outs finished, or if level 9 is too weak and level 10
+    cannot be played out in this game.
+    """
     chance: _builtins.float
     """What that level gives."""
     def __init__(
@@ -1737,6 +1859,7 @@ class ReviewRequest(_message.Message):
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     LEVELS_FIELD_NUMBER: _builtins.int
+    RATINGS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -1776,6 +1899,8 @@ class ReviewRequest(_message.Message):
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
     @_builtins.property
     def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
+    @_builtins.property
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]: ...
     def __init__(
         self,
         *,
@@ -1806,10 +1931,11 @@ class ReviewRequest(_message.Message):
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
         levels: _abc.Iterable[Global___SeatLevel] | None = ...,
+        ratings: _abc.Iterable[Global___Rating] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "levels", b"levels", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_objective", b"_objective", "_opponent", b"_opponent", "_packs", b"_packs", "_passing", b"_passing", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "levels", b"levels", "m", b"m", "match", b"match", "objective", b"objective", "opponent", b"opponent", "packs", b"packs", "passing", b"passing", "players", b"players", "preview", b"preview", "ratings", b"ratings", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -2109,6 +2235,7 @@ class ParRequest(_message.Message):
     LEVEL_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
     SAMPLES_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -2134,6 +2261,10 @@ class ParRequest(_message.Message):
     def duds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def deck(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def rating(self) -> Global___Rating:
+        """Instead of m or level: a person's rating, whose doubt the chances allow for."""
+
     def __init__(
         self,
         *,
@@ -2156,10 +2287,11 @@ class ParRequest(_message.Message):
         level: _builtins.float | None = ...,
         preview: _builtins.bool | None = ...,
         samples: _builtins.int | None = ...,
+        rating: Global___Rating | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_samples", b"_samples", "_size", b"_size", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "samples", b"samples", "size", b"size", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_rating", b"_rating", "_reveal_ms", b"_reveal_ms", "_samples", b"_samples", "_size", b"_size", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "rating", b"rating", "reveal_ms", b"reveal_ms", "samples", b"samples", "size", b"size", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_samples", b"_samples", "_size", b"_size", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "samples", b"samples", "sides", b"sides", "size", b"size", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_level", b"_level", "_m", b"_m", "_match", b"_match", "_packs", b"_packs", "_players", b"_players", "_preview", b"_preview", "_rating", b"_rating", "_reveal_ms", b"_reveal_ms", "_samples", b"_samples", "_size", b"_size", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "level", b"level", "m", b"m", "match", b"match", "packs", b"packs", "players", b"players", "preview", b"preview", "rating", b"rating", "reveal_ms", b"reveal_ms", "samples", b"samples", "sides", b"sides", "size", b"size", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
@@ -2181,6 +2313,8 @@ class ParRequest(_message.Message):
     _WhichOneofArgType__players: _TypeAlias = _typing.Literal["_players", b"_players"]  # noqa: Y015
     _WhichOneofReturnType__preview: _TypeAlias = _typing.Literal["preview"]  # noqa: Y015
     _WhichOneofArgType__preview: _TypeAlias = _typing.Literal["_preview", b"_preview"]  # noqa: Y015
+    _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
+    _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
     _WhichOneofReturnType__reveal_ms: _TypeAlias = _typing.Literal["reveal_ms"]  # noqa: Y015
     _WhichOneofArgType__reveal_ms: _TypeAlias = _typing.Literal["_reveal_ms", b"_reveal_ms"]  # noqa: Y015
     _WhichOneofReturnType__samples: _TypeAlias = _typing.Literal["samples"]  # noqa: Y015
@@ -2211,6 +2345,8 @@ class ParRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__players) -> _WhichOneofReturnType__players | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__preview) -> _WhichOneofReturnType__preview | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating) -> _WhichOneofReturnType__rating | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__reveal_ms) -> _WhichOneofReturnType__reveal_ms | None: ...
     @_typing.overload
@@ -2377,20 +2513,28 @@ class RateRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAMES_FIELD_NUMBER: _builtins.int
+    RATING_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def games(self) -> _containers.RepeatedCompositeFieldContainer[Global___RatedGame]:
-        """Up to 200 games of one person."""
+        """Up to 200 games of one person, the oldest first."""
+
+    @_builtins.property
+    def rating(self) -> Global___Rating:
+        """Theirs from before these games. The default is that of someone new."""
 
     def __init__(
         self,
         *,
         games: _abc.Iterable[Global___RatedGame] | None = ...,
+        rating: Global___Rating | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "rating", b"rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["games", b"games"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_rating", b"_rating", "games", b"games", "rating", b"rating"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__rating: _TypeAlias = _typing.Literal["rating"]  # noqa: Y015
+    _WhichOneofArgType__rating: _TypeAlias = _typing.Literal["_rating", b"_rating"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rating) -> _WhichOneofReturnType__rating | None: ...
 
 Global___RateRequest: _TypeAlias = RateRequest  # noqa: Y015
 
@@ -2416,11 +2560,13 @@ class RatedGame(_message.Message):
     TOGETHER_FIELD_NUMBER: _builtins.int
     DECK_FIELD_NUMBER: _builtins.int
     PLAYER_FIELD_NUMBER: _builtins.int
+    ATTEMPTS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
     TURN_FIELD_NUMBER: _builtins.int
     BOTS_FIELD_NUMBER: _builtins.int
     LEVELS_FIELD_NUMBER: _builtins.int
+    RATINGS_FIELD_NUMBER: _builtins.int
     match: _builtins.str
     size: _builtins.int
     packs: _builtins.int
@@ -2434,6 +2580,8 @@ class RatedGame(_message.Message):
     together: _builtins.bool
     player: _builtins.int
     """The seat of the person who is rated. The default is the first without a bot."""
+    attempts: _builtins.int
+    """Instead of flips, for a game that was finished alone: how many attempts it took."""
     seed: _builtins.int
     preview: _builtins.bool
     @_builtins.property
@@ -2454,6 +2602,8 @@ class RatedGame(_message.Message):
     def bots(self) -> _containers.RepeatedCompositeFieldContainer[Global___Bot]: ...
     @_builtins.property
     def levels(self) -> _containers.RepeatedCompositeFieldContainer[Global___SeatLevel]: ...
+    @_builtins.property
+    def ratings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rating]: ...
     def __init__(
         self,
         *,
@@ -2475,16 +2625,20 @@ class RatedGame(_message.Message):
         together: _builtins.bool | None = ...,
         deck: _abc.Iterable[_builtins.str] | None = ...,
         player: _builtins.int | None = ...,
+        attempts: _builtins.int | None = ...,
         seed: _builtins.int | None = ...,
         preview: _builtins.bool | None = ...,
         turn: _abc.Iterable[Global___Flip] | None = ...,
         bots: _abc.Iterable[Global___Bot] | None = ...,
         levels: _abc.Iterable[Global___SeatLevel] | None = ...,
+        ratings: _abc.Iterable[Global___Rating] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "attempts", b"attempts", "columns", b"columns", "extra_turn", b"extra_turn", "group_size", b"group_size", "jokers", b"jokers", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "size", b"size", "start", b"start", "together", b"together", "turn_all", b"turn_all"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_attempts", b"_attempts", "_columns", b"_columns", "_extra_turn", b"_extra_turn", "_group_size", b"_group_size", "_jokers", b"_jokers", "_match", b"_match", "_packs", b"_packs", "_player", b"_player", "_players", b"_players", "_preview", b"_preview", "_reveal_ms", b"_reveal_ms", "_seed", b"_seed", "_size", b"_size", "_start", b"_start", "_together", b"_together", "_turn_all", b"_turn_all", "attempts", b"attempts", "board", b"board", "bots", b"bots", "columns", b"columns", "deck", b"deck", "duds", b"duds", "extra_turn", b"extra_turn", "flips", b"flips", "group_size", b"group_size", "jokers", b"jokers", "levels", b"levels", "match", b"match", "packs", b"packs", "player", b"player", "players", b"players", "preview", b"preview", "ratings", b"ratings", "reveal_ms", b"reveal_ms", "seed", b"seed", "sides", b"sides", "size", b"size", "start", b"start", "together", b"together", "turn", b"turn", "turn_all", b"turn_all"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__attempts: _TypeAlias = _typing.Literal["attempts"]  # noqa: Y015
+    _WhichOneofArgType__attempts: _TypeAlias = _typing.Literal["_attempts", b"_attempts"]  # noqa: Y015
     _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
     _WhichOneofReturnType__extra_turn: _TypeAlias = _typing.Literal["extra_turn"]  # noqa: Y015
@@ -2515,6 +2669,8 @@ class RatedGame(_message.Message):
     _WhichOneofArgType__together: _TypeAlias = _typing.Literal["_together", b"_together"]  # noqa: Y015
     _WhichOneofReturnType__turn_all: _TypeAlias = _typing.Literal["turn_all"]  # noqa: Y015
     _WhichOneofArgType__turn_all: _TypeAlias = _typing.Literal["_turn_all", b"_turn_all"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__attempts) -> _WhichOneofReturnType__attempts | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
     @_typing.overload
@@ -2550,7 +2706,7 @@ Global___RatedGame: _TypeAlias = RatedGame  # noqa: Y015
 
 @_typing.final
 class RateResponse(_message.Message):
-    """Fields 1 to 8 are those of GameRating, for all the games together."""
+    """Fields 1 to 8 are those of GameRating, for all the games together. 1 to 3 are a Rating."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -2647,8 +2803,8 @@ class GameRating(_message.Message):
     """Further ones that were begun, and cut short by a skip."""
     finished: _builtins.bool
     left_out_of_luck: _builtins.str
-    """"sent_twice", "unknown_history", "repeated_deal", "not_shuffled" or "seen_by_another".
-    Unset if the game counts.
+    """"sent_twice", "count_only", "unknown_history", "repeated_deal", "not_shuffled" or
+    "seen_by_another". Unset if the game counts.
     """
     pairs_left: _builtins.int
     """Above 0 in a finished game, if an "end" event cut it short."""
@@ -2707,9 +2863,9 @@ class Player(_message.Message):
     """"margin" (the default), "win", "zwick", "one_new" or "two_new"."""
     m: _builtins.int
     sigma: _builtins.int
-    """Each turn the capacity is drawn within this of m, and is at least 2."""
+    """For each of their turns the capacity is drawn within this of m, and is at least 2."""
     decay: _builtins.float
-    """Each turn every remembered card is forgotten with this chance."""
+    """As each turn starts, anyone's, every remembered card is forgotten with this chance."""
     level: _builtins.float
     """Instead of all the above: from 0 to 10."""
     def __init__(

@@ -153,7 +153,7 @@ class OracleServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def Rate(self, request, context):
-        """A player's level and their luck, from their games.
+        """A player's rating and their luck, from their games.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

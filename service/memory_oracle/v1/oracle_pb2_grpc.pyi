@@ -52,7 +52,7 @@ class OracleServiceStub:
     Par: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.ParRequest, _oracle_pb2.ParResponse]
     """How many attempts a board takes, for a player alone."""
     Rate: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.RateRequest, _oracle_pb2.RateResponse]
-    """A player's level and their luck, from their games."""
+    """A player's rating and their luck, from their games."""
     CreateSimulation: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.CreateSimulationRequest, _oracle_pb2.CreateSimulationResponse]
     """Starts many games. Equal requests share one simulation."""
     GetSimulation: _grpc.UnaryUnaryMultiCallable[_oracle_pb2.GetSimulationRequest, _oracle_pb2.GetSimulationResponse]
@@ -80,7 +80,7 @@ class OracleServiceAsyncStub(OracleServiceStub):
     Par: _aio.UnaryUnaryMultiCallable[_oracle_pb2.ParRequest, _oracle_pb2.ParResponse]  # type: ignore[assignment]
     """How many attempts a board takes, for a player alone."""
     Rate: _aio.UnaryUnaryMultiCallable[_oracle_pb2.RateRequest, _oracle_pb2.RateResponse]  # type: ignore[assignment]
-    """A player's level and their luck, from their games."""
+    """A player's rating and their luck, from their games."""
     CreateSimulation: _aio.UnaryUnaryMultiCallable[_oracle_pb2.CreateSimulationRequest, _oracle_pb2.CreateSimulationResponse]  # type: ignore[assignment]
     """Starts many games. Equal requests share one simulation."""
     GetSimulation: _aio.UnaryUnaryMultiCallable[_oracle_pb2.GetSimulationRequest, _oracle_pb2.GetSimulationResponse]  # type: ignore[assignment]
@@ -159,7 +159,7 @@ class OracleServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _oracle_pb2.RateRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_oracle_pb2.RateResponse, _abc.Awaitable[_oracle_pb2.RateResponse]]:
-        """A player's level and their luck, from their games."""
+        """A player's rating and their luck, from their games."""
 
     @_abc_1.abstractmethod
     def CreateSimulation(

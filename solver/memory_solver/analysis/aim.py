@@ -1,29 +1,39 @@
 """The level that the bots should have, so that a person wins with a given chance."""
 
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from memory_solver.analysis.players import MOST_GAMES, RealPlayers
+from memory_solver.analysis.players import ForecastBasis, RealPlayers, Start
 from memory_solver.game.state import GameState
-from memory_solver.players.forgetting import NEVER_FORGETS
+from memory_solver.players.forgetting import NEVER_FORGETS, Forgetting
 from memory_solver.players.style import TOP_LEVEL, Style
-from memory_solver.simulation.play_outs import Sample, Start
-from memory_solver.simulation.results import CUT_OFF
+from memory_solver.simulation.play_outs import CI95, GAMES_FOR_ANY_CHANCE
 
-ROUNDS = ((400, 4.5), (1000, 1.5), (2000, 0.6), (1600, 0.6))
-"""The play-outs of each round, and how far their levels spread around the best guess so far."""
-MOST_CUT_OFF = 0.02
-GOLDEN_RATIO = (5**0.5 - 1) / 2
-"""Its multiples spread evenly however few are taken, and a long game gets few play-outs."""
+HALVINGS, GAMES_FOR_A_HALVING = 5, 160
+GAMES_TO_REFINE = 500, 1100
+"""Chosen so that the level's true chance is within 0.015 of the aim, as a standard deviation."""
+REACH = 1.0
+"""How far, in levels, the logit of the chance is about a straight line."""
 
 
 class Aim(NamedTuple):
     level: float | None
-    """For every bot, from here on. None if the game is over, or too few play-outs finished."""
+    """For every bot, from here on. None if the game is over, if too few play-outs finished, or if
+    level 9 is too weak and level 10 cannot be played out in this game."""
     chance: float | None
     """What that level gives, with a draw as half a win. It is the nearest that any level can."""
+
+
+class _Trial(NamedTuple):
+    level: float
+    chance: float
+    games: int
+
+
+class _TooLong(Exception):
+    """Too many play-outs were cut off."""
 
 
 def aim_for(
@@ -34,50 +44,72 @@ def aim_for(
     players: RealPlayers,
     steps: float,
 ) -> Aim:
-    def start_at(level: float) -> Start:
-        return players.seating.start(state, styles=dict.fromkeys(bots, Style.of(level)))
+    """`steps` are those of one forecast."""
+    trials: list[_Trial] = []
 
-    def points(start: Start, levels: Any, games: int, first: int = 0) -> Any:
-        """The person's, in each play-out. None if too many were cut off."""
-        sample = Sample(games, steps * games / MOST_GAMES, first=first)
-        rows = players.play(start, sample, {} if levels is None else dict.fromkeys(bots, levels))
-        top = rows[:, 2:] == rows[:, 2:].max(axis=1, keepdims=True)
-        won = top[:, start.players.index(person)] / np.minimum(top.sum(axis=1), 2)
-        return won if np.mean(rows[:, 1] == CUT_OFF) <= MOST_CUT_OFF else None
+    def with_bots_of(level: float) -> Start:
+        return players.start(state, styles=dict.fromkeys(bots, Style.of(level)))
 
-    start, guess, tried = start_at(0), NEVER_FORGETS / 2, np.empty((2, 0))
-    for number, (games, reach) in enumerate(ROUNDS, start=1):
-        low, high = max(guess - reach, 0), min(guess + reach, NEVER_FORGETS)
-        levels = low + (high - low) * (np.arange(games) * GOLDEN_RATIO % 1)
-        if (won := points(start, levels, games, number * MOST_GAMES)) is None:
-            return Aim(None, None)
-        tried = np.hstack([tried, [levels[: won.size], won]])
-        near = tried[:, abs(tried[0] - guess) <= 2 * reach]
-        guess, chance = _nearest(
-            wanted, near[0], near[1], max(low - reach, 0), min(high + reach, NEVER_FORGETS)
-        )
-    if low < guess < high and won.size == games:
-        return Aim(guess, chance)
+    def try_level(level: float, games: int = GAMES_FOR_ANY_CHANCE) -> _Trial:
+        start = with_bots_of(level) if level == TOP_LEVEL else forgetful
+        if level != TOP_LEVEL:
+            seats = zip(start.players, start.forgettings, strict=True)
+            own = [Forgetting.at_level(level) if p in bots else each for p, each in seats]
+            start = start._replace(forgettings=own)
+        play_outs = players.play_outs(start, seed=1 + len(trials))
+        results = play_outs.play(games, steps * games / GAMES_FOR_ANY_CHANCE)
+        if results.is_cut_short:
+            raise _TooLong
+        seat = start.players.index(person)
+        points = results.wins[seat] + results.shared_wins[seat] / 2
+        trials.append(_Trial(level, points / results.games, results.games))
+        return trials[-1]
 
-    # At the ends of the scale, and from few games, the curve is too unsure to quote.
-    found = [(guess, points(start, guess, MOST_GAMES))]
-    if guess == NEVER_FORGETS:
-        found.append((float(TOP_LEVEL), points(start_at(TOP_LEVEL), None, MOST_GAMES)))
-    aims = [Aim(level, float(won.mean())) for level, won in found if won is not None]
-    return min(aims, key=lambda aim: abs((aim.chance or 0) - wanted), default=Aim(None, None))
+    forgetful = with_bots_of(0)
+    try:
+        level = _search(wanted, try_level, trials)
+        last = trials[-1]
+        is_sure = last.games == GAMES_TO_REFINE[-1] and abs(last.chance - wanted) < 2 * CI95
+        if 0 < level < NEVER_FORGETS and is_sure:
+            return Aim(level, wanted)
+        # At the ends of the scale, and from few games, the curve is too unsure to quote.
+        found = [last if last.level == level else try_level(level)]
+        if level == NEVER_FORGETS and found[0].chance > wanted:
+            if not with_bots_of(TOP_LEVEL).lacks_tactics:
+                found.append(try_level(float(TOP_LEVEL)))
+            elif found[0].chance > wanted + CI95 and state.certain_winner is None:
+                players.basis = ForecastBasis.APPROXIMATE
+                return Aim(None, None)
+    except _TooLong:
+        return Aim(None, None)
+    nearest = min(found, key=lambda trial: abs(trial.chance - wanted))
+    return Aim(nearest.level, round(nearest.chance, 3))
 
 
-def _nearest(wanted: float, levels: Any, won: Any, low: float, high: float) -> tuple[float, float]:
-    """Fits a logistic curve to these games. Gives the level that comes nearest, and its chance."""
-    middle, weights = levels.mean(), np.zeros(2)
-    terms = np.array([np.ones_like(levels), levels - middle])
-    for _ in range(6):  # Newton's method. The small terms keep a sure win finite.
-        fitted = 1 / (1 + np.exp(-weights @ terms))
-        slopes = terms * (fitted * (1 - fitted)) @ terms.T + 0.01 * np.eye(2)
-        weights += np.linalg.solve(slopes, terms @ (won - fitted) - 0.01 * weights)
-    choices = np.arange(round(100 * low), round(100 * high) + 1) / 100
+def _search(
+    wanted: float, try_level: Callable[[float, int], _Trial], trials: list[_Trial]
+) -> float:
+    """Bisection with few games, and then Newton's method with many."""
+    level = step = NEVER_FORGETS / 2
+    for _ in range(HALVINGS):
+        step /= 2
+        level += step if try_level(level, GAMES_FOR_A_HALVING).chance > wanted else -step
+    for games in GAMES_TO_REFINE:
+        try_level(level, games)
+        level = round(min(max(_crossing(wanted, trials), 0.0), float(NEVER_FORGETS)), 2)
+    return level
+
+
+def _crossing(wanted: float, trials: list[_Trial]) -> float:
+    """A logistic fit near the last trial, by weighted least squares on the logits."""
+    levels, chances, games = np.array(trials).T
+    # Half a game each way keeps a sure win finite.
+    chances = (chances * games + 0.5) / (games + 1)
+    logits, weights = np.log(chances / (1 - chances)), games * chances * (1 - chances)
+    middle, mean = np.average([levels, logits], axis=1, weights=weights)
+    slope = weights @ ((levels - middle) * (logits - mean)) / (weights @ (levels - middle) ** 2)
+    near = weights * np.exp(-(((levels - levels[-1]) / REACH) ** 2))
+    middle, mean = np.average([levels, logits], axis=1, weights=near)
+    target = np.log((wanted + 1e-9) / (1 - wanted + 1e-9))
     # A stronger bot never helps the person, whatever a few games suggest.
-    odds = np.clip(weights[0] + min(weights[1], -1e-3) * (choices - middle), -30, 30)
-    chances = 1 / (1 + np.exp(-odds))
-    best = abs(chances - wanted).argmin()
-    return float(choices[best]), round(float(chances[best]), 3)
+    return float(middle + (target - mean) / min(slope, -1e-3))

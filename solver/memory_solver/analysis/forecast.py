@@ -1,10 +1,9 @@
 """Who will win, and how long it will take, between players who forget."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from memory_solver.analysis.aim import Aim, aim_for
-from memory_solver.analysis.players import MOST_GAMES, ForecastBasis, RealPlayers
+from memory_solver.analysis.players import ForecastBasis, RealPlayers
 from memory_solver.analysis.seats import bots_by_seat, replay_of
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, number
@@ -12,10 +11,10 @@ from memory_solver.game.document import Game
 from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
+from memory_solver.rating.rating import Rating
 from memory_solver.simulation.attempts import Attempts, Percentile, Within
 from memory_solver.simulation.estimates import share_of
-from memory_solver.simulation.play_outs import Sample
-from memory_solver.simulation.position import CannotPlayOut
+from memory_solver.simulation.position import CannotPlayOut, seats_in_turn
 from memory_solver.simulation.results import Results
 
 STEPS_TO_PLAY = 250_000
@@ -36,7 +35,7 @@ class AttemptsToCome(NamedTuple):
 class Forecast(NamedTuple):
     wins: list[float] | None
     """For each seat, the chance that it alone has the top score. This and the next three are None
-    if too few play-outs finished."""
+    if too few play-outs finished, but the chances are given if the winner is certain."""
     draws: float | None
     """The chance of a shared top score."""
     scores: list[float] | None
@@ -47,7 +46,10 @@ class Forecast(NamedTuple):
     """By all seats together. One that has been begun counts too."""
     within: list[Within]
     levels: list[float | None]
-    """Each seat's. None for a bot with an M, and for a stranger whose memory is still untested."""
+    """Each seat's. None for a bot with an M, and for someone new whose memory is still untested."""
+    ratings: list[Rating | None]
+    """Each person's, as it now stands. Send them along with a snapshot of this position. None for a
+    bot, and for a person in `levels`."""
     games: int | None
     """How many times the game was played out. None if it is over."""
     unfinished: float
@@ -68,11 +70,12 @@ def forecast(
 
     >>> game = Game(board=list("abcdeabcde"), flips=[0, 1, 2, 7, 3, 4], levels=[6, 9])
     >>> round(forecast(game).wins[0], 1)
-    0.4
+    0.3
 
-    Each seat plays as the game's `bots` or `levels` say, or else by its rating from this game.
-    `aim` asks which level all the bots should have, for the first person to win with that chance.
-    The same question always has the same answer. The errors are those of `review`.
+    Each seat plays as the game's `bots` or `levels` say, or else by its entry in `ratings` and
+    what this game has shown of it. `aim` asks which level all the bots should have, for the first
+    person to win with that chance. The same question always has the same answer.
+    The errors are those of `review`.
     """
     game = game.with_arguments(aim=aim)
     replay = replay_of(game)
@@ -81,57 +84,79 @@ def forecast(
     players = RealPlayers(game, first, replay.actions, tables, budget or Budget())
     if state.finished:
         return _result(state, players, aimed[0] if aimed else None)
-    found = _played_out(state, players, Sample(MOST_GAMES, STEPS_TO_PLAY))
+    found = _played_out(state, players)
     if aimed and game.aim is not None:
         return found._replace(aim=aim_for(game.aim, *aimed, state, players, STEPS_TO_PLAY))
     return found
 
 
 def chances_at(
-    state: GameState, players: RealPlayers, sample: Sample
+    state: GameState, players: RealPlayers, steps: float, fewest: int
 ) -> tuple[list[float] | None, float | None]:
     """Just a forecast's `wins` and `draws`, which are None where it would be refused."""
     if state.finished:
         return _result(state, players, None)[:2]
+    if state.certain_winner is not None:
+        return _wins_for(state, [state.certain_winner]), 0.0
     try:
-        start = players.seating.start(state)
+        play_outs = players.play_outs(players.start(state))
     except CannotPlayOut:
         return None, None
-    return _outcome(state, start.players, Results.of(players.play(start, sample)))[:2]
+    return _chances(state, play_outs.play_until_sure(steps, fewest))[:2]
 
 
-def _played_out(state: GameState, players: RealPlayers, sample: Sample) -> Forecast:
-    start = players.seating.start(state)
-    results = Results.of(players.play(start, sample))
+def _played_out(state: GameState, players: RealPlayers) -> Forecast:
+    results = players.play_outs(players.start(state)).play_until_sure(STEPS_TO_PLAY)
+    wins, draws, ci95 = _chances(state, results)
+    # A player who has left keeps their score.
+    scores = dict(enumerate(map(float, state.scores)))
+    scores.update(zip(seats_in_turn(state), results.scores, strict=True))
     attempts = results.attempts
     return Forecast(
-        *_outcome(state, start.players, results),
+        wins,
+        draws,
+        None if results.is_cut_short else list(scores.values()),
+        ci95,
         AttemptsToCome(attempts.mean, attempts.percentiles),
         attempts.within,
         players.levels,
+        players.ratings,
         results.games,
         results.cut_off / results.games,
         players.basis,
     )
 
 
-def _outcome(
-    state: GameState, playing: Sequence[int], results: Results
-) -> tuple[list[float] | None, float | None, list[float] | None, Intervals | None]:
-    if results.is_cut_short:
-        return None, None, None, None
-    # A player who has left keeps their score, and cannot win.
+def _chances(
+    state: GameState, results: Results
+) -> tuple[list[float] | None, float | None, Intervals | None]:
     wins, spreads = [0.0] * state.rules.players, [0.0] * state.rules.players
-    scores = list(map(float, state.scores))
-    for player, count, score in zip(playing, results.wins, results.scores, strict=True):
-        (wins[player], spreads[player]), scores[player] = share_of(results.games, count), score
+    if state.certain_winner is not None:
+        return _wins_for(state, [state.certain_winner]), 0.0, Intervals(spreads, 0.0)
+    if results.is_cut_short:
+        return None, None, None
+    # With one key left every attempt matches, so all play-outs are the same.
+    sizes = state.deck.make_up() or ()
+    is_open = len(state.playing) > 1 and (
+        sum(keys for _, keys in sizes) > 1 or any(state.deck.duds)
+    )
+    top = max(state.scores[player] for player in state.playing)
+    for player, count in zip(seats_in_turn(state), results.wins, strict=True):
+        wins[player], spread = share_of(results.games, count)
+        spreads[player] = (
+            spread if is_open and state.scores[player] + state.pairs_left > top else 0.0
+        )
     draws, spread = share_of(results.games, results.draws)
-    return wins, draws, scores, Intervals(spreads, spread)
+    return wins, draws, Intervals(spreads, spread if is_open else 0.0)
+
+
+def _wins_for(state: GameState, winners: list[int]) -> list[float]:
+    return [float(winners == [seat]) for seat in range(state.rules.players)]
 
 
 def _result(state: GameState, players: RealPlayers, person: int | None) -> Forecast:
     winners, none = state.winners, Attempts.of({0: 1.0}, None)
-    wins = [float(winners == [seat]) for seat in range(state.rules.players)]
+    wins = _wins_for(state, winners)
     return Forecast(
         wins,
         float(len(winners) > 1),
@@ -141,6 +166,7 @@ def _result(state: GameState, players: RealPlayers, person: int | None) -> Forec
         # A game that was ended with cards left will never be cleared.
         [] if state.pairs_left else none.within,
         players.levels,
+        players.ratings,
         None,
         0.0,
         ForecastBasis.SOLVED,

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memory_solver.analysis.judge import ReviewedFlip, reason_for
-from memory_solver.analysis.players import RealPlayers
+from memory_solver.analysis.players import RealPlayers, Start
 from memory_solver.analysis.sentences import KNOWN_DUD, explain_mistake
 from memory_solver.budget import Budget
 from memory_solver.game.events import Attempt, Flip
@@ -15,11 +15,11 @@ from memory_solver.players.forgetting import NEVER_FORGETS
 from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.rule_of_thumb import cards_to_take
 from memory_solver.players.style import TOP_LEVEL, Style
-from memory_solver.simulation.play_outs import Sample, Start
 from memory_solver.simulation.position import CannotPlayOut
-from memory_solver.simulation.results import margins
 
 PERFECT_MEMORY = Style.of(NEVER_FORGETS)
+GAMES_FOR_A_COST, FEWEST_GAMES = 700, 40
+"""For each of its two sides. The first leaves a cost an error of about 0.15 on 12 pairs."""
 
 
 class _Overlook(NamedTuple):
@@ -33,12 +33,11 @@ class _Overlook(NamedTuple):
 class MatchJudge:
     """A mistake is an attempt that missed, although the player had been shown a match."""
 
-    def __init__(
-        self, players: RealPlayers, sample: Sample, tables: Tables, budget: Budget
-    ) -> None:
+    def __init__(self, players: RealPlayers, steps: float, tables: Tables, budget: Budget) -> None:
+        """`steps` are for the play-outs from each position."""
         self.flips: dict[int, ReviewedFlip] = {}
         """By their index."""
-        self._players, self._sample = players, sample
+        self._players, self._steps = players, steps
         self._for_margin = TablePlayer(Style.of(), None, tables, budget)
         self._to_win = TablePlayer(Style.of(TOP_LEVEL), None, tables, budget)
         self._memories = Memories(None)
@@ -77,9 +76,9 @@ class MatchJudge:
     def _overlook(self, state: GameState, flip: ReviewedFlip, best: int) -> _Overlook:
         comment = explain_mistake(state, flip.played, Reason.TAKE_PAIR, after_pass=False)
         flip = flip._replace(best=Reason.TAKE_PAIR, best_position=best, comment=comment)
-        seating, styles = self._players.seating, {state.player: PERFECT_MEMORY}
+        start, styles = self._players.start, {state.player: PERFECT_MEMORY}
         try:
-            starts = seating.start(state, best, styles), seating.start(state, flip.position, styles)
+            starts = start(state, best, styles), start(state, flip.position, styles)
         except CannotPlayOut:
             starts = None
         return _Overlook(flip, state.deck.cards[best].key, starts)
@@ -92,7 +91,7 @@ class MatchJudge:
                 flips[index] = flips[index]._replace(**taken)  # type: ignore[arg-type]
         elif self._overlooks:
             flips.update((each.flip.index, each.flip) for each in self._overlooks)
-            first, cost = self._overlooks[0], self._cost(attempt.player)
+            first, cost = self._overlooks[0], self._cost()
             flips[first.flip.index] = first.flip._replace(cost=cost, overlooked_pair=True)
             self._waiting.setdefault(first.key, []).append(first.flip.index)
         if flips[self._attempt[-1]].played is Reason.NEW_CARD:
@@ -101,15 +100,20 @@ class MatchJudge:
                     best = Reason.SAFE_CARD if flip.best is Reason.PASS else flip.best
                     flips[flip.index] = flip._replace(played=Reason.SAFE_CARD, best=best)
 
-    def _cost(self, player: int) -> float | None:
+    def _cost(self) -> float | None:
         """The player forgets nothing from here on. Otherwise one match would be charged again and
         again, and the costs would not add up."""
         loss = 0.0
         for _, _, starts in self._overlooks:
             if starts is None:
                 return None
-            rows = (self._players.play(s, self._sample, {player: NEVER_FORGETS}) for s in starts)
-            taking, instead = (margins(each[:, 2:], 0).mean() for each in rows)
+            taking, instead = map(self._margin, starts)
+            if taking is None or instead is None:
+                return None
             loss += taking - instead
         # The play-outs are a sample, so a mistake that costs next to nothing may seem to gain.
-        return max(round(float(loss), 3), 0.0)
+        return max(round(loss, 1), 0.0)
+
+    def _margin(self, start: Start) -> float | None:
+        play_outs = self._players.play_outs(start)
+        return play_outs.play(GAMES_FOR_A_COST, self._steps, FEWEST_GAMES).margin.mean

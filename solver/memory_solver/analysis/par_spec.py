@@ -6,18 +6,22 @@ from typing import NamedTuple
 
 import numpy as np
 
+from memory_solver.budget import Budget
 from memory_solver.game.setup import SetUp
 from memory_solver.models.every_rule.distribution import Walks, follow_best_play
 from memory_solver.models.every_rule.layout import MAX_SIZE
 from memory_solver.models.every_rule.model import EveryRuleSpec
 from memory_solver.models.objective import Objective
-from memory_solver.models.spec import Cost, Progress, Spec
-from memory_solver.players.forgetting import NEVER_FORGETS
+from memory_solver.models.spec import Cost, Progress, Spec, Tables
+from memory_solver.players.forgetting import NEVER_FORGETS, Forgetting
 from memory_solver.players.style import TOP_LEVEL, Style
+from memory_solver.rating.rating import Rating, sample_levels
 from memory_solver.simulation.attempts import Attempts, Percentile, Stars, Within
 from memory_solver.simulation.matchup import SIMULATOR_VERSION, Matchup, Player
+from memory_solver.simulation.play_outs import PlayOuts
+from memory_solver.simulation.position import Position
 from memory_solver.simulation.results import LETTERS, Results
-from memory_solver.simulation.run import loop_for, results_of
+from memory_solver.simulation.run import Loop, loop_for, results_of
 
 MOST_GAMES = 20_000
 COMPILED_ATTEMPTS = 4_000_000
@@ -30,6 +34,8 @@ LIBRARY_CARDS = 54
 COMPILED_LETTERS = 1_000_000
 LIBRARY_LETTERS = 100_000
 """The most attempts in all the samples together."""
+GAMES_FOR_A_RATING, STEPS_FOR_A_RATING = 4_000, 500_000
+"""So many games put the share that a move limit cuts off within 0.7 points of its 5%."""
 BEST_PLAY = Player(level=float(TOP_LEVEL))
 
 
@@ -106,6 +112,17 @@ class ParSpec(Spec[Par]):
         return spec if self.player == BEST_PLAY and spec.size <= MAX_SIZE else None
 
 
+def par_of_a_rating(
+    board: SetUp, rating: Rating, samples: int, tables: Tables, budget: Budget
+) -> Par:
+    """Everyone's is different, so it is played out on the spot as a forecast is, and not kept."""
+    forgetting = Forgetting.at_level(sample_levels(rating))
+    play_outs = PlayOuts(Position.fresh(board, 1), [forgetting], tables, budget)
+    results = play_outs.play(GAMES_FOR_A_RATING, STEPS_FOR_A_RATING)
+    games = _samples(play_outs.loop, results, samples, COMPILED_LETTERS)
+    return _par(results.attempts, games, results.games, results.cut_off / results.games)
+
+
 def _par(
     attempts: Attempts, samples: list[str], games: int | None = None, unfinished: float = 0.0
 ) -> Par:
@@ -131,6 +148,10 @@ def _simulated(matchup: Matchup, samples: int) -> tuple[Results, list[str]]:
     games = min(MOST_GAMES, allowed * results.games // results.attempts_made)
     if games > results.games:
         results = Results.total([results, results_of(loop, matchup, range(results.games, games))])
+    return results, _samples(loop, results, samples, letters)
+
+
+def _samples(loop: Loop, results: Results, samples: int, letters: int) -> list[str]:
     # By the mean and not by each game's length, which would favour the short ones.
     samples = min(samples, letters * results.games // results.attempts_made)
-    return results, loop.samples(range(samples)) if samples else []
+    return loop.samples(range(samples)) if samples else []

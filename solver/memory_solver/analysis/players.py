@@ -1,38 +1,50 @@
-"""A game's players as they really play: bots, people of a known level, and strangers."""
+"""A game's players as they really play: bots, people of a known level, and people with a rating."""
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Any
+from typing import NamedTuple
 
-import numpy as np
-
-from memory_solver.analysis.seats import known_styles
+from memory_solver.analysis.seats import known_styles, ratings_by_seat
 from memory_solver.budget import Budget
 from memory_solver.game.document import Game
 from memory_solver.game.events import Action
-from memory_solver.game.rules import MAX_PLAYERS
 from memory_solver.game.state import GameState
+from memory_solver.models.memory import Memory
+from memory_solver.models.objective import Objective
+from memory_solver.models.pairs.model import PairsSpec
+from memory_solver.models.pairs.moves import Move
 from memory_solver.models.spec import Tables
-from memory_solver.rating.level import FINE_LEVELS, by_recall, level_of, quantiles
-from memory_solver.rating.recall import recall_of
-from memory_solver.simulation.play_outs import Sample, Seating, Start, play_out
-from memory_solver.simulation.results import Rows
+from memory_solver.players.forgetting import Forgetting
+from memory_solver.players.oracle import TablePlayer
+from memory_solver.players.style import Strategy, Style
+from memory_solver.rating.level import likelihoods, rating_after
+from memory_solver.rating.rating import Rating, sample_levels, widened
+from memory_solver.rating.recall import steps_to_recall
+from memory_solver.rating.results import Curves
+from memory_solver.simulation import tactics
+from memory_solver.simulation.play_outs import PlayOuts
+from memory_solver.simulation.position import Position, seats_in_turn
 
-MOST_GAMES = 2000
 STEPS_TO_RATE = 300_000
-"""For all the strangers together. A very long game is rated by its end."""
-
-STRANGERS = np.exp(-(((FINE_LEVELS - 5.5) / 3) ** 2) / 2)
-"""How likely each level is for someone of whom nothing is known. Adults play at about level 6."""
-_SHARES = np.random.default_rng(0).random((MAX_PLAYERS, MOST_GAMES))
-"""For each seat and play-out, which quantile of a stranger's rating it has."""
+"""For all the people together. A very long game is rated by its end."""
 
 
 class ForecastBasis(StrEnum):
     SOLVED = "solved"
     SIMULATED = "simulated"
     APPROXIMATE = "approximate"
-    """A bot played with its memory, but without its tactics."""
+    """Something was left out: a bot's tactics, or a peek that not everyone has had."""
+
+
+class Start(NamedTuple):
+    """All that play-outs depend on. The lists are by the position's seats."""
+
+    position: Position
+    players: list[int]
+    forgettings: list[Forgetting]
+    moves: tactics.Moves
+    lacks_tactics: bool
+    """Whether the loop cannot play some bot's table, and so has only its memory."""
 
 
 class RealPlayers:
@@ -44,26 +56,74 @@ class RealPlayers:
         tables: Tables,
         budget: Budget,
     ) -> None:
-        """Strangers are rated from these actions, which lead on from that start."""
+        """The ratings learn from these actions, which lead on from that start."""
         self._tables, self._budget = tables, budget
-        styles = known_styles(game, start)
-        self.seating = Seating(styles, tables, budget)
+        self._styles, seats = known_styles(game, start), range(start.rules.players)
+        self._bots: dict[tuple[int, Style], tuple[TablePlayer, Memory]] = {}
         self.basis = ForecastBasis.SIMULATED
         """Of all that has been played out so far."""
-        self.levels = [
-            getattr(styles.get(seat), "level", None) for seat in range(start.rules.players)
-        ]
-        """None for a bot with an M, and for a stranger whose memory has not been tested."""
-        self._spread: dict[int, Any] = {}
-        if strangers := [seat for seat in range(start.rules.players) if seat not in styles]:
-            for seat, recall in recall_of(strangers, start, actions, STEPS_TO_RATE, budget).items():
-                weights = STRANGERS * by_recall(recall.hits + recall.misses)
-                self._spread[seat] = quantiles(weights, _SHARES[seat])
-                self.levels[seat] = level_of(weights).level if recall.tested else None
+        self.levels = [getattr(self._styles.get(seat), "level", None) for seat in seats]
+        """None for a bot with an M, and for someone new whose memory has not been tested."""
+        self.ratings: list[Rating | None] = [None for _ in seats]
+        if people := [seat for seat in seats if seat not in self._styles]:
+            self._rate(people, ratings_by_seat(game, start), start, actions)
 
-    def play(self, start: Start, sample: Sample, levels: Mapping[int, Any] = {}) -> Rows:
-        """`levels` replace the players' own, with one level or one for each game."""
-        if start.approximate:
+    def start(
+        self, state: GameState, then: int | None = None, styles: Mapping[int, Style] = {}
+    ) -> Start:
+        """`then` is as in `Position.of`. `styles` replace those players' own."""
+        players, memories, lacks_tactics = seats_in_turn(state), {}, False
+        seated = [styles.get(player) or self._styles[player] for player in players]
+        moves = [tactics.always(Move.TWO_NEW)] * len(players)
+        for seat, (player, style) in enumerate(zip(players, seated, strict=True)):
+            if style.plays_as_people_do:
+                continue
+            bot, memories[player] = self._bot(player, style)
+            memories[player].watch(state)
+            spec = next((spec for _, spec, _ in bot.models(state)), None)
+            if not isinstance(spec, PairsSpec):
+                lacks_tactics = True
+            elif spec.objective is not Objective.SOLO:  # Alone, best play is how a level plays.
+                moves[seat] = tactics.by_table(self._tables(spec), state.pairs_left, style.passing)
+                # The loop's moves are whole attempts, and the bot may not have begun this one.
+                if player == state.player and state.face_up and then is None:
+                    then = bot.decide(state).candidates[0]
+        position = Position.of(state, memories, then)
+        forgettings = [style.forgetting for style in seated]
+        return Start(position, players, forgettings, tactics.stacked(moves), lacks_tactics)
+
+    def play_outs(self, start: Start, seed: int = 0) -> PlayOuts:
+        if start.lacks_tactics:
             self.basis = ForecastBasis.APPROXIMATE
-        given = {player: np.broadcast_to(level, sample.games) for player, level in levels.items()}
-        return play_out(start, self._spread | given, sample, self._tables, self._budget)
+        return PlayOuts(
+            start.position, start.forgettings, self._tables, self._budget, start.moves, seed
+        )
+
+    def _rate(
+        self,
+        people: list[int],
+        earlier: Mapping[int, Rating],
+        start: GameState,
+        actions: Sequence[Action],
+    ) -> None:
+        # A snapshot's ratings have been widened for this game already.
+        is_a_new_game = actions and start.start is None
+        too_early = len(actions) - STEPS_TO_RATE // (len(people) * steps_to_recall(start))
+        if too_early > 0:
+            start = start.copy()
+            for action in actions[:too_early]:
+                start.push(action)
+            actions = actions[too_early:]
+        work = Curves(self._tables, self._budget), self._tables, self._budget
+        for seat, game in likelihoods(people, start, actions, *work).items():
+            before = earlier.get(seat, Rating())
+            rating = rating_after(widened(before) if is_a_new_game else before, game)
+            self.ratings[seat] = rating
+            self.levels[seat] = rating.level if game.tested or seat in earlier else None
+            self._styles[seat] = Style(Forgetting.at_level(sample_levels(rating)), Strategy.TWO_NEW)
+
+    def _bot(self, player: int, style: Style) -> tuple[TablePlayer, Memory]:
+        if (player, style) not in self._bots:
+            bot = TablePlayer(style, None, self._tables, self._budget)
+            self._bots[player, style] = bot, Memory(style.capacity, player)
+        return self._bots[player, style]

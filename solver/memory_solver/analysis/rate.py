@@ -2,54 +2,29 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from memory_solver.analysis.seats import bots_by_seat, known_styles, replay_of
+from memory_solver.analysis.seats import bots_by_seat, ratings_by_seat, replay_of
 from memory_solver.budget import Budget
-from memory_solver.errors import InputError, TooMuchWork
+from memory_solver.errors import InputError, TooMuchWork, whole
 from memory_solver.game.document import Game, IllegalFlip
+from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
 from memory_solver.rating.deals import LeftOut, left_out, sent_twice
 from memory_solver.rating.evidence import Evidence
-from memory_solver.rating.level import level_shown_by
+from memory_solver.rating.level import Likelihood, likelihoods, rating_after
 from memory_solver.rating.luck import BlindFlip, luck_ratio
 from memory_solver.rating.parts import Part, joined, whole_games
-from memory_solver.rating.results import Curves, curves_from
-from memory_solver.rating.stretches import Stretches
+from memory_solver.rating.rating import Rating, read_rating, widened
+from memory_solver.rating.results import Curves, Stretch
 from memory_solver.rating.witness import Witness, steps_to_witness
+from memory_solver.simulation.position import Position
 
 
-class GameRating(NamedTuple):
-    """The fields that `Rating` has too mean the same, for one game."""
-
-    level: float | None
-    low: float | None
-    high: float | None
-    chances: int
-    recalled: int
-    luck: float
-    blind_matches: int
-    blind_matches_expected: float
-    attempts: int
-    """The player's own, since the game's `start`."""
-    attempts_skipped: int
-    """Further ones that were begun, and cut short by a skip."""
-    finished: bool
-    pairs_left: int
-    """Above 0 in a finished game, if an `end` event cut it short."""
-    left_out_of_luck: LeftOut | None
-    """Why this game adds nothing to `luck`. None if it counts."""
-    flips_left_out_of_luck: int
-
-
-class Rating(NamedTuple):
-    level: float | None
-    """From 0 to 9: the level whose bot does as well as they did. None if nothing tested them."""
-    low: float | None
-    """With `high`, a 90% interval."""
-    high: float | None
+@dataclass(frozen=True, kw_only=True)
+class _RatingAndCounts(Rating):
     chances: int
     """The attempts in which the cards to finish a match had been seen."""
     recalled: int
@@ -60,67 +35,86 @@ class Rating(NamedTuple):
     """Never-seen cards that matched the face-up one."""
     blind_matches_expected: float
     """How many of those chance gives."""
-    games_left_out_of_luck: int
-    games: Sequence[GameRating]
     flips_left_out_of_luck: int
     """Guesses that add nothing to `luck`, as on a card that another player had peeked at."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class GameRating(_RatingAndCounts):
+    """One game by itself, as if nothing else were known of the player."""
+
+    attempts: int
+    """The player's own, since the game's `start`."""
+    attempts_skipped: int
+    """Further ones that were begun, and cut short by a skip."""
+    finished: bool
+    pairs_left: int
+    """Above 0 in a finished game, if an `end` event cut it short."""
+    left_out_of_luck: LeftOut | None
+    """Why this game adds nothing to `luck`. None if it counts."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rated(_RatingAndCounts):
+    """The rating after these games, and what they showed. All of it will do as a rating."""
+
+    games_left_out_of_luck: int
+    games: Sequence[GameRating]
 
 
 def rate(
     games: Sequence[Game],
     player: int | Sequence[int] | None = None,
     *,
+    rating: Rating | None = None,
     tables: Tables = solved,
     budget: Budget | None = None,
-) -> Rating:
-    """Rates one person from their games, finished or not.
+) -> Rated:
+    """One person's rating after these games, finished or not. Give the oldest first.
 
-    >>> rate([Game(board=list("abcabc"), players=1, flips=[0, 3, 1, 4])]).blind_matches
-    2
+    >>> after_one = rate([Game(size=16, players=1, attempts=19)])
+    >>> after_two = rate([Game(size=16, players=1, attempts=17)], rating=after_one)
+    >>> after_one.low < after_two.low < after_two.level < after_two.high
+    True
 
-    `player` is their seat, or one for each game. The default is the first without a bot.
-    Raises IllegalFlip, SetupError or InputError as `review` does. The field names the game.
+    `rating` is theirs from before. The default is the one in the first game's `ratings`, or else
+    that of someone new. `player` is their seat, or one for each game; by default the first without
+    a bot. Raises IllegalFlip, SetupError or InputError as `review` does. The field names the game.
     """
     budget = budget or Budget()
     seats = list(player) if isinstance(player, Sequence) else [player] * len(games)
     if len(seats) != len(games):
         raise InputError("player", f"give one seat, or {len(games)}: one for each game")
+    before = Rating() if rating is None else read_rating(rating, "rating")
     parts = _parts([g.with_arguments(player=n) for g, n in zip(games, seats, strict=True)], budget)
-    found = [_witnessed(part, tables, budget) for part in parts]
-    groups = whole_games(parts, sorted(set(range(len(parts))) - sent_twice(found)))
-    wholes = [
-        _witnessed(joined([parts[n] for n in group]), tables, budget)
-        if group[1:]
-        else found[group[0]]
-        for group in groups
-    ]
-    reasons: list[LeftOut | None] = [LeftOut.SENT_TWICE] * len(parts)
-    for group, reason in zip(groups, left_out(wholes), strict=True):
-        for index in group:
-            reasons[index] = reason
+    curves = Curves(tables, budget)
 
-    tallies = (t for g in (*wholes, *found) for t in (g.stretches.alone, g.stretches.in_company))
-    curves = curves_from((point for tally in tallies for point in tally.points), tables, budget)
-    each = [
-        GameRating(
-            *_level([game], curves),
-            *_luck([] if reason else [game]),
-            len(game.attempts),
-            game.attempts_skipped,
-            game.finished,
-            game.pairs_left,
-            reason,
-            game.guesses_left_out,
-        )
-        for game, reason in zip(found, reasons, strict=True)
+    def judged(part: Part) -> tuple[Evidence, Likelihood]:
+        evidence = Witness(part.start.copy(), part.player, budget).follow(part.actions)
+        if part.attempts is not None:
+            return evidence, _of_a_count(part, part.attempts, curves, parts.index(part))
+        found = likelihoods([part.player], part.start, part.actions, curves, tables, budget)
+        return evidence, found[part.player]
+
+    alone = list(map(judged, parts))
+    groups = whole_games(parts, sorted({*range(len(parts))} - sent_twice([e for e, _ in alone])))
+    wholes = [
+        judged(joined([parts[n] for n in each])) if each[1:] else alone[each[0]] for each in groups
     ]
-    for_luck = [game for game, group in zip(wholes, groups, strict=True) if not reasons[group[0]]]
-    return Rating(
-        *_level(wholes, curves),
-        *_luck(for_luck),
-        sum(map(bool, reasons)),
-        each,
-        sum(game.guesses_left_out for game in wholes),
+    reasons = _left_out(parts, groups, [evidence for evidence, _ in wholes])
+    if rating is None and groups:
+        first = groups[0][0]
+        before = ratings_by_seat(games[first], parts[first].start).get(parts[first].player, before)
+
+    for_luck = [e for (e, _), group in zip(wholes, groups, strict=True) if not reasons[group[0]]]
+    return Rated(
+        **vars(_after(before, [likelihood for _, likelihood in wholes])),
+        **_counts([evidence for evidence, _ in wholes], for_luck),
+        games_left_out_of_luck=sum(map(bool, reasons)),
+        games=[
+            _game_rating(part, *each, reason)
+            for part, each, reason in zip(parts, alone, reasons, strict=True)
+        ],
     )
 
 
@@ -133,10 +127,14 @@ def _parts(games: Sequence[Game], budget: Budget) -> list[Part]:
         # A part is followed twice: by itself, and in its whole game.
         left -= steps_to_witness(part.end, part.actions) * (2 if has_parts else 1)
         if left < 0:
-            cure = f"send the first {index}" if index else "send fewer flips"
-            raise TooMuchWork("games", f"these are too long for one rating; {cure}")
+            raise _too_long(index)
         budget.spend(len(part.actions))
     return parts
+
+
+def _too_long(fit: int) -> TooMuchWork:
+    cure = f"send the first {fit}" if fit else "send fewer flips"
+    return TooMuchWork("games", f"these are too long for one rating; {cure}")
 
 
 def _replayed(game: Game, index: int) -> Part:
@@ -145,7 +143,8 @@ def _replayed(game: Game, index: int) -> Part:
         start = replay.checked_start()
         people = set(range(start.rules.players)) - bots_by_seat(game.bots, start).keys()
         seat = start.rules.seat(min(people, default=0) if game.player is None else game.player)
-        return Part(start, replay.actions, replay.state, seat, known_styles(game, start))
+        count = None if game.attempts is None else _checked_count(game, start)
+        return Part(start, replay.actions, replay.state, seat, count)
     except IllegalFlip as error:
         field = f"games[{index}].{error.violation.field}"
         raise IllegalFlip(error.violation._replace(field=field)) from None
@@ -153,29 +152,73 @@ def _replayed(game: Game, index: int) -> Part:
         raise error.within(f"games[{index}]") from None
 
 
-def _witnessed(part: Part, tables: Tables, budget: Budget) -> Evidence:
-    state, steps = part.start.copy(), steps_to_witness(part.end, part.actions)
-    spend = partial(budget.spend, steps // (1 + max(len(part.end.sightings), len(part.actions))))
-    stretches = Stretches(state, part.player, part.styles, tables)
-    return Witness(state, part.player, stretches, spend).follow(part.actions)
+def _checked_count(game: Game, start: GameState) -> int:
+    count, fewest = whole(game.attempts, "attempts"), start.pairs_left
+    if len(game.flips) or len(game.turn) or game.start is not None:
+        cause = "a count stands for a whole game, in place of flips and start"
+        raise InputError("attempts", f"{cause}; send the flips if you have them, or else the count")
+    if start.rules.players > 1:
+        cause = "a count says how well someone did only in a game alone"
+        raise InputError("attempts", f'{cause}; add "players": 1, or else send the flips')
+    if count < fewest:
+        cause = f"{count} cannot clear {fewest} {start.rules.group_name}(s)"
+        raise InputError("attempts", f"{cause}; count every attempt, the matches too")
+    Position.of(start)  # It may be too large to play out.
+    return count
 
 
-def _level(games: list[Evidence], curves: Curves) -> tuple[Any, Any, Any, int, int]:
-    """The level, its interval, the chances, and how many were recalled."""
-    level: tuple[Any, Any, Any] = None, None, None
-    if any(game.recall.tested for game in games):
-        level = level_shown_by(games, curves)
-    return *level, sum(game.chances for game in games), sum(game.recalled for game in games)
+def _of_a_count(part: Part, attempts: int, curves: Curves, index: int) -> Likelihood:
+    logs = curves.log_likelihood([Stretch(Position.of(part.start), attempts, None)])
+    if logs is None:
+        raise _too_long(index)
+    return Likelihood(logs, tested=bool(logs.any()))
 
 
-def _luck(games: list[Evidence]) -> tuple[float, int, float]:
-    """The luck, the blind matches, and how many chance gives."""
-    flips = Counter[BlindFlip]()
+def _left_out(
+    parts: Sequence[Part], groups: list[list[int]], wholes: Sequence[Evidence]
+) -> list[LeftOut | None]:
+    """For each part. `groups` has the parts of each whole game."""
+    reasons: list[LeftOut | None] = [LeftOut.SENT_TWICE] * len(parts)
+    played = [n for n, group in enumerate(groups) if parts[group[0]].attempts is None]
+    by_game = dict(zip(played, left_out([wholes[n] for n in played]), strict=True))
+    for number, group in enumerate(groups):
+        for index in group:
+            reasons[index] = by_game.get(number, LeftOut.COUNT_ONLY)
+    return reasons
+
+
+def _after(rating: Rating, games: Sequence[Likelihood]) -> Rating:
     for game in games:
+        if game.tested or rating.level is not None:
+            rating = rating_after(widened(rating), game)
+    return rating
+
+
+def _game_rating(
+    part: Part, game: Evidence, level: Likelihood, reason: LeftOut | None
+) -> GameRating:
+    is_a_count = part.attempts is not None
+    return GameRating(
+        **vars(_after(Rating(), [level])),
+        **_counts([game], [] if reason else [game]),
+        attempts=part.attempts or len(game.attempts),
+        attempts_skipped=game.attempts_skipped,
+        finished=game.finished or is_a_count,
+        pairs_left=0 if is_a_count else game.pairs_left,
+        left_out_of_luck=reason,
+    )
+
+
+def _counts(games: list[Evidence], for_luck: list[Evidence]) -> dict[str, Any]:
+    flips = Counter[BlindFlip]()
+    for game in for_luck:
         flips.update(game.blind_flips)
     guesses = [(flip, count) for flip, count in flips.items() if not flip.first]
-    return (
-        max(luck_ratio(flips), 1.0),
-        sum(count for flip, count in guesses if flip.useful),
-        sum((flip.chance * count for flip, count in guesses), 0.0),
-    )
+    return {
+        "chances": sum(game.chances for game in games),
+        "recalled": sum(game.recalled for game in games),
+        "luck": max(luck_ratio(flips), 1.0),
+        "blind_matches": sum(count for flip, count in guesses if flip.useful),
+        "blind_matches_expected": sum((flip.chance * count for flip, count in guesses), 0.0),
+        "flips_left_out_of_luck": sum(game.guesses_left_out for game in games),
+    }

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from memory_solver.analysis.forecast import chances_at
 from memory_solver.analysis.judge import Judge, ReviewedFlip
-from memory_solver.analysis.overlooked import MatchJudge
+from memory_solver.analysis.overlooked import FEWEST_GAMES, MatchJudge
 from memory_solver.analysis.players import ForecastBasis, RealPlayers
-from memory_solver.analysis.review_work import check_work, sample_for, too_many
+from memory_solver.analysis.review_work import check_work, steps_for_each_start, too_many
 from memory_solver.analysis.seats import replay_of, style_asked_for
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError
@@ -96,8 +96,8 @@ def review(
     asked = game.M, game.objective, game.opponent, game.level
     if state.rules.players > 1 and all(each is None for each in asked):
         players = RealPlayers(game, state, actions, tables, budget)
-        sample = sample_for(players, state, actions, len(replay.state.attempts), budget)
-        match_judge = MatchJudge(players, sample, tables, budget)
+        steps = steps_for_each_start(players, state, actions, len(replay.state.attempts), budget)
+        match_judge = MatchJudge(players, steps, tables, budget)
     else:
         check_work(state, actions, budget)
     objective = _first_objective(oracle, state)
@@ -106,7 +106,7 @@ def review(
     attempts: list[list[int]] = []
     """The indices of each whole attempt's flips."""
     begun: list[int] = []
-    forecasts = [Chances(0, *chances_at(state, players, sample))] if players else []
+    forecasts = [Chances(0, *chances_at(state, players, steps, FEWEST_GAMES))] if players else []
     for index, action in enumerate(actions):
         if budget.used_up:
             raise too_many(index)
@@ -120,7 +120,7 @@ def review(
         if ends_an_attempt := is_flip(action) and not state.face_up:
             attempts.append(begun)
         if players and (ends_an_attempt or state.finished):
-            forecasts.append(Chances(index + 1, *chances_at(state, players, sample)))
+            forecasts.append(Chances(index + 1, *chances_at(state, players, steps, FEWEST_GAMES)))
 
     flips = (match_judge.flips if players else {}) | {flip.index: flip for flip in best_play.flips}
     judged = [[flips[index] for index in attempt] for attempt in attempts]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from memory_solver.analysis.forecast import chances_at
+from memory_solver.analysis.overlooked import FEWEST_GAMES
 from memory_solver.analysis.players import RealPlayers
 from memory_solver.budget import SEARCH_STEPS, Budget
 from memory_solver.errors import TooMuchWork
@@ -10,12 +11,10 @@ from memory_solver.game.events import Action, is_flip
 from memory_solver.game.state import GameState
 from memory_solver.models.ranking import STEPS_FOR_A_RANKING
 from memory_solver.players.player import steps_for_a_flip
-from memory_solver.simulation.play_outs import Sample, steps_to_start
+from memory_solver.simulation.play_outs import steps_to_start
 
-GAMES, FEWEST_GAMES = 1000, 40
-"""For each forecast, and for each side of a cost."""
 STEPS_TO_PLAY = 1_500_000
-"""For all of them together, unless the fewest games take more."""
+"""For all its play-outs together, unless the fewest games take more."""
 STARTS_IN_AN_ATTEMPT = 3
 """Its forecast, and the two sides of a cost."""
 
@@ -34,19 +33,19 @@ def check_work(
             fit = index + 1
 
 
-def sample_for(
+def steps_for_each_start(
     players: RealPlayers, start: GameState, actions: Sequence[Action], attempts: int, budget: Budget
-) -> Sample:
-    """The play-outs from each point of a game with this many attempts."""
-    trial, before = Sample(FEWEST_GAMES // 4, 0), budget.spent
-    chances_at(start, players, trial)
+) -> float:
+    """For the play-outs from each point of a game with this many attempts."""
+    trial, before = FEWEST_GAMES // 4, budget.spent
+    chances_at(start, players, steps=0, fewest=trial)
     setting_up = steps_to_start(len(start.deck.on_table), start.rules.players)
-    playing = max(budget.spent - before - setting_up, 0) * FEWEST_GAMES / trial.games
+    playing = max(budget.spent - before - setting_up, 0) * FEWEST_GAMES / trial
     # The games from later points are shorter, and so are those of a player who forgets nothing.
     check_work(start, actions, budget, STARTS_IN_AN_ATTEMPT * setting_up + playing)
     starts = 1 + STARTS_IN_AN_ATTEMPT * attempts
     spare = (budget.left - starts * setting_up) / 2
-    return Sample(GAMES, min(STEPS_TO_PLAY, spare) / starts, FEWEST_GAMES)
+    return min(STEPS_TO_PLAY, spare) / starts
 
 
 def too_many(fit: int) -> TooMuchWork:

@@ -1,6 +1,6 @@
-"""Who plays in each seat of a game: a bot, a person of a known level, or a stranger."""
+"""Who plays in each seat of a game: a bot, a person of a known level, or one with a rating."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 
 from memory_solver.errors import InputError, required
@@ -12,6 +12,7 @@ from memory_solver.game.written import Written, given_fields
 from memory_solver.models.objective import Objective
 from memory_solver.models.to_solve import Opponent
 from memory_solver.players.style import Passing, Style, check_level
+from memory_solver.rating.rating import Rating, read_rating
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,12 @@ class Bot:
 
 
 def replay_of(game: Game, turn: Sequence[Action | Cell] = (), *, timed: bool = False) -> Replay:
-    """Every operation checks `levels`, so that a fault there shows at the first call."""
+    """Every operation checks `levels` and `ratings`, so that a fault shows at the first call."""
     replay = Replay(game, turn, timed=timed)
     if game.levels:
         _check_levels(game, replay.state)
+    if game.ratings:
+        ratings_by_seat(game, replay.state)
     return replay
 
 
@@ -56,10 +59,29 @@ def bots_by_seat(bots: Sequence[Bot | Written], state: GameState) -> dict[int, S
 
 
 def known_styles(game: Game, state: GameState) -> dict[int, Style]:
-    """By seat, as `bots` and `levels` describe them. A stranger has no entry."""
+    """By seat, as `bots` and `levels` describe them. Anyone else has no entry."""
     levels = enumerate(game.levels or ())
     people = {seat: Style.of(level) for seat, level in levels if level is not None}
     return people | bots_by_seat(game.bots, state)
+
+
+def ratings_by_seat(game: Game, state: GameState) -> dict[int, Rating]:
+    """Someone new has no entry."""
+    if not game.ratings:
+        return {}
+    _check_one_for_each_seat(game.ratings, "ratings", state)
+    ratings, bots = {}, bots_by_seat(game.bots, state)
+    for seat, given in enumerate(game.ratings):
+        field = f"ratings[{seat}]"
+        if given is None or (rating := read_rating(given, field)).level is None:
+            continue
+        if seat in bots:
+            raise InputError(field, f"player {seat} has a bot; put null here, or leave the bot out")
+        if game.levels and game.levels[seat] is not None:
+            cure = f"put null in levels[{seat}], or here if that level is certain"
+            raise InputError(field, f"player {seat} has both a rating and a level; {cure}")
+        ratings[seat] = rating
+    return ratings
 
 
 def _read_bot(written: Written) -> Bot:
@@ -69,10 +91,7 @@ def _read_bot(written: Written) -> Bot:
 
 
 def _check_levels(game: Game, state: GameState) -> None:
-    levels, players = game.levels or (), state.rules.players
-    if len(levels) != players:
-        cure = "give one for each seat, with null for a bot or a stranger"
-        raise InputError("levels", f"there are {len(levels)} for {players} player(s); {cure}")
+    _check_one_for_each_seat(levels := game.levels or (), "levels", state)
     bots = bots_by_seat(game.bots, state)
     for seat, level in enumerate(levels):
         if level is not None:
@@ -80,3 +99,9 @@ def _check_levels(game: Game, state: GameState) -> None:
             if seat in bots:
                 cure = "put null here, and give the bot its level"
                 raise InputError(f"levels[{seat}]", f"player {seat} has a bot; {cure}")
+
+
+def _check_one_for_each_seat(entries: Sized, field: str, state: GameState) -> None:
+    if len(entries) != (players := state.rules.players):
+        cure = "give one for each seat, with null for a bot or a stranger"
+        raise InputError(field, f"there are {len(entries)} for {players} player(s); {cure}")

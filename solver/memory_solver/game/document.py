@@ -42,7 +42,9 @@ class Game(CommonRules):
     bots: Sequence[Any] = ()
     """Each is a Bot, or its REST object."""
     levels: Sequence[float | None] | None = None
-    """For each seat: the level of the person there, or None."""
+    """For each seat: the level of the person there if it is certain, or None."""
+    ratings: Sequence[Any] | None = None
+    """For each seat: the person's Rating (or its REST object) from before these flips, or None."""
     seed: int | None = None
 
     # What a body asks about the game. The operations' own arguments replace these.
@@ -53,6 +55,8 @@ class Game(CommonRules):
     opponent: Any = None
     aim: float | None = None
     samples: int | None = None
+    rating: Any = None
+    attempts: int | None = None
     player: int | None = None
 
     def with_arguments(self, **arguments: Any) -> "Game":

@@ -23,6 +23,7 @@ from memory_solver.game.events import (
     ViolationCode,
     is_flip,
 )
+from memory_solver.game.looks import Showing
 from memory_solver.game.rules import Rules
 from memory_solver.game.setup import SetUp
 from memory_solver.game.snapshot import Snapshot
@@ -174,7 +175,9 @@ def _preview(state: GameState) -> None:
     is_fresh = not (start.seen or start.taken or reshuffled)
     if isinstance(state.deck, HiddenDeck):
         if is_fresh or start.never_seen == 0:
-            state.history_known, state.previewed_in = False, state.turn - 1 if is_fresh else -1
+            turn = state.turn - 1 if is_fresh else -1
+            state.history_known, state.previewed_in = False, turn
+            state.previews.sizes[Showing(turn, None, 0)] = state.deck.cells
     elif is_fresh:
         state.push(Show())
 

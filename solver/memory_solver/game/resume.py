@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from itertools import takewhile
 
 from memory_solver.errors import SetupError, number, whole
 from memory_solver.game.cards import Face
 from memory_solver.game.deck.base import Deck
+from memory_solver.game.looks import MOST_HINTS, Showing
 from memory_solver.game.sightings import SHOWN, Peek, Sighting
 from memory_solver.game.snapshot import NEVER, Peeked, Snapshot
 from memory_solver.game.standing import Standing
@@ -15,13 +17,15 @@ def resume(state: Standing, start: Snapshot) -> None:
     """Lays the snapshot out on a fresh state."""
     deck = state.deck
     state.player = whole(start.player, "start.player")
-    state.turn = whole(start.round, "start.round") * deck.rules.players + state.player
+    state.round = whole(start.round, "start.round")
+    state.turn = state.round * deck.rules.players + state.player
     _check_seat(state.player, deck, "start.player")
+    state.left = tuple(_left(start, deck.rules.players))
     if start.last_miss_at_ms is not None:
         state.last_miss_at_ms = number(start.last_miss_at_ms, "start.last_miss_at_ms")
     _take(start, deck)
     state.scores = _scores(start, deck)
-    state.seen = dict(zip(_learn_seen(start, deck), _turns(start, state.turn), strict=True))
+    state.seen = dict(zip(_learn_seen(start, deck), _turns(start, state), strict=True))
     for index, (given, written) in enumerate(start.named):
         field = f"start.named[{index}]"
         _learn(_position(given, deck, field), written, deck, field)
@@ -38,8 +42,8 @@ def resume(state: Standing, start: Snapshot) -> None:
     state.face_up_ages = _face_up_ages(start, len(state.in_view), deck.rules.players)
     state.last_miss_seen_before = start.last_miss_seen_before if start.seen else False
     state.flips_made = whole(start.flips_made, "start.flips_made")
-    state.left = tuple(_left(start, deck.rules.players))
     _show_again(state, start)
+    _restore_previews(state, start)
     state.history_known = _lists_all_that_was_seen(start, state.unlisted)
 
 
@@ -49,12 +53,37 @@ def _show_again(state: Standing, start: Snapshot) -> None:
         (turn, (at, card.key, SHOWN)) for at, card, turn in state.cards_seen(None)
     ]
     for index, given in enumerate(start.peeks):
-        at, player, turn = _peek(given, state.deck, state.turn, f"start.peeks[{index}]")
+        at, player, turn = _peek(given, state, f"start.peeks[{index}]")
         state.note_peek(at, player, turn)
         views.append((turn, (at, state.deck.cards[at].key, Peek(player))))
     if start.peeks:
         views.sort(key=lambda view: (view[1][0] in state.in_view, view[0]))
     state.sightings = [sighting for _, sighting in views]
+
+
+def _restore_previews(state: Standing, start: Snapshot) -> None:
+    previews, deck = state.previews, state.deck
+    for index, given in enumerate(start.previews):
+        field, player = f"start.previews[{index}]", given.player
+        if player is not None:
+            _check_seat(player := whole(player, f"{field}.player"), deck, f"{field}.player")
+        flips_made = whole(given.flips_made, f"{field}.flips_made", least=NEVER)
+        showing = Showing(_turn(given.turn, state, f"{field}.turn"), player, flips_made)
+        for at in (_position(each, deck, f"{field}.positions") for each in given.positions):
+            # An app may have cut `seen` short, or kept the peeks to itself.
+            if at in deck.on_table and state.last_seen(at, player) is not None:
+                previews.add(at, showing, previews.of_card.get(at, ()))
+        if flips_made != NEVER:
+            previews.sizes[showing] = whole(given.cards, f"{field}.cards", least=1)
+
+    now, latest = state.turn_of_a_show, reversed(state.seen)
+    since_a_match = takewhile(lambda at: state.seen[at] >= now and at not in deck.taken, latest)
+    state.hinted = list({*since_a_match, *state.peeks})
+    # A snapshot that lacks its `previews` still dates their cards before the first turn.
+    if -1 in start.seen_turns and not (start.previews or state.left):
+        first = [at for at, turn in state.seen.items() if turn == -1 and at in deck.on_table]
+        for at in first if len(first) > MOST_HINTS else ():
+            previews.add(at, Showing(-1, None, 0), state.history(at)[1:])
 
 
 def _lists_all_that_was_seen(start: Snapshot, unlisted: int) -> bool:
@@ -146,22 +175,31 @@ def _learn(position: int, written: Face, deck: Deck, field: str) -> None:
     deck.learn(position, card)
 
 
-def _peek(peek: Peeked, deck: Deck, now: int, field: str) -> tuple[int, int, int]:
+def _peek(peek: Peeked, state: Standing, field: str) -> tuple[int, int, int]:
+    deck = state.deck
     position, player = _position(peek.position, deck, field), whole(peek.player, f"{field}.player")
     _check_seat(player, deck, f"{field}.player")
     if position in deck.taken:
         raise SetupError(field, f"the card at {position} is taken; list it in start.seen")
     _learn(position, peek.card, deck, field)
-    turn = now if peek.turn is None else min(whole(peek.turn, f"{field}.turn"), now)
+    turn = state.turn if peek.turn is None else _turn(peek.turn, state, f"{field}.turn")
     return position, player, turn
 
 
-def _turns(start: Snapshot, now: int) -> list[int]:
+def _turn(given: int, state: Standing, field: str) -> int:
+    """The way back from `turn_number`."""
+    number = min(whole(given, field), state.turn)
+    players = state.rules.players
+    not_taken = ((state.turn - seat) // players - (number - seat) // players for seat in state.left)
+    return number + sum(not_taken) if state.left else number
+
+
+def _turns(start: Snapshot, state: Standing) -> list[int]:
     count = len(start.seen)
     if len(start.seen_turns) == count:
-        return [min(whole(turn, "start.seen_turns"), now) for turn in start.seen_turns]
+        return [_turn(turn, state, "start.seen_turns") for turn in start.seen_turns]
     # The list was written or edited by hand. Two cards a turn is a fair guess at their age.
-    return [now - 1 - newer // 2 for newer in reversed(range(count))]
+    return [state.turn - 1 - newer // 2 for newer in reversed(range(count))]
 
 
 def _face_up(start: Snapshot, deck: Deck) -> list[int]:

@@ -45,10 +45,10 @@ class SetUp(NamedTuple):
         return sum(keys for _, keys in self.make_up) + self.dud_keys
 
     def laid_out(self) -> list[LaidCard]:
-        """Every card, with those of one key together."""
+        """Every card, with those of one key together and side 0 first."""
         sizes = [cards for cards, keys in self.make_up for _ in range(keys)]
         laid = [
-            LaidCard(key, card % 2 * self.sides, dud=False)
+            LaidCard(key, 2 * card // cards if self.sides else 0, dud=False)
             for key, cards in enumerate(sizes)
             for card in range(cards)
         ]

@@ -23,6 +23,21 @@ class Peeked(NamedTuple):
     """As in `seen_turns`. None is the turn in progress."""
 
 
+class Preview(NamedTuple):
+    """Cards that were shown together, or else an earlier or later look at some of those."""
+
+    turn: int
+    """As in `seen_turns`."""
+    flips_made: int
+    """By then. It is -1 for such another look."""
+    cards: int
+    """How many were shown."""
+    positions: Sequence[int]
+    """Those of them that have not been turned since."""
+    player: int | None = None
+    """Who saw them. None is everyone."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Snapshot:
     """All that is needed to go on with a game."""
@@ -60,3 +75,6 @@ class Snapshot:
     """With `together`, the faces of the attempt in progress. Nobody has been shown them yet."""
     face_up_ages: Sequence[int] = field(default=(), compare=False)
     """For each face-up card: how many turns before its flip the player had seen it, or -1."""
+    previews: Sequence[Preview] = field(default=(), compare=False)
+    """Only while a card of a preview, which is three or more shown together, has not
+    been turned since."""

@@ -26,6 +26,7 @@ from memory_solver.game.events import (
     Skip,
     ViolationCode,
 )
+from memory_solver.game.looks import Previews
 from memory_solver.game.resume import resume
 from memory_solver.game.rules import Rules
 from memory_solver.game.sightings import (
@@ -86,6 +87,13 @@ class GameState(Standing):
         top = max((self.scores[player] for player in playing), default=0)
         return [player for player in playing if self.scores[player] == top]
 
+    @property
+    def certain_winner(self) -> int | None:
+        """Whoever stays ahead of the others even if one of them makes every match that is left."""
+        leader, *others = sorted(self.playing, key=self.scores.__getitem__, reverse=True)
+        is_safe = all(self.scores[each] + self.pairs_left < self.scores[leader] for each in others)
+        return leader if is_safe and self.rules.players > 1 else None
+
     def legal_flips(self) -> list[int]:
         """The positions that the player who is on may turn."""
         if self.finished:
@@ -135,6 +143,7 @@ class GameState(Standing):
         twin.deck, twin.scores, twin.seen = self.deck.copy(), self.scores.copy(), self.seen.copy()
         twin.attempts, twin.sightings = self.attempts.copy(), self.sightings.copy()
         twin.peeks = {at: turns.copy() for at, turns in self.peeks.items()}
+        twin.previews = self.previews.copy()
         return twin
 
     def naming(self, position: int) -> "GameState":
@@ -196,7 +205,7 @@ class GameState(Standing):
                 self._reveal(named, MIDDLE_FLIP if index else FIRST_FLIP)
         self._reveal(position, attempt)
         self.last_miss_seen_before = seen_before and not matched
-        self.face_up, self.face_up_seen_before, self.face_up_ages = (), False, ()
+        self._end_attempt(face_up)
         if matched:
             deck.take(face_up)
             self.scores[self.player] += 1
@@ -225,7 +234,7 @@ class GameState(Standing):
         return None if alike or rules.turns_all else False
 
     def _reveal(self, position: int, occasion: Occasion | Attempt) -> int:
-        """Shows everyone the card. Returns the `age` that it had for the mover."""
+        """Shows everyone the card. Returns how many turns ago the mover had seen it, or NEVER."""
         before = self.seen.pop(position, self.previewed_in)
         self.seen[position] = now = self.turn
         if self.peeks:
@@ -238,12 +247,25 @@ class GameState(Standing):
         for position in self.named:
             self._reveal(position, SHOWN)
             self.last_miss_at_ms = None
+        self._end_attempt(self.face_up)
+
+    def _end_attempt(self, turned: tuple[int, ...]) -> None:
         self.face_up, self.face_up_seen_before, self.face_up_ages = (), False, ()
+        if self.hinted:
+            self.hinted = [at for at in self.hinted if at in self.peeks]
+        if self.previews.of_card:
+            for position in turned:
+                self.previews.of_card.pop(position, None)
 
     def _end_turn(self) -> None:
+        self.turn += 1
+        self._next_player()
+
+    def _next_player(self) -> None:
         while True:
-            self.turn += 1
-            self.player = self.turn % self.rules.players
+            self.player += 1
+            if self.player == self.rules.players:
+                self.round, self.player = self.round + 1, 0
             if self.player not in self.left:
                 return
 
@@ -258,24 +280,27 @@ class GameState(Standing):
         self.left = tuple(sorted((*self.left, int(player))))
         if player == self.player:
             self._turn_back()
-            self._end_turn()
+            # Someone who leaves before any card has come into view has not taken their turn.
+            self.turn += self.turn in self.seen.values()
+            self._next_player()
 
     def _show(self, position: int | None, face: Face | None, player: int | None) -> None:
         self._check_player(None)
         if player is not None and player not in (playing := self.playing):
             cause = f"name the player who sees it: one of {', '.join(map(str, playing))}"
             raise IllegalAction(ViolationCode.WRONG_PLAYER, cause)
-        # A preview comes before the first turn starts, so even the starter may forget some of it.
-        turn = self.turn - (not (self.flips_made or self.face_up or self.deck.taken))
+        viewer = None if player is None or self.rules.players == 1 else int(player)
+        turn, cards = self.turn_of_a_show, self._cards_to_show(position, face)
+        self.note_show([at for at in cards if at not in self.in_view], viewer)
         # The face-up cards are still in view, so they stay the latest that were seen.
-        for at in (*self._cards_to_show(position, face), *self.in_view):
-            if player is None or self.rules.players == 1:
+        for at in (*cards, *self.in_view):
+            if viewer is None:
                 self._reveal(at, SHOWN)
                 self.seen[at] = turn
             else:
                 if at not in self.in_view:
-                    self.note_peek(at, int(player), turn)
-                self.sightings.append((at, self.deck.cards[at].key, Peek(int(player))))
+                    self.note_peek(at, viewer, turn)
+                self.sightings.append((at, self.deck.cards[at].key, Peek(viewer)))
 
     def _cards_to_show(self, position: int | None, face: Face | None) -> list[int]:
         if position is None:
@@ -294,7 +319,8 @@ class GameState(Standing):
         # The taken cards stay in a snapshot, since the new board need not name them.
         taken = sorted(deck.taken & deck.cards.keys())
         self.seen, self.peeks = {at: self.seen.get(at, self.turn) for at in taken}, {}
-        self.face_up, self.face_up_seen_before, self.face_up_ages = (), False, ()
+        self.previews, self.hinted = Previews(), []
+        self._end_attempt(())
         self.last_miss_seen_before, self.history_known, self.previewed_in = False, True, None
         self.sightings.append((len(self.sightings), "", SHUFFLED))
 

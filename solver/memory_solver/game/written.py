@@ -7,7 +7,7 @@ from typing import Any
 
 from memory_solver.errors import InputError, choice, required
 from memory_solver.game.events import Action, Cell, End, Flip, Leave, Show, Shuffle, Skip
-from memory_solver.game.snapshot import Peeked, Seen, Snapshot
+from memory_solver.game.snapshot import Peeked, Preview, Seen, Snapshot
 
 Written = Mapping[str, Any]
 """An object as it stands in a REST body."""
@@ -45,7 +45,7 @@ def read_action(written: Written) -> Action:
 
 def read_snapshot(written: Written) -> Snapshot:
     given = given_fields(written, tuple(field.name for field in fields(Snapshot)), "start.")
-    for name, kind in (("seen", Seen), ("peeks", Peeked), ("named", Seen)):
+    for name, kind in (("seen", Seen), ("peeks", Peeked), ("named", Seen), ("previews", Preview)):
         given[name] = tuple(
             _card(each, kind, f"start.{name}[{index}].")
             for index, each in enumerate(given.get(name, ()))

@@ -8,7 +8,7 @@ from memory_solver.game.state import GameState
 from memory_solver.models.memory import Slots
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
-from memory_solver.players.forgetting import Forgetting, own_turns
+from memory_solver.players.forgetting import Forgetting
 from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.player import BasePlayer, Decision, default_objective
 from memory_solver.players.rule_of_thumb import take_or_explore
@@ -31,14 +31,14 @@ def make_player(style: Style, seed: int | None, tables: Tables, budget: Budget) 
 class ForgetfulPlayer(BasePlayer):
     """Takes a group that it knows, and otherwise turns cards that it does not remember.
 
-    It keeps nothing between flips. Each sighting of a card has a fixed random number, and the card
-    is remembered while the chance of keeping it this long is above that number. So a snapshot
+    It keeps nothing between flips. Each look at a card has a fixed random number, and the card is
+    remembered while the chance of remembering that look is above the number. So a snapshot
     forgets exactly as the history does, and a forgotten card stays forgotten.
     """
 
     def __init__(self, forgetting: Forgetting, seed: int | None = None) -> None:
         super().__init__(seed)
-        self._forgetting = forgetting
+        self._chance = forgetting.chance_to_remember
 
     def decide(self, state: GameState) -> Decision:
         slots = self._remembered(state)
@@ -46,20 +46,19 @@ class ForgetfulPlayer(BasePlayer):
         return Decision(reason, sorted(positions), default_objective(state), slots)
 
     def _remembered(self, state: GameState) -> Slots:
-        player, players, slots = state.player, state.rules.players, Slots()
-        now = own_turns(state.turn, player, players)
-        for position, card, turn in state.cards_seen(player):
-            chance = self._forgetting.chance_to_keep(now - own_turns(turn, player, players))
-            if chance == 1 or chance > _luck(self.seed or 0, player, position, card.key, turn):
-                known = slots[card.key] = slots.pop(card.key, set())
-                known.add(position)
+        player, seed, slots = state.player, self.seed or 0, Slots()
+        for position, card, _ in state.cards_seen(player):
+            for look in state.looks_at(position, player):
+                chance, turn = self._chance(look), state.turn_number(state.turn - look.age)
+                if chance == 1 or chance > _luck(seed, player, position, card.key, turn):
+                    known = slots[card.key] = slots.pop(card.key, set())
+                    known.add(position)
+                    break
         return slots
 
 
 @lru_cache(maxsize=8192, typed=True)
 def _luck(seed: int, player: int, position: int, key: str, turn: int) -> float:
     """The key counts too, or a child would learn which places the bot forgets in every deal."""
-    sighting = f"{seed}/{player}/{position}/{turn}/{key}"
-    return (
-        int.from_bytes(blake2b(sighting.encode(errors="replace"), digest_size=6).digest()) / 2**48
-    )
+    look = f"{seed}/{player}/{position}/{turn}/{key}"
+    return int.from_bytes(blake2b(look.encode(errors="replace"), digest_size=6).digest()) / 2**48

@@ -20,6 +20,8 @@ class LeftOut(StrEnum):
 
     SENT_TWICE = "sent_twice"
     """Another game has these flips, and perhaps more. It adds nothing to the level either."""
+    COUNT_ONLY = "count_only"
+    """It was sent as a count of attempts, with no flips."""
     UNKNOWN_HISTORY = "unknown_history"
     REPEATED_DEAL = "repeated_deal"
     NOT_SHUFFLED = "not_shuffled"

@@ -1,12 +1,10 @@
-"""What one game shows of one player."""
+"""What is counted of one player in one game, and the evidence of their luck."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 from memory_solver.game.events import Attempt
 from memory_solver.rating.luck import BlindFlip
-from memory_solver.rating.recall import Recall
-from memory_solver.rating.stretches import Stretches
 
 
 @dataclass
@@ -17,8 +15,6 @@ class Evidence:
     empty_cells: frozenset[int]
     sides: bool
     group_size: int
-    recall: Recall
-    stretches: Stretches
 
     deal: dict[int, str] = field(default_factory=dict)
     """The key at each position, before any shuffle and as far as it is known. Without duds."""

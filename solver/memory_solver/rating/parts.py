@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from memory_solver.game.events import Action
 from memory_solver.game.state import GameState
-from memory_solver.players.style import Style
 
 
 class Part(NamedTuple):
@@ -16,7 +15,8 @@ class Part(NamedTuple):
     actions: Sequence[Action]
     end: GameState
     player: int
-    styles: dict[int, Style]
+    attempts: int | None = None
+    """Of a game that was sent as a bare count, with no flips."""
 
 
 def whole_games(parts: Sequence[Part], indices: Iterable[int]) -> list[list[int]]:
@@ -46,4 +46,5 @@ def joined(parts: Sequence[Part]) -> Part:
 def _goes_on(before: Part, after: Part) -> bool:
     end, start = before.end, after.start
     same_deal = (end.rules, end.deck.cards) == (start.rules, start.deck.cards)
-    return same_deal and before.player == after.player and end.snapshot() == start.snapshot()
+    is_theirs = before.player == after.player and before.attempts is None
+    return same_deal and is_theirs and end.snapshot() == start.snapshot()

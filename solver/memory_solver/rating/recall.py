@@ -1,123 +1,253 @@
-"""How likely a player's matches and misses were, at every level.
+"""The likelihood of a player's matches and misses, at every level.
 
 Only whether an attempt matched is evidence, and not how its cards were chosen. So a habit counts
-for what it gains or loses, and none has to be guessed.
+for what it gains or loses, and none has to be guessed. This turns a game into the steps of
+`recall_filter`, which does the sums.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
 
 from memory_solver.budget import Budget
-from memory_solver.game.events import Action, Attempt
+from memory_solver.game.events import Attempt
+from memory_solver.game.looks import Look, Previews, Showing
 from memory_solver.game.sightings import FIRST_FLIP, SHOWN, SHUFFLED, Peek, Sighting
 from memory_solver.game.state import GameState
-from memory_solver.players.forgetting import own_turns
-from memory_solver.rating.belief import LEVELS, MOST_CARDS_OF_A_KEY, Belief
+from memory_solver.models.spec import Cost, Progress, Spec, Tables
+from memory_solver.players.forgetting import Forgetting
+from memory_solver.rating import recall_filter
+from memory_solver.rating.grid import COARSE_GRID, COARSE_TO_FINE
+from memory_solver.rating.recall_filter import BEGIN, FADE, MATCH, MISS, SEE, SHUFFLE, TAKE, TINY
 
+MOST_CARDS_OF_A_KEY = 4
+"""Of a larger key, only the cards that were seen last are followed."""
 ROUNDS_TO_FADE = 4
 """After a save that leaves out what had been seen, these rounds are no evidence."""
+SHARE_OF_BLIND_LUCK = 1 / 3
+"""A person can match by luck where a bot of their level would not even try, so no chance is below
+this share of level 0's. It is not fitted: it only keeps one such match from ruling a level out."""
+SURELY = Look(0)
+
+
+@dataclass(frozen=True)
+class FilterSpec(Spec[Any]):
+    """The compiled filter is asked for as a table is, so that a service can load it meanwhile."""
+
+    model = "loop"
+    title = "the rating's filter"
+    cost = Cost.LARGE
+
+    def solve(self, progress: Progress) -> Any:
+        # Imported late, since it loads numba.
+        from memory_solver.compiled import compiled_with_its_module
+
+        follow = compiled_with_its_module(recall_filter.follow)
+        no_steps, sets = np.zeros(0, recall_filter.STEP), _sets(1, 2, sides=False, together=False)
+        follow(no_steps, np.zeros(0), sets, np.zeros(0, np.int64), False, 2)
+        return follow
+
+
+class _Key:
+    def __init__(self, index: int, left: int) -> None:
+        self.index, self.left = index, left
+        self.bits: dict[int, int] = {}
+        """By position, oldest first. With sides, the even bits are on side 0."""
+        self.seen = 0
+        """The set that a perfect memory holds."""
 
 
 class Recall:
-    """Follows one player. `hits` and `misses` are log-likelihoods of their attempts, by level."""
+    """Follows one player through a game whose cards are known by their make-up."""
 
     def __init__(self, state: GameState, player: int) -> None:
-        self.hits, self.misses = np.zeros(LEVELS.size), np.zeros(LEVELS.size)
         self.tested = False
         """Whether they have had a match to remember."""
         self.overlooked = False
         """Whether they have missed when they had one. It can pay to leave a pair of a larger key,
         so only a key's last group counts."""
-        self._state, self._player = state, player
-        self._watched = len(state.sightings)
-        self._start()
+        self._state, self._player, self._first_deck = state, player, state.deck.copy()
+        rules, make_up = state.rules, state.deck.make_up() or ()
+        self._sizes = [size for size, keys in make_up for _ in range(keys)]
+        self._width = min(max(self._sizes, default=1), MOST_CARDS_OF_A_KEY)
+        self._sizes += [1] * sum(state.deck.duds)
+        self._sets = _sets(self._width, rules.group_size, rules.sides is not None, rules.together)
+        self._is_a_group = self._sets["is_a_group"].tolist()
+        self._named: dict[str | int, _Key] = {}
+        self._unnamed = defaultdict[int, list[_Key]](list)
+        """The keys that have not been seen, by their size."""
+        for key in (keys := list(map(_Key, range(len(self._sizes)), self._sizes))):
+            self._unnamed[key.left].append(key)
+        self._whole: set[_Key] = set()
+        """The keys of which a whole group has been seen."""
+
+        self._steps: list[tuple[int, int, int, int]] = []
+        self._looks: dict[Any, int] = {SURELY: 0}
+        """For each of the filter's chances: a Look, or a preview whose size may still grow."""
+        self._shown: set[tuple[Previews, Showing, int]] = set()
+        self._outcomes: dict[int, bool] = {}
+        """Whether each attempt matched, by the step that began it."""
+        self._begun: int | None = None
+        """That step, while an attempt of theirs that was watched from its start goes on."""
+        self._first_key: str | None = None
+        """Of that attempt, while it can still match."""
+        self._watched, self._mover = len(state.sightings), state.player
+        self._turn: int | None = None
+        unknown_turns = 0 if state.says_what_was_seen else ROUNDS_TO_FADE * len(state.playing)
+        self._counts_from = state.turn + unknown_turns
+        self._catch_up(keys)
 
     def watch(self) -> None:
         """Call this after every flip and event."""
-        sightings = self._state.sightings
-        for sighting in sightings[self._watched :]:
-            if sighting[2] is SHUFFLED:
-                self._start()
-            elif self._belief:
-                self._take_in(self._belief, sighting)
-        self._watched = len(sightings)
-
-    def _start(self) -> None:
         state = self._state
-        self._belief = belief = None if state.deck.make_up() is None else Belief(state)
-        self._turn = state.previewed_in
-        self._counts_from = (
-            0 if state.says_what_was_seen else state.turn + ROUNDS_TO_FADE * state.rules.players
-        )
-        self._chance: Any = None
-        """Of a match, while an attempt of theirs that was watched from its start goes on."""
-        self._key: str | None = None
-        """Of that attempt's first card, while it can still match."""
-        for position, _, turn in state.cards_seen(self._player) if belief else ():
-            self._reach(belief, turn)  # type: ignore[arg-type]
-            belief.see(position)  # type: ignore[union-attr]
+        for sighting in state.sightings[self._watched :]:
+            if sighting[2] is SHUFFLED:
+                self._shuffle()
+            elif type(sighting[2]) is not Peek or sighting[2].player == self._player:
+                self._take_in(sighting)
+        self._watched, self._mover = len(state.sightings), state.player
 
-    def _take_in(self, belief: Belief, sighting: Sighting) -> None:
-        state, (position, key, occasion) = self._state, sighting
-        if type(occasion) is Peek and occasion.player != self._player:
+    def log_likelihoods(self, tables: Tables, budget: Budget) -> tuple[Any, Any]:
+        """Those of the matches and of the misses, on the fine grid."""
+        chances = np.zeros((COARSE_GRID.size, len(self._outcomes)))
+        if self._outcomes:
+            follow, rules = tables(FilterSpec()), self._state.rules
+            steps, begun = np.array(self._steps, recall_filter.STEP), np.array([*self._outcomes])
+            looks = (x if type(x) is Look else x[0].look(*x[1:]) for x in self._looks)
+            game = self._sets, np.array(self._sizes), rules.sides is not None
+            guesses = rules.group_size if rules.turns_all else 2
+            for level, own in enumerate(np.array([*map(_chances, looks)]).T.copy()):
+                budget.spend(len(steps) * len(self._sizes) * len(self._sets) // 200)
+                chances[level] = follow(steps, own, *game, guesses)[begun]
+        chances = np.maximum(chances, chances[0] * SHARE_OF_BLIND_LUCK + TINY)
+        matched = np.array([*self._outcomes.values()], float)
+        hits, misses = np.log(chances) @ matched, np.log1p(-chances) @ (1 - matched)
+        return hits @ COARSE_TO_FINE, misses @ COARSE_TO_FINE
+
+    def _catch_up(self, keys: list[_Key]) -> None:
+        """On what had been seen before the game's first action."""
+        state, player = self._state, self._player
+        for look in state.looks_at(None, player):  # A preview whose faces were not given.
+            self._reach(state.turn - look.age)
+            for key in keys:
+                for bit in range(min(key.left, self._width)):
+                    self._see_bit(key, 1 << bit, Look(0, look.cards))
+        seen = (at for at, _, _ in state.cards_seen(player))
+        looks = [(look, at) for at in seen for look in state.looks_at(at, player)]
+        for look, at in sorted(looks, key=lambda each: -each[0].age):
+            self._reach(state.turn - look.age)
+            self._see(at, Look(0, look.cards))
+
+    def _take_in(self, sighting: Sighting) -> None:
+        state, (position, face, occasion) = self._state, sighting
+        self._reach(turn := state.last_seen(position, self._player) or 0)
+        if occasion is SHOWN or type(occasion) is Peek:
+            self._be_shown(position, turn)
             return
-        turn = state.last_seen(position, self._player) or 0
-        self._reach(belief, turn)
         if occasion is FIRST_FLIP:
-            is_own = turn % state.rules.players == self._player and turn >= self._counts_from
-            self._chance, self._key = (belief.chance_of_a_match(), key) if is_own else (None, None)
-        if self._key is not None and occasion is not SHOWN and type(occasion) is not Peek:
+            self._begun = self._first_key = None
+            if self._mover == self._player and turn >= self._counts_from:
+                self._begun, self._first_key = len(self._steps), face
+                self._steps.append((BEGIN, 0, 0, 0))
+        if self._first_key is not None:
             together = state.rules.together
-            seen = [] if self.overlooked else belief.groups_seen().tolist()
-            self.tested |= bool(seen) and (occasion is FIRST_FLIP or not together)
+            self.tested |= bool(self._whole) and (occasion is FIRST_FLIP or not together)
             # With `together`, the first card comes into view when the attempt is over.
-            if key != self._key or (together and not state.attempts[-1].matched):
-                self.overlooked |= 1 in seen
-                belief.missed()
-                self._key = None
-        belief.see(position)
+            if face != self._first_key or (together and not state.attempts[-1].matched):
+                self.overlooked |= any(key.left == state.rules.group_size for key in self._whole)
+                self._steps.append((MISS, 0, 0, 0))
+                self._first_key = None
+        self._see(position, SURELY)
         if type(occasion) is Attempt:
-            if self._chance is not None and occasion.matched:
-                self.hits += np.log(self._chance)
-                belief.matched(position)
-            elif self._chance is not None:
-                self.misses += np.log1p(-self._chance)
+            if self._begun is not None:
+                self._outcomes[self._begun] = occasion.matched
             if occasion.matched:
-                belief.take(occasion.positions)
-            self._chance = self._key = None
+                self._take(occasion.positions)
+            self._begun = self._first_key = None
 
-    def _reach(self, belief: Belief, turn: int) -> None:
-        """Fades the memory once for each of the player's turns that has started by then."""
-        if self._turn is None or turn > self._turn:
-            seat, before = (self._player, self._state.rules.players), self._turn
-            if before is not None and (turns := own_turns(turn, *seat) - own_turns(before, *seat)):
-                belief.fade(turns)
-            self._turn = turn
+    def _be_shown(self, position: int, turn: int) -> None:
+        previews = self._state.previews
+        history = () if position in self._state.in_view else previews.of_card.get(position, ())
+        if not history:
+            self._see(position, SURELY)
+        elif (previews, history[-1], position) not in self._shown:
+            self._shown.add((previews, history[-1], position))
+            self._see(position, (previews, history[-1], turn))
+
+    def _see(self, position: int, look: Any) -> None:
+        key = self._key(position)
+        if (bit := key.bits.pop(position, None)) is None:
+            sides, side = 1 + (self._state.rules.sides is not None), self._first_deck.side(position)
+            own = [1 << place for place in range(side, self._width, sides)] or [1]
+            free = [bit for bit in own if bit not in key.bits.values()]
+            bit = free[0] if free else key.bits.pop(next(p for p in key.bits if key.bits[p] in own))
+        key.bits[position] = bit
+        self._see_bit(key, bit, look)
+
+    def _see_bit(self, key: _Key, bit: int, look: Any) -> None:
+        self._steps.append((SEE, key.index, bit, self._looks.setdefault(look, len(self._looks))))
+        key.seen |= bit
+        if self._is_a_group[key.seen]:
+            self._whole.add(key)
+
+    def _take(self, positions: tuple[int, ...]) -> None:
+        key = self._key(positions[0])
+        if self._begun is not None:
+            self._steps.append((MATCH, key.index, 0, 0))
+        for position in positions:
+            bit = key.bits.pop(position, 0)
+            self._steps.append((TAKE, key.index, bit, 0))
+            key.left, key.seen = key.left - 1, key.seen & ~bit
+        if not self._is_a_group[key.seen]:
+            self._whole.discard(key)
+
+    def _shuffle(self) -> None:
+        self._steps.append((SHUFFLE, 0, 0, 0))
+        for name, key in list(self._named.items()):
+            if type(name) is int:  # A dud is known only by where it lay.
+                self._unnamed[1].append(self._named.pop(name))
+            key.bits = {}
+        for key in (*self._named.values(), *(k for keys in self._unnamed.values() for k in keys)):
+            key.seen = 0
+        self._whole, self._begun, self._first_key = set(), None, None
+        self._counts_from = self._state.turn
+
+    def _reach(self, turn: int) -> None:
+        """Fades the memory once for each turn that has started by then."""
+        if self._turn is not None and turn > self._turn:
+            chance = self._looks.setdefault(Look(turn - self._turn), len(self._looks))
+            self._steps.append((FADE, 0, 0, chance))
+        self._turn = turn if self._turn is None else max(turn, self._turn)
+
+    def _key(self, position: int) -> _Key:
+        card = self._state.deck.cards[position]
+        name = position if card.dud else card.key
+        if name not in self._named:
+            size = 1 if card.dud else self._first_deck.cards_left(card.key)
+            self._named[name] = self._unnamed[size].pop()
+        return self._named[name]
 
 
-def steps_to_recall(state: GameState, players: int) -> int:
-    """About how much work it is to follow this many players through one flip of this game."""
+def steps_to_recall(state: GameState) -> int:
+    """About how much work it is to follow one player through one flip of this game."""
     sets = 1 << min(state.deck.dealt[-1][0], MOST_CARDS_OF_A_KEY)
-    weighing = 50 + state.deck.set_up.keys * sets // 3
-    return players * (12 + weighing // state.rules.players)
+    return 8 + state.deck.set_up.keys * sets // 7
 
 
-def recall_of(
-    players: Iterable[int], start: GameState, actions: Sequence[Action], steps: int, budget: Budget
-) -> dict[int, Recall]:
-    """From these legal actions. If they would take more than those steps, from the last ones."""
-    state, players = start.copy(), list(players)
-    each = steps_to_recall(state, len(players))
-    skipped = max(len(actions) - steps // each, 0)
-    for action in actions[:skipped]:
-        state.push(action)
-    recalls = {player: Recall(state, player) for player in players}
-    for action in actions[skipped:]:
-        watched = len(state.sightings)
-        state.push(action)
-        budget.spend(each * (1 + len(state.sightings) - watched) // 2)
-        for recall in recalls.values():
-            recall.watch()
-    return recalls
+@lru_cache(maxsize=1024)
+def _chances(look: Look) -> Any:
+    return Forgetting.at_level(COARSE_GRID).chance_to_remember(look)
+
+
+@cache
+def _sets(width: int, group_size: int, sides: bool, together: bool) -> Any:
+    def described(cards: int) -> tuple[int, int, int]:
+        held = cards.bit_count()
+        is_a_group = bool(cards & 0b0101 and cards & 0b1010) if sides else held >= group_size
+        # Someone who names the cards together gets no help from those that they remember.
+        return held, group_size if together else max(group_size - held, 1), is_a_group
+
+    return np.array([*map(described, range(2**width))], recall_filter.SET)

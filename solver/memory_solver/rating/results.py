@@ -1,121 +1,121 @@
-"""How a player's results compare with what the bot of each level would have made of their games.
+"""The quasi-likelihood of the attempts that a player alone took, at every level.
 
-The result of a stretch of play is the forecast from where it stopped, minus that from where it
-began. Alone that is in attempts, and against others in margin.
+It needs only the mean and the variance of each level's attempts, which play-outs give. Over many
+games it finds the level that takes as many attempts as the person, whatever their habits.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from memory_solver.bounded import BoundedCache
 from memory_solver.budget import Budget
+from memory_solver.game.events import Action, is_flip
+from memory_solver.game.state import GameState
 from memory_solver.models.spec import Tables
-from memory_solver.players.forgetting import NEVER_FORGETS
-from memory_solver.simulation.play_outs import Sample, Start, play_out
-from memory_solver.simulation.results import CUT_OFF, margins
+from memory_solver.players.forgetting import Forgetting
+from memory_solver.rating.grid import COARSE_GRID
+from memory_solver.rating.rating import FINE_GRID
+from memory_solver.simulation.play_outs import PlayOuts
+from memory_solver.simulation.position import Position
 
-LEVELS = np.arange(NEVER_FORGETS + 1)
-GAMES_FROM_A_FRESH_TABLE, GAMES_FROM_ANY_OTHER, FEWEST_GAMES = 400, 100, 8
+GAMES_FROM_A_FRESH_TABLE, GAMES_FROM_ANY_OTHER, FEWEST_GAMES = 600, 100, 8
 """At each level. Many games share a fresh table, and so its error."""
-MOST_STEPS = 2**18
-"""For all the play-outs from one start."""
+STEPS_FOR_A_LEVEL = 25_000
 LEAST_VARIANCE = 0.25
-"""Results are whole numbers, so none is surer than this."""
-KEPT_CURVES, MOST_KEPT_AGES = 256, 256
-"""A curve is kept with its start, which has an age for each seat and card."""
+"""Attempts are whole numbers, so no count is surer than this."""
+MOST_DEVIATIONS = 3
+"""A game counts as at most this many standard deviations from a level, as in Huber's estimator. So
+one game that went badly wrong does not undo a rating."""
+KEPT_BYTES, BYTES_PER_CARD, BYTES_PER_CURVE = 2 * 2**20, 200, 8000
 
-Point = tuple[Start, int]
-"""A point in a game, and the player who is rated."""
 
+class Stretch(NamedTuple):
+    """The flips between two events. What an event gives or takes is not put down to the player."""
 
-@dataclass
-class Tally:
-    """A sum of results: what is known of it, and the forecasts to add and to subtract."""
-
-    known: float = 0.0
-    points: Counter[Point] = field(default_factory=Counter)
-
-    @classmethod
-    def total(cls, tallies: Iterable["Tally"]) -> "Tally":
-        total = cls()
-        for tally in tallies:
-            total.known += tally.known
-            total.points.update(tally.points)
-        return total
+    start: Position
+    attempts: int
+    end: Position | None
+    """None if it cleared the table."""
 
 
 class Curve(NamedTuple):
-    """What is to be expected from one point, by the rated player's level. More is better."""
+    """The attempts that each level still needs from one position, on the fine grid."""
 
     mean: Any
+    """It is flat below the lowest level whose games could be played out."""
     variance: Any
-    games: int
+    error: Any
+    """The variance of `mean`, which is from a sample."""
+    steps: int
+    size: int
 
 
-Curves = dict[Point, Curve | None]
-"""None where too few play-outs finished."""
+def stretches_of(start: GameState, actions: Sequence[Action]) -> list[Stretch]:
+    state, stretches, begun = start.copy(), [], None
+    for action, following in zip(actions, [*actions[1:], None], strict=True):
+        if is_flip(action) and begun is None:
+            begun = Position.of(state), len(state.attempts)
+        state.push(action)
+        if begun and (following is None or not is_flip(following)):
+            end = Position.of(state) if state.pairs_left else None
+            stretches.append(Stretch(begun[0], len(state.attempts) - begun[1], end))
+            begun = None
+    return stretches
 
 
-def deviations(games: Sequence[Tally], curves: Curves, levels: Any) -> Any:
-    """By how many standard deviations the player did better than each of these levels."""
-    better, variance = _surplus(Tally.total(games), curves)
-    if len(games) > 1:
-        # A person may be less steady than a bot.
-        scatter = np.var([_surplus(game, curves)[0] for game in games], axis=0, ddof=1)
-        variance = np.maximum(variance, len(games) * scatter)
-    return np.interp(levels, LEVELS, better) / np.interp(levels, LEVELS, np.sqrt(variance))
+_kept: BoundedCache[Position, Curve] = BoundedCache(KEPT_BYTES, lambda curve: curve.size)
 
 
-def _surplus(tally: Tally, curves: Curves) -> tuple[Any, Any]:
-    """By level: how much better the player did than its bot would, and the variance of that."""
-    better, variance, error = np.full(LEVELS.size, tally.known), np.zeros(LEVELS.size), 0.0
-    for point, times in tally.points.items():
-        if curve := curves[point]:
-            better += times * curve.mean
-            # What was still open at the stop has not happened, and so adds no doubt.
-            variance -= times * curve.variance
-            error += times**2 * curve.variance / curve.games
-    return better, np.maximum(variance, 0) + error + LEAST_VARIANCE
+class Curves:
+    """Those of one question. What others have worked out saves time, but changes no answer."""
 
+    def __init__(self, tables: Tables, budget: Budget) -> None:
+        self._tables, self._budget = tables, budget
+        self._curves: dict[Position, Curve] = {}
 
-def curves_from(points: Iterable[Point], tables: Tables, budget: Budget) -> Curves:
-    """They share the budget, so many different points get fewer play-outs each."""
-    curves: Curves = dict.fromkeys(points)
-    share = min(MOST_STEPS, budget.left / max(len(curves), 1))
-    # A power of two, so that the next question finds the same curves.
-    steps = 1 << int(max(share, 1)).bit_length() - 1
-    for point in curves:
-        if not budget.used_up:
-            curves[point] = _kept_curve(point, steps, tables, budget)
-    return curves
+    def log_likelihood(self, stretches: Sequence[Stretch]) -> Any:
+        """None if the budget is used up first."""
+        saved, error = np.zeros(FINE_GRID.size), 0.0
+        for start, attempts, end in stretches:
+            saved -= attempts
+            for position, sign in ((start, 1), (end, -1)):
+                if position is not None:
+                    if (curve := self._curve(position)) is None:
+                        return None
+                    saved, error = saved + sign * curve.mean, error + curve.error
+        first = self._curves[stretches[0].start]
+        variance = first.variance + error + LEAST_VARIANCE
+        limit = MOST_DEVIATIONS * np.sqrt(variance)
+        surprise = np.clip(saved, -limit, limit) / variance
+        gains = np.maximum(-np.diff(first.mean), 0) * (surprise[1:] + surprise[:-1]) / 2
+        return np.cumsum([0, *gains])
 
+    def _curve(self, position: Position) -> Curve | None:
+        if position not in self._curves and not self._budget.used_up:
+            if kept := _kept.get(position):
+                self._budget.spend(kept.steps)
+            self._curves[position] = kept or self._played_out(position)
+            _kept.put(position, self._curves[position])
+        return self._curves.get(position)
 
-_kept: BoundedCache[Any, tuple[Curve | None, int]] = BoundedCache(KEPT_CURVES, lambda _: 1)
-
-
-def _kept_curve(point: Point, steps: int, tables: Tables, budget: Budget) -> Curve | None:
-    """What other questions have worked out saves time, but changes no answer and no budget."""
-    if kept := _kept.get((point, steps)):
-        budget.spend(kept[1])
-        return kept[0]
-    before = budget.spent
-    curve = _curve(*point, steps, tables, budget)
-    if len(point[0].position.cards) * len(point[0].seats) <= MOST_KEPT_AGES:
-        _kept.put((point, steps), (curve, budget.spent - before))
-    return curve
-
-
-def _curve(start: Start, player: int, steps: int, tables: Tables, budget: Budget) -> Curve | None:
-    games = GAMES_FROM_ANY_OTHER if any(start.position.scores) else GAMES_FROM_A_FRESH_TABLE
-    levels = np.tile(LEVELS, games)
-    rows = play_out(start, {player: levels}, Sample(levels.size, steps), tables, budget)
-    if (games := len(rows) // LEVELS.size) < FEWEST_GAMES or (rows[:, 1] == CUT_OFF).any():
-        return None
-    alone = len(start.players) == 1
-    results = -rows[:, 0] if alone else margins(rows[:, 2:], start.players.index(player))
-    by_level = results[: games * LEVELS.size].reshape(games, -1)
-    return Curve(by_level.mean(axis=0), by_level.var(axis=0, ddof=1), games)
+    def _played_out(self, position: Position) -> Curve:
+        """From level 9 down, for as long as the games are short enough to play."""
+        games = GAMES_FROM_ANY_OTHER if any(position.scores) else GAMES_FROM_A_FRESH_TABLE
+        before, rows = self._budget.spent, []
+        for level in COARSE_GRID[::-1]:
+            play_outs = PlayOuts(position, [Forgetting.at_level(level)], self._tables, self._budget)
+            results = play_outs.play(games, STEPS_FOR_A_LEVEL, FEWEST_GAMES)
+            attempts, counts = np.array([*results.games_by_attempts.items()]).T
+            variance = np.cov(attempts, fweights=counts) + 1e-9
+            rows.append((level, results.attempts_made / results.games, variance, results.games))
+            if results.games <= FEWEST_GAMES:
+                break
+        levels, means, variances, counts = np.array(rows[::-1]).T
+        mean, variance, error = (
+            np.exp(np.interp(FINE_GRID, levels, np.log(each)))
+            for each in (means, variances, variances / counts)
+        )
+        size = BYTES_PER_CURVE + BYTES_PER_CARD * len(position.cards)
+        return Curve(mean, variance, error, self._budget.spent - before, size)

@@ -1,32 +1,30 @@
 """Follows one player through one game, and collects the evidence of each of their flips."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from itertools import pairwise
 
+from memory_solver.budget import Budget
 from memory_solver.game.events import Action, Attempt, Flip, Skip, is_flip
 from memory_solver.game.sightings import SHUFFLED, Peek
 from memory_solver.game.state import GameState
 from memory_solver.rating.evidence import Evidence
-from memory_solver.rating.recall import Recall, steps_to_recall
+from memory_solver.rating.recall import steps_to_recall
 from memory_solver.rating.sight import Sight
-from memory_solver.rating.stretches import Stretches
 from memory_solver.simulation.play_outs import steps_to_start
 
 
 def steps_to_witness(played: GameState, actions: Iterable[Action]) -> int:
-    """About how much work a `Witness` has with these actions, which led to this state."""
+    """About how much work it is to rate these actions, which led to this state."""
     deck, sightings = played.deck, played.sightings
     keys = len({key for _, key, _ in sightings})
     stretches = 1 + sum(is_flip(then) > is_flip(first) for first, then in pairwise(actions))
-    starts = 2 * stretches * steps_to_start(deck.cells, played.rules.players)
-    return 500 + starts + len(sightings) * (10 + keys // 4 + steps_to_recall(played, 1))
+    starts = 2 * stretches * steps_to_start(deck.cells, 1) if played.rules.players == 1 else 0
+    return 500 + starts + len(sightings) * (10 + keys // 4 + steps_to_recall(played))
 
 
 class Witness:
-    def __init__(
-        self, state: GameState, player: int, stretches: Stretches, on_sighting: Callable[[], None]
-    ) -> None:
+    def __init__(self, state: GameState, player: int, budget: Budget) -> None:
         deck, rules = state.deck, state.rules
         self._evidence = Evidence(
             state.flips_made,
@@ -34,12 +32,10 @@ class Witness:
             frozenset(range(deck.cells)) - deck.on_table - deck.taken,
             rules.sides is not None,
             rules.group_size,
-            Recall(state, player),
-            stretches,
         )
         self._state = state
         self._player = player
-        self._on_sighting = on_sighting
+        self._budget = budget
         self._watched = 0
         self._had_a_chance = False
         """In this attempt."""
@@ -56,7 +52,6 @@ class Witness:
     def follow(self, actions: Iterable[Action]) -> Evidence:
         for action in actions:
             self._push(action)
-        self._evidence.stretches.close()
         return self._whole_evidence()
 
     def _push(self, action: Action) -> None:
@@ -67,17 +62,13 @@ class Witness:
         if is_flip(action):
             flip = action if isinstance(action, Flip) else Flip(action)
             evidence.flips.append(int(flip.position))
-            evidence.stretches.before_a_flip()
             if is_on:
                 self._before_flip(flip)
             else:
                 self._give_peeks_away(state.player)
-        else:
-            evidence.stretches.close()
         evidence.attempts_skipped += is_on and bool(state.face_up) and isinstance(action, Skip)
         attempt = state.push(action)
         evidence.recalled += bool(self._had_a_chance and attempt and attempt.matched)
-        evidence.recall.watch()
         self._watch()
 
     def _whole_evidence(self) -> Evidence:
@@ -111,7 +102,7 @@ class Witness:
     def _watch(self) -> None:
         state = self._state
         for position, key, occasion in state.sightings[self._watched :]:
-            self._on_sighting()
+            self._budget.spend(10 + len(self._seen.by_key) // 4)
             if occasion is SHUFFLED:
                 self._decks.append(state.deck)
                 self._shuffled_at = state.flips_made

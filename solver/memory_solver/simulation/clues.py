@@ -9,37 +9,38 @@ from typing import Any
 
 import numpy as np
 
-from memory_solver.game.snapshot import NEVER
 from memory_solver.simulation.position import Position
 
 _SHARES = (np.arange(20)[:, None] + 0.5) / 20
+"""The midpoints for an integral from 0 to 1."""
 
 
-def clues(position: Position, decays: Any) -> tuple[Any, Any]:
-    """For each of these decays of the mover's, two chances. One is that they turned their last card
-    because they know its group. The other is that a further group which they may know is known."""
-    cards, ages, opening = position.cards, position.ages[0], position.opening
-    decay, each = np.unique(decays, return_inverse=True)
-    held = np.where(np.equal(ages, NEVER), 0, (1 - decay[:, None]) ** np.maximum(ages, 0))
+def clues(position: Position, held: Any) -> tuple[Any, Any]:
+    """Two chances for each row of `held`, which is the mover's chance of holding each card.
+
+    One is that they turned their last card because they know its group. The other is that a further
+    group which they may know is known.
+    """
+    cards, looks, opening = position.cards, position.looks[0], position.opening
     opened = cards[opening[0]] if opening and min(opening) >= 0 else None
     by_key = defaultdict(list)
     for index, card in enumerate(cards):
         is_barred = opened == card and (position.rules.sides or index in opening)
-        if ages[index] != NEVER and not is_barred:
+        if looks[index] and not is_barred:
             by_key[card.key].append(index)
 
     def holds(some: list[int], needed: int) -> Any:
         """The chance of remembering the likeliest of these cards."""
         return np.sort(held[:, some])[:, -needed:].prod(axis=1) * (len(some) >= needed)
 
-    size, taking = position.rules.group_size, np.zeros_like(decay)
+    size, taking = position.rules.group_size, np.zeros(len(held))
     rest = holds(by_key.pop(opened.key, []), size - len(opening)) if opened else taking
     groups = np.array(
         [taking, *(holds(some, size) for some in by_key.values() if some[size - 1 :])]
     )
     if opened and all(cards[index].key == opened.key for index in opening):
         taking = _chance_of_taking(position, held, rest, groups)
-    return taking[each], _share_left(groups, position.matches + bool(opening))[each]
+    return taking, _share_left(groups, position.matches + bool(opening))
 
 
 def _chance_of_taking(position: Position, held: Any, rest: Any, groups: Any) -> Any:

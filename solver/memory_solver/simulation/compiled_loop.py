@@ -1,20 +1,27 @@
 """Sets a position and its players up for the compiled loop. Importing this loads numba."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from memory_solver.compiled import compiled_with_its_module
+from memory_solver.game.looks import Look
+from memory_solver.game.setup import SetUp
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.simulation import game_loop
+from memory_solver.simulation.clues import clues
+from memory_solver.simulation.game_loop import KEEP, NOT_SEEN, SHARE_LEFT, TAKING
 from memory_solver.simulation.position import Position
 from memory_solver.simulation.results import Rows
+from memory_solver.simulation.tactics import NO_TABLES, Moves
 
 _play = compiled_with_its_module(game_loop.play)
-_RULES = "group_size", "turn_all", "sides", "extra_turn", "together", "preview"
-_NO_LOG, _NO_LETTERS, _NO_DRAWS = np.empty(0, np.int64), np.empty(0, np.uint8), np.empty((0, 0))
+_NO_LOG, _NO_LETTERS = np.empty((0, 0), np.int64), np.empty(0, np.uint8)
+
+if unknown := {*SetUp._fields} - {"make_up", "duds", "dud_keys", *game_loop.RULES}:
+    raise NotImplementedError(f"the game loop does not play by the rule {min(unknown)}")
 
 
 class CompiledLoop:
@@ -22,64 +29,102 @@ class CompiledLoop:
         self,
         position: Position,
         forgettings: Sequence[Forgetting],
-        moves: Any,
+        moves: Moves,
         most_attempts: int,
         seed: int = 0,
-        *,
-        under_way: bool = False,
     ) -> None:
-        """`moves` are `tactics.stacked`. `under_way` is described in `game_loop.GAME`."""
+        """`moves` are `tactics.stacked`. Each game draws one decay from a seat that has several."""
         self._moves, self._most_attempts = moves, most_attempts
-        self._seed = np.uint64(seed % 2**64)
-        self.games = _table(position)
-        self.games["under_way"] = under_way
-        if len(set(forgettings)) == 1 and not (forgettings[0].is_random or under_way):
+        if _remember_alike(position, forgettings):
             forgettings = forgettings[:1]
-        self._minds = _minds(position, forgettings)
+        self.games = np.zeros(1, game_loop.GAME)
+        game = self.games[0]
+        game["most_attempts"], game["seed"] = most_attempts, seed % 2**64
+        game["by_tables"], game["mind_count"] = moves is not NO_TABLES, len(forgettings)
+        _lay_out(game, position)
+        self._odds = _seat(game["minds"], position, forgettings)
 
-    def fill(
-        self,
-        first: int,
-        rows: Rows,
-        log: Any = _NO_LOG,
-        letters: Any = _NO_LETTERS,
-        draws: Any = _NO_DRAWS,
-    ) -> None:
+    def fill(self, first: int, rows: Rows, log: Any = _NO_LOG, letters: Any = _NO_LETTERS) -> None:
         """Plays a game for each row, from the scores in it. `game_loop` describes the rest."""
-        players, records = (self._minds, self._moves, draws), (rows, log, letters)
-        _play(self.games, *players, self._most_attempts, self._seed, first, *records)
+        _play(self.games, self._odds, self._moves, first, rows, log, letters)
 
     def samples(self, numbers: range) -> list[str]:
-        rows = np.zeros((len(numbers), 2 + len(self._moves)), np.int64)
-        letters = np.empty(len(numbers) * self._most_attempts, np.uint8)
-        self.fill(numbers.start, rows, letters=letters)
-        ends = rows[:, 0].cumsum().tolist()
-        text = letters[: ends[-1]].tobytes().decode()
-        return [text[start:end] for start, end in pairwise([0, *ends])]
+        row = np.zeros((1, 2 + self.games["players"][0]), np.int64)
+        letters, games = np.empty(self._most_attempts, np.uint8), []
+        for number in numbers:
+            self.fill(number, row, letters=letters)
+            games.append(letters[: row[0, 0]].tobytes().decode())
+        return games
 
 
-def _table(position: Position) -> Any:
-    games, rules, cards = np.zeros(1, game_loop.GAME), position.rules, len(position.cards)
-    game = games[0]
-    for name in _RULES:
-        game[name] = getattr(rules, name)
-    game["cards"], game["groups"], game["after_pass"] = cards, rules.groups, position.after_pass
-    keys, sides, duds = np.array(position.cards).T
-    needed = np.where(duds, cards + 1, 1 if rules.sides else rules.group_size)
-    by_card = {"key": keys, "side": sides, "dud": duds, "needed": needed, "shown": np.arange(cards)}
-    for name, values in by_card.items():
-        game[name][:cards] = values
-    game["first_of_key"][: keys[-1] + 2] = keys.searchsorted(np.arange(keys[-1] + 2))
-    game["opened"] = len(position.opening)
-    game["opening"][: len(position.opening)] = position.opening
-    return games
+def _remember_alike(position: Position, forgettings: Sequence[Forgetting]) -> bool:
+    is_random = any(each.sigma or np.any(each.decay) for each in forgettings)
+    return not (position.under_way or is_random) and len({f.capacity for f in forgettings}) == 1
 
 
-def _minds(position: Position, forgettings: Sequence[Forgetting]) -> Any:
-    minds, keys = np.zeros(len(forgettings), game_loop.MIND), position.cards[-1].key + 1
-    minds[["can_fill", "capacity", "sigma", "decay"]] = [
-        (capacity is not None, keys if capacity is None else capacity, sigma, decay)
-        for capacity, sigma, decay in forgettings
-    ]
-    minds["age"][:, : len(position.cards)] = position.ages[: len(minds)]
-    return minds
+def _lay_out(game: Any, position: Position) -> None:
+    rules, cards = position.rules, position.cards
+    keys = [card.key for card in cards]
+    firsts = [index for index, key in enumerate(keys) if not index or key != keys[index - 1]]
+    shown = [index for index, looks in enumerate(zip(*position.looks, strict=True)) if any(looks)]
+    words = len(cards) // 64 + 1
+
+    def mask(indices: Any) -> Any:
+        bits = sum(1 << index for index in indices)
+        return np.frombuffer(bits.to_bytes(8 * words, "little"), "<u8")
+
+    numbers = {name: getattr(rules, name) for name in game_loop.RULES} | {
+        "cards": len(cards),
+        "groups": rules.groups,
+        "words": words,
+        "players": len(position.scores),
+        "under_way": position.under_way,
+        "starts_after_pass": position.after_pass,
+        "opened": len(position.opening),
+        "cards_shown": len(shown),
+    }
+    lists = {
+        "opening": position.opening,
+        "key": keys,
+        "first_of_key": [*firsts, len(cards)],
+        "shown": shown,
+        "duds": mask(index for index, card in enumerate(cards) if card.dud),
+        "firsts": mask(firsts),
+        "lasts": mask(stop - 1 for stop in [*firsts[1:], len(cards)]),
+        "unseen": mask(index for index, looks in enumerate(position.looks[0]) if not looks),
+    }
+    for name, number in numbers.items():
+        game[name] = number
+    for name, values in lists.items():
+        game[name][: len(values)] = values
+    for side in (0, 1):
+        own = (index for index, card in enumerate(cards) if card.side == side or not rules.sides)
+        game["of_side"][side, :words] = mask(own)
+
+
+def _seat(minds: Any, position: Position, forgettings: Sequence[Forgetting]) -> Any:
+    """Returns the odds: a row for each decay of each seat, and a column for each card's looks."""
+    keys = position.cards[-1].key + 1
+    decays = [np.atleast_1d(each.decay) for each in forgettings]
+    columns: dict[tuple[Look, ...], int] = {(): NOT_SEEN}
+    seats = zip(
+        minds, forgettings, decays, accumulate(map(len, decays)), position.looks, strict=False
+    )
+    for mind, (capacity, sigma, _), own, stop, looks in seats:
+        mind["can_fill"], mind["sigma"] = capacity is not None, sigma
+        mind["capacity"] = keys if capacity is None else capacity
+        mind["first_row"], mind["rows"] = stop - len(own), len(own)
+        mind["column"][: len(looks)] = [
+            columns.setdefault(each, NOT_SEEN + len(columns)) for each in looks
+        ]
+
+    everyone = Forgetting(decay=np.concatenate(decays, dtype=float))
+    odds = np.zeros((len(everyone.decay), NOT_SEEN + len(columns)))
+    odds[:, KEEP], odds[:, SHARE_LEFT] = everyone.chance_to_keep, 1
+    for each, column in columns.items():
+        odds[:, column] = everyone.chance_to_hold(each)
+    if position.opening or position.matches:
+        mover = odds[: len(decays[0])]
+        held = mover[:, minds[0]["column"][: len(position.cards)]]
+        mover[:, TAKING], mover[:, SHARE_LEFT] = clues(position, held)
+    return odds

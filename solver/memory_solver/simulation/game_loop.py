@@ -1,86 +1,91 @@
 """The compiled game loop. It restates the rules for speed, so the tests referee its games.
 
+Start reading at `_play`. A set of cards is a bit mask, in as many 64-bit words as the table needs.
 Players draw new cards at random, so the cards need no shuffling: those of one key lie together.
+It is all in one file, since numba's cache notices changes to that file only.
 """
 
 from typing import Any
 
 import numpy as np
 
+from memory_solver.game.rules import MAX_PLAYERS
 from memory_solver.models.pairs.moves import Move
 from memory_solver.simulation.results import CUT_OFF, FINISHED, LETTERS, STALEMATE
 
-PASS, ONE_NEW, TWO_NEW = map(int, Move)
+PASS, ONE_NEW, TWO_NEW, TAKE = *map(int, Move), len(Move)
+NEW, KNOWN, PARTNERS, UNSEEN = range(4)
+"""The kinds of card that a player may choose among."""
 MATCH, NEW_MISS, REPEATED_MISS = LETTERS.encode()
 MAX_CARDS = 4000
+WORDS = MAX_CARDS // 64 + 1
 RING = MAX_CARDS
 """Closes the ring of remembered keys: older than the oldest, and newer than the newest."""
 U = np.uint64
 """numba checks a signed index for being negative, which costs a third of the time."""
 
 # Records rather than arrays, since numba passes them as bare pointers.
+RULES = ["group_size", "turn_all", "sides", "extra_turn", "together", "preview"]
+MIND = np.dtype(
+    [
+        ("holds", U, WORDS),
+        ("keep", np.float64),
+        # The attempt in which it last saw a card that it did not hold.
+        ("learned_in", np.int64),
+        # Each game draws one of this many rows of `odds`, from the first on.
+        *((name, np.int64) for name in ("first_row", "rows")),
+        # For each card, the column of `odds` with the chance of holding it at the start.
+        ("column", np.uint16, MAX_CARDS),
+        # Only a memory that can fill keeps its keys in order.
+        ("can_fill", np.bool_),
+        *((name, np.int64) for name in ("capacity", "sigma", "room", "keys")),
+        *((name, np.uint16, MAX_CARDS + 1) for name in ("older", "newer", "cards_of_key")),
+    ],
+    align=True,
+)
 GAME = np.dtype(
     [
-        ("random", np.uint64),
-        ("cards", np.int64),
-        ("groups", np.int64),
-        ("group_size", np.int64),
-        ("turn_all", np.bool_),
-        ("sides", np.bool_),
-        ("extra_turn", np.bool_),
-        ("together", np.bool_),
-        ("preview", np.bool_),
+        *((name, np.int64) for name in (*RULES, "cards", "groups", "words", "most_attempts")),
+        ("seed", U),
+        # Players who always remember the same cards may share one mind.
+        *((name, np.int64) for name in ("players", "mind_count")),
+        ("minds", MIND, MAX_PLAYERS),
+        ("by_tables", np.bool_),
         # A real game: the mover's turn has begun, and each player tells a pass by their own memory.
         ("under_way", np.bool_),
-        ("after_pass", np.bool_),
-        # As in a Position, and then what `clues` gives.
-        ("opening", np.int16, 4),
+        # As in a Position.
+        ("starts_after_pass", np.bool_),
         ("opened", np.int64),
-        ("taking", np.bool_),
-        ("share_left", np.float64),
+        ("opening", np.int16, 4),
         ("key", np.uint16, MAX_CARDS),
-        ("side", np.uint8, MAX_CARDS),
-        ("dud", np.uint8, MAX_CARDS),
-        # How many cards of its key a match takes from its side. A dud's is more than there are.
-        ("needed", np.int16, MAX_CARDS),
         ("first_of_key", np.uint16, MAX_CARDS + 1),
+        # The cards that anyone may remember at the start, oldest first.
+        ("cards_shown", np.int64),
         ("shown", np.uint16, MAX_CARDS),
-        ("face_up", np.uint16, 4),
+        # `firsts` and `lasts` have one card of each key, and `unseen` is by the first mover.
+        *((name, U, WORDS) for name in ("duds", "firsts", "lasts", "unseen")),
+        # Without sides, every card is on both. With them, a key's cards of side 0 come first.
+        ("of_side", U, (2, WORDS)),
+        # The rest changes as a game is played. `choices` are the cards on offer for the next draw.
+        ("random", U),
+        *((name, np.int64) for name in ("groups_left", "attempts", "up")),
+        *((name, np.bool_) for name in ("after_pass", "taking")),
+        ("face_up", U, 4),
+        ("scores", np.int64, MAX_PLAYERS),
+        *((name, U, WORDS) for name in ("face_down", "choices")),
         ("ever_seen", np.uint8, MAX_CARDS),
     ],
     align=True,
 )
-MIND = np.dtype(
-    [
-        # Each side's cards: the new ones up to `new`, the remembered up to `lying`, then the taken.
-        # So a draw, or a move from one part to the next, takes constant time.
-        ("order", np.uint16, (2, MAX_CARDS)),
-        ("place", np.uint16, MAX_CARDS),
-        ("new", np.uint16, 2),
-        ("lying", np.uint16, 2),
-        ("known", np.int16, (MAX_CARDS, 2)),
-        ("older", np.uint16, MAX_CARDS + 1),
-        ("newer", np.uint16, MAX_CARDS + 1),
-        ("keys", np.int64),
-        ("whole_keys", np.int64),
-        ("last_seen", np.uint16),
-        ("room", np.int64),
-        ("can_fill", np.bool_),
-        # As in a Position.
-        ("age", np.int32, MAX_CARDS),
-        # The numbers of its Forgetting.
-        ("capacity", np.int64),
-        ("sigma", np.int64),
-        ("decay", np.float64),
-    ],
-    align=True,
-)
+KEEP, TAKING, SHARE_LEFT, NOT_SEEN = range(4)
+"""The first columns of `odds`: the chance to keep a card, the two `clues`, and a chance of 0."""
 Game = Any
 Mind = Any
 Card = Any
+Bits = Any
 
 
-def _random_bits(game: Game) -> Any:
+def _random_bits(game: Game) -> Bits:
     """SplitMix64."""
     game.random += U(0x9E3779B97F4A7C15)
     x = game.random
@@ -94,343 +99,348 @@ def _below(game: Game, count: Any) -> Any:
 
 
 def _happens(game: Game, chance: float) -> Any:
-    return (_random_bits(game) >> U(11)) * 2.0**-53 < chance
+    return np.int64(_random_bits(game) >> U(11)) < chance * 2.0**53
 
 
-def _knows_a_group(game: Game, mind: Mind, card: Card) -> Any:
-    """Whether enough cards of this card's key are remembered for a match."""
-    key, side = game.key[card], game.side[card]
-    own, other = mind.known[key, side], mind.known[key, U(side ^ 1)]
-    return (own >= game.needed[card]) & (other >= game.sides)
+def _count(bits: Bits) -> Any:
+    """The population count. The compiler knows this idiom, and makes one instruction of it."""
+    bits -= (bits >> U(1)) & U(0x5555555555555555)
+    bits = (bits & U(0x3333333333333333)) + ((bits >> U(2)) & U(0x3333333333333333))
+    bits = (bits + (bits >> U(4))) & U(0x0F0F0F0F0F0F0F0F)
+    return np.int64((bits * U(0x0101010101010101)) >> U(56))
 
 
-def _remembers(game: Game, mind: Mind, card: Card) -> Any:
-    """For a card on the table."""
-    return mind.place[card] >= mind.new[game.side[card]]
+def _word(card: Card) -> Any:
+    return U(card) >> U(6)
 
 
-def _holds(game: Game, mind: Mind, card: Card) -> Any:
-    """For any card, taken or not."""
-    return _remembers(game, mind, card) & (mind.place[card] < mind.lying[game.side[card]])
+def _bit(card: Card) -> Bits:
+    return U(1) << (U(card) & U(63))
 
 
-def _move(game: Game, mind: Mind, card: Card, place: Any) -> None:
-    side = game.side[card]
-    other, vacated = mind.order[side, place], mind.place[card]
-    mind.order[side, vacated], mind.place[other] = other, vacated
-    mind.order[side, place], mind.place[card] = card, place
+def _lowest_card(word: Any, bits: Bits) -> Card:
+    return U(64) * word + U(_count(~bits & (bits - U(1))))
 
 
-def _count(game: Game, mind: Mind, card: Card, change: int) -> Any:
-    """Counts one more card of its key in memory, or one fewer. Returns how many there are."""
-    key, side = game.key[card], game.side[card]
-    own, other = mind.known[key, side], mind.known[key, U(side ^ 1)]
-    mind.known[key, side] = own + change
-    decides = (own + (change > 0) == game.needed[card]) & (other >= game.sides)
-    mind.whole_keys += change * decides
-    return own + change + other
+def _cards_before(card: Card, word: Any) -> Bits:
+    return ~U(0) if word < _word(card) else _bit(card) - U(1) if word == _word(card) else U(0)
+
+
+def _of_key(game: Game, key: Any, word: Any) -> Bits:
+    first, stop = game.first_of_key[key], game.first_of_key[U(key + 1)]
+    return _cards_before(stop, word) ^ _cards_before(first, word)
+
+
+def _holds(mind: Mind, card: Card) -> Any:
+    return mind.holds[_word(card)] & _bit(card) != 0
 
 
 def _drop_key(mind: Mind, key: Any) -> None:
+    older, newer = mind.older[key], mind.newer[key]
+    mind.newer[older], mind.older[newer] = newer, older
     mind.keys -= 1
-    if mind.can_fill:
-        older, newer = mind.older[key], mind.newer[key]
-        mind.newer[older], mind.older[newer] = newer, older
+
+
+def _forget_down_to(game: Game, mind: Mind, keys: int) -> None:
+    for _ in range(mind.keys - keys):
+        key = mind.newer[RING]
+        _drop_key(mind, key)
+        mind.cards_of_key[key] = 0
+        for word in range(U(game.words)):
+            mind.holds[word] &= ~_of_key(game, key, word)
 
 
 def _forget(game: Game, mind: Mind, card: Card) -> None:
-    _move(game, mind, card, mind.new[game.side[card]])
-    mind.new[game.side[card]] += 1
-    if not _count(game, mind, card, -1):
-        _drop_key(mind, game.key[card])
-
-
-def _forget_oldest_key(game: Game, mind: Mind) -> None:
-    key = mind.newer[RING]
-    _drop_key(mind, key)
-    first, stop = game.first_of_key[key], game.first_of_key[U(key + 1)]
-    if (stop - first == 2) & (mind.known[key, 0] == 1) & (not game.sides):
-        # The usual case, and much quicker: one card of a pair.
-        card = U(first + (not _holds(game, mind, first)))
-        _move(game, mind, card, mind.new[0])
-        mind.new[0], mind.known[key, 0] = mind.new[0] + 1, 0
-        return
-    mind.whole_keys -= _knows_a_group(game, mind, first)
-    mind.known[key, 0] = mind.known[key, 1] = 0
-    for index in range(first, stop):
-        card, side = U(index), game.side[U(index)]
-        # Every card is moved, if only to its own place: a branch here would be hard to predict.
-        held = _holds(game, mind, card)
-        _move(game, mind, card, mind.new[side] if held else mind.place[card])
-        mind.new[side] += held
+    if mind.can_fill and _holds(mind, card):
+        mind.cards_of_key[game.key[card]] -= 1
+        if not mind.cards_of_key[game.key[card]]:
+            _drop_key(mind, game.key[card])
+    mind.holds[_word(card)] &= ~_bit(card)
 
 
 def _see(game: Game, mind: Mind, card: Card) -> None:
-    key, side = game.key[card], game.side[card]
-    if mind.known[key, 0] + mind.known[key, 1]:
-        _drop_key(mind, key)
-    if not _remembers(game, mind, card):
-        mind.new[side] -= 1
-        _move(game, mind, card, mind.new[side])
-        _count(game, mind, card, 1)
-    mind.keys += 1
-    mind.last_seen = card
+    is_new = not _holds(mind, card)
+    mind.holds[_word(card)] |= _bit(card)
+    mind.learned_in = game.attempts if is_new else mind.learned_in
     if mind.can_fill:
+        key = game.key[card]
+        if mind.cards_of_key[key]:
+            _drop_key(mind, key)
+        mind.cards_of_key[key] += is_new
         newest = mind.older[RING]
         mind.older[key], mind.newer[key] = newest, RING
         mind.newer[newest] = mind.older[RING] = key
+        mind.keys += 1
         # The face-up card is in plain sight even with no room at all.
-        if mind.keys > max(mind.room, 1):
-            _forget_oldest_key(game, mind)
+        _forget_down_to(game, mind, max(mind.room, 1))
 
 
-def _take(game: Game, mind: Mind) -> None:
-    """The last card has not been shown to the mind, which would only lose it again."""
-    for index in range(game.group_size):
-        card = game.face_up[U(index)]
-        side = game.side[card]
-        if not _remembers(game, mind, card):
-            mind.new[side] -= 1
-            _move(game, mind, card, mind.new[side])
-        elif not _count(game, mind, card, -1):
-            _drop_key(mind, game.key[card])
-        mind.lying[side] -= 1
-        _move(game, mind, card, mind.lying[side])
+def _fade(game: Game, mind: Mind, word: Any, cards: Bits, keep: float) -> None:
+    """Keeps each of these cards with that chance, by one random mask.
+
+    For each binary digit of the chance, lowest first, random bits are ORed in for a 1 and ANDed for
+    a 0. The chance is first rounded to six digits, up or down at random so that its mean is exact.
+    """
+    chance, kept = (np.int64(keep * 2**32) + _below(game, 2**26)) >> 26, U(0)
+    for digit in range(6):
+        bits = _random_bits(game)
+        kept = kept & bits | (kept | bits) & -U(chance >> digit & 1)
+    lost = cards & ~kept if chance < 2**6 else U(0)
+    if mind.can_fill:
+        for _ in range(_count(lost)):
+            _forget(game, mind, _lowest_card(word, lost))
+            lost &= lost - U(1)
+    mind.holds[word] &= ~lost
 
 
-def _start_turn(game: Game, mind: Mind) -> None:
-    if not mind.room and mind.keys:
-        _forget_oldest_key(game, mind)
-    if mind.sigma:
-        mind.room = max(2, mind.capacity + _below(game, 2 * mind.sigma + 1) - mind.sigma)
-        while mind.keys > mind.room:
-            _forget_oldest_key(game, mind)
-    if mind.decay:
-        for side in range(1 + game.sides):
-            for place in range(mind.new[U(side)], mind.lying[U(side)]):
-                if _happens(game, mind.decay):
-                    _forget(game, mind, mind.order[U(side), U(place)])
+def _start_turn(game: Game, mover: Mind) -> None:
+    if mover.sigma:
+        mover.room = max(2, mover.capacity + _below(game, 2 * mover.sigma + 1) - mover.sigma)
+    if mover.can_fill:
+        _forget_down_to(game, mover, mover.room)
+    for seat in range(U(game.mind_count)):
+        mind = game.minds[seat]
+        if mind.keep < 1:
+            for word in range(U(game.words)):
+                _fade(game, mind, word, mind.holds[word], mind.keep)
 
 
-def _pick(game: Game, mind: Mind, side: Any, new: bool) -> Card:
-    """A new card of this side or a remembered one, each with the same chance."""
-    start, stop = (0, mind.new[side]) if new else (mind.new[side], mind.lying[side])
-    return mind.order[side, U(start + _below(game, stop - start))]
+def _offer_known_groups(game: Game, mind: Mind) -> Any:
+    """Offers the held cards that make a match with held ones before them. Returns how many.
+
+    Subtracting 1 changes a number's bits up to the lowest that is set. One subtraction does that in
+    every key at once, since each key's last bit is set first, to stop the borrow.
+    """
+    for word in range(U(game.words)):
+        game.choices[word] = mind.holds[word] & ~game.duds[word]
+    count = 0
+    for _ in range(game.group_size - 1):
+        count, borrow = 0, U(0)
+        for word in range(U(game.words)):
+            bits = game.choices[word] & game.of_side[0, word] | game.lasts[word]
+            ones = game.firsts[word] + borrow
+            up_to_the_first, borrow = bits ^ (bits - ones), U(bits < ones)
+            game.choices[word] &= game.of_side[1, word] & ~up_to_the_first
+            count += _count(game.choices[word])
+    return count
 
 
-def _first_card(game: Game, mind: Mind, new: bool) -> Card:
-    side = 0
-    if game.sides:
-        first = mind.new[0] if new else mind.lying[0] - mind.new[0]
-        second = mind.new[1] if new else mind.lying[1] - mind.new[1]
-        side = _below(game, first + second) >= first
-    return _pick(game, mind, U(side), new)
+def _offer(game: Game, mind: Mind, kind: int, side: Any) -> Any:
+    """Offers the face-down cards of this kind and side, or of any for -1. Returns how many."""
+    count = 0
+    for word in range(U(game.words)):
+        if kind == NEW:
+            cards = ~mind.holds[word]
+        elif kind == KNOWN:
+            cards = mind.holds[word] & ~game.duds[word]
+        elif kind == PARTNERS:
+            cards = mind.holds[word] & _of_key(game, game.key[game.face_up[0]], word)
+        else:
+            cards = game.unseen[word]
+        if side >= 0:
+            cards &= game.of_side[U(side), word]
+        game.choices[word] = cards & game.face_down[word]
+        count += _count(game.choices[word])
+    return count
 
 
-def _card_of_a_known_group(game: Game, mind: Mind) -> Card:
-    # Mostly there is just one, which the last card completed, and then no draw is needed.
-    card = mind.last_seen
-    known = mind.known[game.key[card], 0] + mind.known[game.key[card], 1]
-    if mind.whole_keys > 1 or known > game.group_size or not _holds(game, mind, card):
-        card = _first_card(game, mind, False)
-    while not _knows_a_group(game, mind, card):
-        card = _first_card(game, mind, False)
-    return card
+def _draw(game: Game, count: int) -> Card:
+    """One of the `count` cards on offer, each with the same chance."""
+    skip, word = _below(game, count), U(0)
+    while word + U(1) < U(game.words) and skip >= _count(game.choices[word]):
+        skip, word = skip - _count(game.choices[word]), word + U(1)
+    bits, place = game.choices[word], U(0)
+    for step in range(6):  # A binary search for the last place with that many cards below it.
+        higher = place + (U(32) >> U(step))
+        place = higher if _count(bits << (U(64) - higher)) <= skip else place
+    return U(64) * word + place
 
 
-def _partner(game: Game, mind: Mind, first: Card, up: int) -> Card:
-    """Any remembered card that goes on with the group."""
-    start, stop = game.first_of_key[game.key[first]], game.first_of_key[U(game.key[first] + 1)]
-    if stop - start == 2:
-        return np.uint16(start + stop - 1 - first)
-    while True:
-        card = np.uint16(start + _below(game, stop - start))
-        fits = _holds(game, mind, card) & (game.side[card] == game.side[first] ^ game.sides)
-        for index in range(up):
-            fits &= card != game.face_up[U(index)]
-        if fits:
-            return card
+def _move_by_table(game: Game, mind: Mind, moves: Any, player: int) -> Any:
+    """For two on plain pairs. `tactics.Moves` has the axes. Past an axis's end, the last holds."""
+    _, most_groups, most_known, leads, _ = moves.shape
+    known, lead = _offer(game, mind, KNOWN, -1), game.scores[player] - game.scores[1 - player]
+    n, k = min(game.groups_left, most_groups - 1), min(known, most_known - 1)
+    column = min(max(lead + leads // 2, 0), leads - 1)
+    move = np.int64(moves[U(player), U(n), U(k), U(column), U(game.after_pass)])
+    return TWO_NEW if move == PASS and known < 2 else move
 
 
-def _safe_card(game: Game, mind: Mind, side: Any, up: int) -> Card:
-    """Any remembered card but a dud. The face-up ones are first moved out of the way."""
-    start = np.int64(mind.new[side])
-    for index in range(up * (not game.sides)):
-        _move(game, mind, game.face_up[U(index)], U(start))
-        start += 1
-    while True:
-        card = mind.order[side, U(start + _below(game, mind.lying[side] - start))]
-        if not game.dud[card]:
-            return card
+def _move_that_was_begun(game: Game, mind: Mind, move: int) -> int:
+    if game.taking:
+        return TAKE
+    knows_it = game.opening[0] >= 0 and _holds(mind, game.opening[0])
+    return move if move == ONE_NEW or (move == PASS and knows_it) else TWO_NEW
 
 
-def _opening_card(game: Game, mover: Mind, up: int) -> Card:
+def _offer_opening_card(game: Game, mind: Mind) -> Any:
     """For a card that the mover has not seen, any such card will do."""
-    if game.opening[up] >= 0:
-        return np.uint16(game.opening[up])
-    while True:
-        card = np.uint16(_below(game, game.cards))
-        fits = (mover.age[card] < 0) & (game.side[card] == -1 - game.opening[up])
-        for index in range(up):
-            fits &= card != game.face_up[U(index)]
-        if fits:
-            return card
+    card = game.opening[U(game.up)]
+    if card < 0:
+        return _offer(game, mind, UNSEEN, -1 - card)
+    game.choices[: game.words] = 0
+    game.choices[_word(card)] = _bit(card)
+    return 1
 
 
-def _deal(game: Game, mind: Mind) -> None:
-    mind.new[0] = mind.new[1] = mind.keys = mind.whole_keys = mind.last_seen = 0
-    mind.older[RING] = mind.newer[RING] = RING
-    mind.room = mind.capacity
-    for index in range(game.cards):
-        card, side = U(index), game.side[U(index)]
-        mind.order[side, mind.new[side]], mind.place[card] = card, mind.new[side]
-        mind.new[side] += 1
-        mind.known[card, 0] = mind.known[card, 1] = 0
-    mind.lying[0], mind.lying[1] = mind.new[0], mind.new[1]
-    for index in range(game.cards * (game.preview | game.under_way)):
-        card = game.shown[U(index)]
-        age = mind.age[card]
-        if age == 0 or (age > 0 and _happens(game, (1 - mind.decay) ** age)):
-            _see(game, mind, card)
+def _offer_next_cards(game: Game, mind: Mind, move: int, alike: bool) -> Any:
+    first = game.face_up[0]
+    side = np.int64(game.of_side[0, _word(first)] & _bit(first) != 0)  # The other one.
+    # Cards that are named together make a known group only if the first was chosen for it.
+    if alike and (move == TAKE or not game.together):
+        count = _offer(game, mind, PARTNERS, side)
+        if count >= game.group_size - game.up:
+            return count
+    if move in (PASS, ONE_NEW):
+        return _offer(game, mind, KNOWN, side) or _offer(game, mind, NEW, side)
+    return _offer(game, mind, NEW, side) or _offer(game, mind, KNOWN, side)
 
 
-def _follow_clues(game: Game, mover: Mind) -> None:
-    """A mover who has opened at random remembered neither that card nor any whole group."""
-    first = np.uint16(max(game.opening[0], 0))
-    if game.opened and game.opening[0] >= 0 and _remembers(game, mover, first):
-        _forget(game, mover, first)
-    explores = game.opened and not game.taking
-    for _ in range(mover.whole_keys):
-        if explores or (game.share_left < 1 and not _happens(game, game.share_left)):
-            _forget(game, mover, _card_of_a_known_group(game, mover))
-    key = game.key[first]
-    for card in range(game.first_of_key[key], game.first_of_key[U(key + 1)] * game.taking):
-        if mover.age[card] >= 0:
-            _see(game, mover, np.uint16(card))
+def _turn_cards(game: Game, mover: Mind, move: int, count: int) -> bool:
+    """Makes an attempt, whose first `count` choices are on offer. Returns whether it matched."""
+    game.up, alike = 0, True
+    for _ in range(game.group_size):
+        if game.up < game.opened and not game.attempts:
+            count = _offer_opening_card(game, mover)
+        elif game.up:
+            count = _offer_next_cards(game, mover, move, alike)
+        card = game.face_up[U(game.up)] = _draw(game, count)
+        game.face_down[_word(card)] ^= _bit(card)
+        game.up += 1
+        for seat in range(U(game.mind_count)):
+            _see(game, game.minds[seat], card)
+        is_a_dud = game.duds[_word(card)] & _bit(card) != 0
+        alike &= (game.key[card] == game.key[game.face_up[0]]) & (not is_a_dud)
+        if game.up > 1 and not (alike or game.turn_all):
+            break
+    return alike
 
 
-def _letter(game: Game, up: int, matched: bool) -> int:
+def _take_cards(game: Game) -> None:
+    game.groups_left -= 1
+    for index in range(U(game.up)):
+        for seat in range(U(game.mind_count)):
+            _forget(game, game.minds[seat], game.face_up[index])
+
+
+def _turn_cards_back(game: Game) -> None:
+    for index in range(U(game.up)):
+        game.face_down[_word(game.face_up[index])] |= _bit(game.face_up[index])
+
+
+def _letter(game: Game, matched: bool) -> int:
     seen_before = False
-    for index in range(up):
+    for index in range(game.up):
         seen_before |= game.ever_seen[game.face_up[index]] > 0
         game.ever_seen[game.face_up[index]] = True
     return MATCH if matched else REPEATED_MISS if seen_before else NEW_MISS
 
 
-def _play(game: Game, minds: Any, moves: Any, cap: int, row: Any, log: Any, letters: Any) -> None:
-    """Players who always remember the same cards share one mind.
+def _follow_clues(game: Game, mover: Mind, share_left: float) -> None:
+    """A mover who has opened at random remembered neither that card nor any whole group."""
+    if game.opened and not game.taking:
+        share_left = 0.0
+    first = U(max(game.opening[0], 0))
+    if game.opened and game.opening[0] >= 0:
+        _forget(game, mover, first)
+    _offer_known_groups(game, mover)
+    for word in range(U(game.words)):
+        _fade(game, mover, word, game.choices[word], share_left)
+    if game.taking:
+        key = game.key[first]
+        for card in range(game.first_of_key[key], game.first_of_key[U(key + 1)]):
+            if mover.column[card] != NOT_SEEN:
+                _see(game, mover, U(card))
 
-    `log` gets each card turned and `letters` one for each attempt, unless they are empty.
 
-    `moves` is by [player, groups, keys, lead, after a pass]. Past an axis's end, the last holds.
+def _deal(game: Game, odds: Any) -> None:
+    """Lays the cards out, and draws each player's level and what they remember."""
+    game.attempts = 0
+    game.groups_left, game.after_pass = game.groups, game.starts_after_pass
+    for word in range(U(game.words)):
+        game.face_down[word] = game.of_side[0, word] | game.of_side[1, word]
+    if game.preview:  # In a random order, which matters to a memory that can fill.
+        for index in range(game.cards):
+            place = _below(game, index + 1)
+            game.shown[index] = game.shown[place]
+            game.shown[place] = index
+    for seat in range(game.mind_count):
+        mind = game.minds[U(seat)]
+        row = U(mind.first_row + _below(game, mind.rows))
+        mind.keep, mind.room, mind.keys = odds[row, KEEP], mind.capacity, 0
+        mind.older[RING] = mind.newer[RING] = RING
+        for word in range(U(game.words)):
+            mind.holds[word] = 0
+        if mind.can_fill:
+            mind.cards_of_key[: game.cards] = 0
+        for index in range(U(game.cards_shown)):
+            card = U(game.shown[index])
+            if _happens(game, odds[row, mind.column[card]]):
+                _see(game, mind, card)
+        if seat == 0:
+            game.taking = _happens(game, odds[row, TAKING])
+            if mind.keep < 1 and (game.opened or odds[row, SHARE_LEFT] < 1):
+                _follow_clues(game, mind, odds[row, SHARE_LEFT])
+        mind.learned_in = -1
+
+
+def _play(game: Game, moves: Any, log: Any, letters: Any) -> int:
+    """Plays a dealt game, and says how it ended.
+
+    Unless they are empty, `log` gets the cards of each attempt, and `letters` a letter for each.
     """
-    for card in range(game.cards * game.preview):
-        position = _below(game, card + 1)
-        game.shown[card] = game.shown[position]
-        game.shown[position] = card
-    for index in range(len(minds)):
-        _deal(game, minds[U(index)])
-    if game.under_way and minds[0].decay:
-        _follow_clues(game, minds[0])
-    if len(letters):
-        game.ever_seen[: game.cards] = game.preview
-    players, most_groups, most_keys, leads, _ = moves.shape
-    groups, mind, ending = game.groups, minds[0], FINISHED
-    player = attempts = flips = 0
-    lead, opened = row[2] - row[-1], game.opened
-    passed, after_pass = False, game.after_pass
-    if not game.under_way:
-        _start_turn(game, mind)
-    while groups:
-        if attempts == cap:
-            ending = CUT_OFF
-            break
-        move, passes = TWO_NEW, False
-        # Cards that are named together make a known group only if the first was chosen for it.
-        may_take = (mind.whole_keys > 0) | (not game.together)
-        if mind.whole_keys:
-            first = _card_of_a_known_group(game, mind)
-        else:
-            n, k = min(groups, most_groups - 1), min(mind.keys, most_keys - 1)
-            column = min(max(lead + leads // 2, 0), leads - 1)
-            move = moves[U(player), U(n), U(k), U(column), U(after_pass)]
-            passes = (move == PASS) & (mind.keys >= 2)
-            first = _first_card(game, mind, not passes)
-
-        if opened:
-            first, may_take = _opening_card(game, mind, 0), game.taking | (not game.together)
-            passes &= _remembers(game, mind, first)
-
-        card, up, alike = first, 0, True
-        looks_like_a_pass = game.under_way | passes
-        while True:
-            game.face_up[U(up)], up = card, up + 1
-            alike &= (game.key[card] == game.key[first]) & (game.dud[card] == 0)
-            if len(log):
-                log[flips], flips = card, flips + 1
-            if alike & (up == game.group_size):
-                break
-            if game.under_way:  # Only two can play by a table, so this is the other one.
-                looks_like_a_pass &= _remembers(game, minds[U(players - 1 - player)], card)
-            for index in range(len(minds)):
-                _see(game, minds[U(index)], card)
-            if (up == game.group_size) | ((up > 1) & (not (alike | game.turn_all))):
-                break
-            side = U(game.side[first] ^ game.sides)
-            plays_safe = passes | ((move == ONE_NEW) & (mind.keys >= 2))
-            if up < opened:
-                card = _opening_card(game, mind, up)
-            elif alike & may_take & _knows_a_group(game, mind, first):
-                card = _partner(game, mind, first, up)
-            elif plays_safe | (mind.new[side] == 0):
-                card = _safe_card(game, mind, side, up)
-            else:
-                card = _pick(game, mind, side, True)
-
+    player, mover, last_move = 0, game.minds[0], TWO_NEW
+    turn_is_new = not game.under_way
+    while game.groups_left:
+        if game.attempts == game.most_attempts:
+            return CUT_OFF
+        if turn_is_new:
+            _start_turn(game, mover)
+        move, count = TAKE, _offer_known_groups(game, mover)
+        if not count:
+            move = _move_by_table(game, mover, moves, player) if game.by_tables else TWO_NEW
+            count = _offer(game, mover, KNOWN if move == PASS else NEW, -1)
+        if game.opened and not game.attempts:
+            move = _move_that_was_begun(game, mover, move)
+        matched = _turn_cards(game, mover, move, count)
+        if len(log):
+            for index in range(game.up):
+                log[game.attempts, index] = game.face_up[index]
         if len(letters):
-            letters[attempts] = _letter(game, up, alike)
-        attempts, opened = attempts + 1, 0
-        if alike:
-            for index in range(len(minds)):
-                _take(game, minds[U(index)])
-            row[U(2 + player)] += 1
-            groups, lead = groups - 1, lead + 1
-        elif passes & passed & after_pass:
-            ending = STALEMATE
-            break
-        passed, after_pass = passes, looks_like_a_pass & (not alike)
-        if not (alike and game.extra_turn):
-            player, lead = player + 1 if player + 1 < players else 0, -lead
-            mind = minds[U(min(player, len(minds) - 1))]
-            _start_turn(game, mind)
-    row[0], row[1] = attempts, ending
+            letters[game.attempts] = _letter(game, matched)
+        game.attempts += 1
+
+        if matched:
+            _take_cards(game)
+            game.scores[U(player)] += 1
+        elif move == PASS and last_move == PASS and game.after_pass:
+            return STALEMATE
+        else:
+            _turn_cards_back(game)
+        turn_is_new = not (matched and game.extra_turn)
+        if turn_is_new:
+            player = player + 1 if player + 1 < game.players else 0
+            mover = game.minds[U(min(player, game.mind_count - 1))]
+        knew_the_cards = mover.learned_in < game.attempts - 1
+        game.after_pass = (knew_the_cards if game.under_way else move == PASS) & (not matched)
+        last_move = move
+    return FINISHED
 
 
-def play(
-    games: Any,
-    minds: Any,
-    moves: Any,
-    draws: Any,
-    cap: int,
-    seed: Any,
-    first: int,
-    rows: Any,
-    log: Any,
-    letters: Any,
-) -> None:
-    """Plays a game for each of the rows, which `Results.of` describes.
-
-    Unless `draws` is empty, it has for each game every mind's decay, and then the two `clues`.
-    """
+def play(games: Any, odds: Any, moves: Any, first: int, rows: Any, log: Any, letters: Any) -> None:
+    """Plays game number `first` and the next, from the scores in the rows. See `results.Rows`."""
     game = games[0]
     for index in range(len(rows)):
         # Each game has its own random stream, so it does not matter who plays it, or when.
-        game.random = seed
+        game.random = game.seed
         game.random = _random_bits(game) + U(first + index)
         game.random = _random_bits(game)
-        if len(draws):
-            for seat in range(len(minds)):
-                minds[U(seat)].decay = draws[index, seat]
-            game.taking, game.share_left = _happens(game, draws[index, -2]), draws[index, -1]
-        _play(game, minds, moves, cap, rows[index], log, letters)
-        letters = letters[rows[index, 0] :]
+        _deal(game, odds)
+        for player in range(game.players):
+            game.scores[player] = rows[index, 2 + player]
+        if len(letters):
+            game.ever_seen[: game.cards] = game.preview
+        rows[index, 1] = _play(game, moves, log, letters)
+        rows[index, 0] = game.attempts
+        for player in range(game.players):
+            rows[index, 2 + player] = game.scores[player]

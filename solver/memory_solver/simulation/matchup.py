@@ -14,7 +14,7 @@ from memory_solver.models.pairs.model import MAX_PAIRS, most_pairs
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.players.style import TOP_LEVEL, Strategy, Style, check_level
 
-SIMULATOR_VERSION = 3
+SIMULATOR_VERSION = 4
 """Raise this whenever a seed would give other games than before."""
 
 MAX_GAMES = 10**7
@@ -27,8 +27,9 @@ LIBRARY_SLOWNESS = 2000
 
 @dataclass(frozen=True)
 class Player:
-    """`capacity` is the most keys that they hold, and None is perfect recall. Each turn it is drawn
-    within `sigma` of that, and every remembered card is forgotten with the chance `decay`."""
+    """`capacity` is the most keys that they hold, and None is perfect recall. For each of their
+    turns it is drawn within `sigma` of that. As anyone's turn starts, every remembered card is
+    forgotten with the chance `decay`."""
 
     strategy: Strategy = Strategy.MARGIN
     capacity: int | None = None

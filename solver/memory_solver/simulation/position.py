@@ -1,16 +1,18 @@
 """A table as the compiled loop takes it: what each seat has seen, without faces or places."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from memory_solver.errors import InputError
+from memory_solver.game.looks import Look
 from memory_solver.game.setup import LaidCard, SetUp
-from memory_solver.game.snapshot import NEVER
 from memory_solver.game.state import GameState
 from memory_solver.models.memory import Memory
 from memory_solver.simulation.game_loop import MAX_CARDS
-from memory_solver.simulation.glimpses import FORGOTTEN, Glimpse, Viewer
+
+Looks = tuple[Look, ...]
 
 
 class CannotPlayOut(InputError):
@@ -26,9 +28,11 @@ class Position(NamedTuple):
     rules: SetUp
     cards: tuple[LaidCard, ...]
     """Those on the table. A key's cards lie together, and the key that was seen last comes last."""
-    ages: tuple[tuple[int, ...], ...]
-    """By seat and card: the turns that the seat has started since it saw the card, or NEVER."""
+    looks: tuple[tuple[Looks, ...], ...]
+    """By seat and card."""
     scores: tuple[int, ...]
+    under_way: bool = False
+    """Whether it is from a real game, in which the mover's turn has begun."""
     opening: tuple[int, ...] = ()
     """The first attempt's cards. -1 - side stands for any there that the mover has not seen."""
     after_pass: bool = False
@@ -37,19 +41,14 @@ class Position(NamedTuple):
 
     @classmethod
     def fresh(cls, board: SetUp, seats: int) -> "Position":
-        ages = (0 if board.preview else NEVER,) * board.cards
-        return cls(board, tuple(board.laid_out()), (ages,) * seats, (0,) * seats)
+        looks = ((Look(0, board.cards),) if board.preview else (),) * board.cards
+        return cls(board, tuple(board.laid_out()), (looks,) * seats, (0,) * seats)
 
     @classmethod
     def of(
-        cls,
-        state: GameState,
-        memories: Mapping[int, Memory],
-        then: int | None = None,
-        changed: Collection[int] = (),
+        cls, state: GameState, memories: Mapping[int, Memory] = {}, then: int | None = None
     ) -> "Position":
-        """`memories` are those of the players who go by a table, and `then` is one more card to
-        turn. The `changed` players will not play on at the level that they have played at."""
+        """`memories` are of the players who go by a table, and `then` is one more card to turn."""
         if (make_up := state.deck.make_up()) is None:
             cause = "what is left to play depends on which cards were taken"
             raise CannotPlayOut("start.seen", f"{cause}; list those here too, with their faces")
@@ -57,16 +56,17 @@ class Position(NamedTuple):
             cause = f"{count} cards are too many to play out"
             raise CannotPlayOut("board", f"{cause}; give at most {MAX_CARDS}")
         seats, size = seats_in_turn(state), state.rules.group_size
-        viewers = [Viewer(state, seat, memories.get(seat), seat in changed) for seat in seats]
         opening = state.face_up if then is None else (*state.face_up, then)
-        keys = sorted(_keys(state, viewers, opening))
+        views = [_view(state, seat, memories.get(seat)) for seat in seats]
+        keys = _keys(state, views, opening)
         laid = [(key, card) for key, cards in enumerate(keys) for card in cards]
         places = {card.turned: index for index, (_, card) in enumerate(laid)}
         return cls(
             state.deck.set_up._replace(make_up=make_up),
-            tuple(LaidCard(key, card.side, card.dud) for key, card in laid),
-            tuple(_ages(keys, seat, size) for seat in range(len(seats))),
+            tuple([LaidCard(key, card.side, card.dud) for key, card in laid]),
+            tuple(zip(*[card.looks for _, card in laid], strict=True)),
             tuple(state.scores[seat] for seat in seats),
+            True,
             tuple(places.get(n, -1 - state.deck.side(at)) for n, at in enumerate(opening)),
             state.player in memories
             and (memories[state.player].after_pass or state.last_miss_seen_before is None),
@@ -80,61 +80,63 @@ def seats_in_turn(state: GameState) -> list[int]:
     return playing[on:] + playing[:on]
 
 
-class _Card(NamedTuple):
-    """All that tells one card from another. Cards sort by it, and keys by their first card."""
+View = Callable[[int | None], Looks]
+"""One seat's looks at a position, or for None at any card whose face is not known."""
 
-    last_seen: float
+
+def _view(state: GameState, seat: int, memory: Memory | None) -> View:
+    """The mover chose the cards in view by what they knew before turning them."""
+    turned = state.in_view if seat == state.player else ()
+    if memory is None:
+        return lambda at: (
+            state.looks_before_its_flip(at) if at in turned else state.looks_at(at, seat)
+        )
+    held = set[int]().union(*memory.slots.values())
+    if not memory.face_up_was_remembered:
+        held.difference_update(turned)
+    return lambda at: (Look(0),) if at in held else ()
+
+
+class _Card(NamedTuple):
+    """All that tells one card from another. Cards sort by it, the latest first."""
+
     side: int
+    age: float
     dud: bool
-    glimpses: tuple[Glimpse, ...]
+    looks: tuple[Looks, ...]
     """By seat."""
     turned: int
     """Its place in the opening, if the mover knows which card it is. Otherwise -1."""
 
 
-def _keys(state: GameState, viewers: list[Viewer], opening: tuple[int, ...]) -> list[list[_Card]]:
-    """Each key's cards, the latest first. A dud matches nothing, so it is a key to itself."""
+def _keys(state: GameState, views: list[View], opening: tuple[int, ...]) -> list[list[_Card]]:
+    """Each key's cards. A dud matches nothing, so it is a key to itself."""
     deck, sides = state.deck, 1 + (state.rules.sides is not None)
 
     def card_at(at: int | None, side: int, dud: bool) -> _Card:
-        glimpses = tuple(viewer.glimpse(at) for viewer in viewers)
-        ages = [state.age(at, viewer.player) for viewer in viewers]
-        newest = min((age for age in ages if age != NEVER), default=float("inf"))
-        is_known = at in opening and (at in state.in_view or glimpses[0].age != NEVER)
-        return _Card(-newest, side, dud, glimpses, opening.index(at) if is_known else -1)
+        looks = tuple([view(at) for view in views])
+        turn = state.seen.get(at, state.previewed_in)  # type: ignore[arg-type]
+        is_known = at in opening and (at in state.in_view or looks[0])
+        age = math.inf if turn is None else state.turn - turn
+        return _Card(side, age, dud, looks, opening.index(at) if is_known else -1)
 
-    def whole(size: int, seen: list[_Card]) -> list[_Card]:
-        missing = (size // sides - sum(card.side == side for card in seen) for side in range(sides))
-        rest = [card for side, count in enumerate(missing) for card in [unseen[side]] * count]
-        return sorted(seen + rest, reverse=True)
+    def whole(size: int, cards: list[_Card]) -> list[_Card]:
+        seen_on = [card.side for card in cards].count
+        for side in range(sides):
+            cards += [unseen[side]] * (size // sides - seen_on(side))
+        return sorted(cards)
 
-    unseen = [card_at(None, side, False) for side in (0, 1)]
+    unseen = [card_at(None, side, False) for side in range(sides)]
     by_key: defaultdict[str, list[_Card]] = defaultdict(list)
     duds: list[_Card] = []
-    shown = state.seen.keys() | state.peeks if state.previewed_in is None else deck.cards.keys()
-    for at in deck.on_table.intersection(shown):
+    for at in deck.on_table.intersection(state.seen.keys() | state.peeks):
         face = deck.cards[at]
         (duds if face.dud else by_key[face.key]).append(card_at(at, deck.side(at), face.dud))
-    for side, count in enumerate(deck.duds):
+    for side, count in enumerate(deck.duds[:sides]):
         duds += [unseen[side]._replace(dud=True)] * (count - sum(d.side == side for d in duds))
-    sizes = Counter(dict(deck.make_up() or ())) - Counter(map(deck.cards_left, by_key))
-    return [
-        *(whole(deck.cards_left(key), cards) for key, cards in by_key.items()),
-        *(key for size, count in sizes.items() for key in [whole(size, [])] * count),
-        *([dud] for dud in duds),
-    ]
-
-
-def _ages(keys: list[list[_Card]], seat: int, group_size: int) -> tuple[int, ...]:
-    """A player who has missed since they saw a whole group had lost some of it. That is taken to be
-    a card that they have now turned again, or else the oldest."""
-    ages: list[int] = []
-    for cards in keys:
-        first = len(ages)
-        ages += [card.glimpses[seat].age for card in cards]
-        passed = [n for n, card in enumerate(cards) if card.glimpses[seat].missed_since]
-        if len(passed) >= group_size:
-            passed.sort(key=lambda n: not seat and cards[n].turned >= 0)
-            for index in passed[group_size - 1 :]:
-                ages[first + index] = FORGOTTEN
-    return tuple(ages)
+    keys = [whole(deck.cards_left(key), cards) for key, cards in by_key.items()]
+    seen_sizes = list(map(len, keys))
+    for size, count in deck.make_up() or ():
+        keys += [whole(size, [])] * (count - seen_sizes.count(size))
+    keys += [[dud] for dud in duds]
+    return sorted(keys, key=lambda cards: (-min([card.age for card in cards]), cards))

@@ -19,12 +19,6 @@ Rows = NDArray[np.int64]
 """One for each game: its attempts, how it ended, and each seat's score."""
 
 
-def margins(scores: Rows, seat: int) -> NDArray[np.float64]:
-    """For each row: this seat's score, minus the mean of the others'."""
-    others = scores.sum(axis=1) - scores[:, seat]
-    return scores[:, seat] - others / max(scores.shape[1] - 1, 1)  # type: ignore[no-any-return]
-
-
 class Results(NamedTuple):
     games: int
     score_sums: tuple[int, ...]
@@ -36,21 +30,26 @@ class Results(NamedTuple):
     """Of the margin times the number of other seats, which is a whole number."""
     games_by_attempts: dict[int, int]
     """Those that were cut off count at the cap."""
+    shared_wins: tuple[int, ...] = ()
+    """For each seat, the games in which it shared the top score."""
 
     @classmethod
     def of(cls, rows: Rows) -> "Results":
-        attempts, endings, scores = rows[:, 0], rows[:, 1], rows[:, 2:]
-        top = scores == scores.max(axis=1, keepdims=True)
-        whole_margins = max(scores.shape[1] - 1, 1) * scores[:, 0] - scores[:, 1:].sum(axis=1)
+        columns = rows.T.copy()  # numpy is far quicker along a long axis.
+        attempts, endings, scores = columns[0], columns[1], columns[2:]
+        top = scores == scores.max(axis=0)
+        is_shared = top.sum(axis=0) > 1
+        whole_margins = max(len(scores) - 1, 1) * scores[0] - scores[1:].sum(axis=0)
         lengths, games = np.unique(attempts, return_counts=True)
         return cls(
             len(rows),
-            tuple(scores.sum(axis=0).tolist()),
-            tuple(top[top.sum(axis=1) == 1].sum(axis=0).tolist()),
-            int((endings == STALEMATE).sum()),
-            int((endings == CUT_OFF).sum()),
+            tuple(scores.sum(axis=1).tolist()),
+            tuple((top & ~is_shared).sum(axis=1).tolist()),
+            int(np.count_nonzero(endings == STALEMATE)),
+            int(np.count_nonzero(endings == CUT_OFF)),
             int(whole_margins @ whole_margins),
             dict(zip(lengths.tolist(), games.tolist(), strict=True)),
+            tuple((top & is_shared).sum(axis=1).tolist()),
         )
 
     @classmethod
@@ -69,14 +68,19 @@ class Results(NamedTuple):
                 whole.cut_off + part.cut_off,
                 whole.margin_squares + part.margin_squares,
                 by_attempts,
+                _added(whole.shared_wins, part.shared_wins),
             )
         return whole
 
     @property
+    def widest_ci95(self) -> float:
+        """Of the shares of wins and draws."""
+        return max(share_of(self.games, count)[1] for count in (*self.wins, self.draws))
+
+    @property
     def is_cut_short(self) -> bool:
         """Whether the games that were cut off could move the shares beyond their intervals."""
-        widest = max(share_of(self.games, count)[1] for count in (*self.wins, self.draws))
-        return self.cut_off / self.games > widest
+        return bool(self.cut_off) and self.cut_off / self.games > self.widest_ci95
 
     @property
     def scores(self) -> list[float]:

@@ -26,6 +26,10 @@ def always(move: Move) -> Moves:
     return np.full((1, 1, 1, 1), move, np.int8)
 
 
+NO_TABLES = always(Move.TWO_NEW)[None]
+"""The `stacked` moves of any number of players who take what they know, or else explore."""
+
+
 def by_table(table: Table[PairsGame], pairs: int, passing: Passing) -> Moves:
     moves, spec = table.moves[: pairs + 1, : pairs + 1], table.spec
     if spec.objective is not Objective.WIN:
@@ -37,6 +41,8 @@ def by_table(table: Table[PairsGame], pairs: int, passing: Passing) -> Moves:
 
 def stacked(seats: Sequence[Moves]) -> Any:
     """All in one array. Whoever knows more than their table covers plays as at its largest k."""
+    if all(moves.size == 1 and moves.item() == Move.TWO_NEW for moves in seats):
+        return NO_TABLES
     ns, ks, leads, _ = np.max([moves.shape for moves in seats], axis=0)
     widened = [moves[:, np.minimum(np.arange(ks), moves.shape[1] - 1)] for moves in seats]
     return np.ascontiguousarray(np.stack([np.broadcast_to(m, (ns, ks, leads, 2)) for m in widened]))

@@ -3,17 +3,18 @@ from threading import Event
 
 import pytest
 
+from memory_oracle.base.errors import Problem
 from memory_oracle.operations.room import Place, Room
-from memory_oracle.operations.work import PLACES, QUICK_STEPS, SHORT_STEPS, Lane, Work
+from memory_oracle.operations.work import QUICK_STEPS, SHORT_STEPS, Work, new_lanes
 
 on_the_loop_and_in_a_thread = pytest.mark.parametrize("steps", [0, QUICK_STEPS + 1])
 
 
 class FrontEnd:
-    """Two lanes, and a cache whose tables come when it is told."""
+    """The lanes, and a cache whose tables come when it is told."""
 
     def __init__(self):
-        self.lanes = Lane("short"), Lane("long")
+        self.lanes = new_lanes()
         self.asked, self.solved = asyncio.Event(), asyncio.Event()
 
     def get(self, spec):
@@ -24,10 +25,10 @@ class FrontEnd:
         await self.solved.wait()
         return f"table of {spec}"
 
-    async def run(self, steps, operation):
-        work = Work(*self.lanes, Place(Room()), lambda: None)
+    async def run(self, steps, operation, **how):
+        work = Work(self.lanes, Place(Room()), lambda: None)
         try:
-            return await work.run(steps, operation, self)
+            return await work.run(steps, operation, self, **how)
         finally:
             work.leave_lane()
 
@@ -69,12 +70,12 @@ def test_all_who_waited_for_a_table_keep_their_place(steps, work):
 
     async def scene():
         server, waiting = FrontEnd(), []
-        for _ in range(2 * PLACES):
+        for _ in range(32):
             server.asked.clear()
             waiting.append(asyncio.create_task(server.run(steps, operation)))
             await server.asked.wait()
         server.solved.set()
-        assert await asyncio.gather(*waiting) == [work] * 2 * PLACES
+        assert await asyncio.gather(*waiting) == [work] * 32
 
     asyncio.run(scene())
 
@@ -100,5 +101,18 @@ def test_endless_work_lets_short_work_pass_and_ends_when_it_is_cancelled(steps):
         await asyncio.wait([long])
         assert await asyncio.to_thread(ended.wait, 30)
         assert await server.run(steps, spending(2 * SHORT_STEPS))
+
+    asyncio.run(scene())
+
+
+@pytest.mark.parametrize(("steps", "answered"), [(0, 800), (10_000, 160), (2 * SHORT_STEPS, 16)])
+def test_a_lane_holds_as_many_requests_as_their_work_allows(steps, answered):
+    async def scene():
+        server = FrontEnd()
+        asked = (server.run(steps, spending(100), in_a_thread=True) for _ in range(1000))
+        answers = await asyncio.gather(*asked, return_exceptions=True)
+        assert answers.count(100) == answered
+        assert all(isinstance(each, Problem) for each in answers[answered:])
+        assert await server.run(steps, spending(100), in_a_thread=True)
 
     asyncio.run(scene())

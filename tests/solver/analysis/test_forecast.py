@@ -15,6 +15,7 @@ from memory_solver import (
     Opponent,
     Player,
     Show,
+    Skip,
     Snapshot,
     advise,
     forecast,
@@ -25,6 +26,7 @@ from memory_solver import (
     simulate,
     validate,
 )
+from tests.support.exact_chance import chance_against_level_9
 from tests.support.mixes import Mix
 from tests.support.people import DECKS, PAIRS, played
 from tests.support.reference import PACK
@@ -33,11 +35,28 @@ from tests.support.samples import sample
 BOARD = list("abcdeabcde")
 
 
-def test_a_known_position():
+def test_a_known_position_against_an_exact_calculation():
     found = forecast(Game(board=BOARD, flips=[0, 1, 2, 7, 3, 4], levels=[6, 9]))
-    assert found.wins[0] == pytest.approx(0.4, abs=0.025)
-    assert (found.levels, found.games, found.basis, found.aim) == ([6, 9], 2000, "simulated", None)
+    exact = chance_against_level_9(level=6, ages=[2, 2, 1, 1], lead=-1)
+    assert found.wins[0] == pytest.approx(exact, abs=found.ci95.wins[0])
+    assert (found.levels, found.basis, found.aim) == ([6, 9], "simulated", None)
     assert (sum(found.wins) + found.draws, sum(found.scores)) == pytest.approx((1, 5))
+
+
+def test_a_skipped_turn_is_no_sign_of_forgetting():
+    board, flips, games = list(range(8)) * 2, [Show(), Skip(), Skip()], 3000
+    bots = [Bot(0, 8), Bot(1, 8)]
+    ends = (play(Game(board=board, flips=flips), bots, seed=n).verdict for n in range(games))
+    won = sum(end.winners == [0] for end in ends) / games
+    found = forecast(Game(board=board, flips=flips, levels=[8, 8]))
+    assert found.wins[0] == pytest.approx(won, abs=0.04)
+
+
+def test_an_open_game_gets_more_play_outs_than_a_clear_one_and_every_chance_is_within_003():
+    game = replace(played(PAIRS, [6, 6], 1), levels=[6, 6])
+    found = [forecast(replace(game, flips=game.flips[:cut])) for cut in range(len(game.flips))]
+    assert max(max(*each.ci95.wins, each.ci95.draws) for each in found) <= 0.03
+    assert found[0].games > 1000 > 300 > found[-1].games
 
 
 @pytest.mark.parametrize("preview", [False, True])

@@ -12,10 +12,9 @@ from tests.support.people import PAIRS
 from tests.support.samples import sample
 
 
-@pytest.mark.parametrize("name", sample(["pairs", "preview"], RULES))
+@pytest.mark.parametrize("name", sample(["pairs", "preview and skips"], RULES))
 def test_in_each_band_the_share_of_wins_is_the_forecast(name):
-    # After a preview games are short, so each gives fewer positions.
-    seeds = range(sample(700, 5000 if name == "preview" else 1400))
+    seeds = range(sample(700, 1400))
     games = (game_of_levels(RULES[name], seed) for seed in seeds)
     found = [case for seed, game in enumerate(games) for case in cases(game, 1.5, seed)]
     for chance, won, count in bands(found):

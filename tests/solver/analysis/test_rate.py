@@ -9,7 +9,7 @@ from memory_solver import Flip, Game, IllegalFlip, InputError, Show, Skip, rate,
 from memory_solver.budget import Budget
 from memory_solver.errors import TooMuchWork
 from tests.support.mixes import Mix
-from tests.support.people import DECKS, PAIRS, played
+from tests.support.people import DECKS, PAIRS, played, totals
 from tests.support.samples import sample
 
 
@@ -143,7 +143,7 @@ def test_following_an_opponent_who_has_peeked_is_no_luck():
 
 @pytest.mark.parametrize("games", [[], [Game(size=8)], [Game(board=list("abab"), flips=[0, 1])]])
 def test_no_evidence_gives_no_guess(games):
-    assert rate(games)[:6] == (None, None, None, 0, 0, 1)
+    assert totals(rate(games))[:6] == (None, None, None, 0, 0, 1)
 
 
 def test_a_size_and_a_snapshot_give_what_the_board_does():
@@ -153,7 +153,7 @@ def test_a_size_and_a_snapshot_give_what_the_board_does():
         assert rate([Game(size=20, flips=flips)], 1) == rate([game], 1)
         start = validate(replace(game, flips=game.flips[:2])).state
         resumed = rate([replace(game, start=start, flips=game.flips[2:])], 1)
-        assert resumed[:9] == pytest.approx(rate([game], 1)[:9])
+        assert totals(resumed) == pytest.approx(totals(rate([game], 1)))
 
 
 def test_any_play_under_any_rules_is_rated():
@@ -170,15 +170,15 @@ def test_a_refusal_names_the_game():
         rate([good, replace(good, flips=[0, 1, 0])])
     with pytest.raises(InputError, match=r"games\[1\].player: there is no player 1"):
         rate([good, good], [0, 1])
-    with pytest.raises(TooMuchWork, match="send the first 2"):
+    with pytest.raises(TooMuchWork, match="send the first 3"):
         rate([good] * 9, budget=Budget(3500))
 
 
 def test_too_much_is_refused_before_it_is_begun_and_what_is_offered_instead_fits():
-    games, budget = [played(DECKS["pairs"], [3], seed) for seed in range(20)], Budget(100_000)
+    games, budget = [played(DECKS["pairs"], [3, 3], seed) for seed in range(20)], Budget(30_000)
     with pytest.raises(TooMuchWork) as refusal:
         rate(games, budget=budget)
     assert budget.spent < 2000
     fits = int(refusal.value.message.split()[-1])
-    rate(games[:fits], budget=(budget := Budget(100_000)))
-    assert 70_000 < budget.spent < 102_000
+    rate(games[:fits], budget=(budget := Budget(30_000)))
+    assert 15_000 < budget.spent < 31_000

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from memory_solver import Flip, Game, Show, Shuffle, Skip, Snapshot, rate, validate
-from tests.support.people import PAIRS, played
+from tests.support.people import PAIRS, played, totals
 from tests.support.reference import DATA
 
 BOARD = list("abcdefgh") * 2
@@ -108,7 +108,7 @@ def test_a_game_that_is_sent_twice_counts_once():
     game = max((played(PAIRS, [6], seed) for seed in range(20)), key=lambda g: rate([g]).luck)
     saved_midway = replace(game, flips=game.flips[:20])
     found = rate([saved_midway, *[game] * 9])
-    assert (found[:8], found.games_left_out_of_luck) == (rate([game])[:8], 9)
+    assert (totals(found), found.games_left_out_of_luck) == (totals(rate([game])), 9)
 
 
 def test_the_parts_of_one_game_all_count():

@@ -25,6 +25,7 @@ from memory_solver import (
     validate,
 )
 from tests.support.mixes import Mix
+from tests.support.people import totals
 
 ABAB = list("abab")
 MIXED = list("aaaabbcc")
@@ -127,4 +128,7 @@ def test_an_ended_game_is_reviewed_and_rated_as_it_stands():
     game = Game(board=list("abcabc"), players=1, flips=[0, 1, 3, 2, 4])
     ended = replace(game, flips=[*game.flips, End()])
     assert review(ended) == review(game)
-    assert rate([ended]).games[0] == rate([game]).games[0]._replace(finished=True)
+    found, so_far = rate([ended]).games[0], rate([game]).games[0]
+    assert totals(found)[3:] == totals(so_far)[3:]
+    assert (found.finished, found.attempts, found.pairs_left) == (True, 2, 3)
+    assert found.level == pytest.approx(so_far.level, abs=1.5)

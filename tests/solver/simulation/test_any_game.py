@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
@@ -124,3 +126,33 @@ def test_limits(game, players, games, field):
     with pytest.raises(InputError) as refusal:
         simulate(Matchup.on(game, players), games)
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize(
+    "game",
+    [
+        Game(board=[*range(70)] * 2),
+        Game(board=[*range(45)] * 3, group_size=3),
+        Game(board=["a"] * 6 + ["b"] * 150 + [*range(20)] * 2),
+        Game(board=(["a"] * 3 + ["b"] * 70 + [*range(20)]) * 2, sides=[0] * 93 + [1] * 93),
+    ],
+)
+def test_keys_that_reach_across_the_words_of_a_mask(game):
+    matchup, player = Matchup.on(game, levels(9, 9)), player_at_level(9)
+    for number in range(5):
+        played = Recorder(matchup, 1000).record(number)[0]
+        state = GameState(played.board, matchup.board.rules(matchup.board.laid_out(), 2))
+        for position in played.flips:
+            assert position in player.decide(state).candidates
+            state.push(position)
+        assert state.finished
+
+
+def test_a_rule_that_the_loop_was_not_told_of_is_an_error():
+    program = """
+from memory_solver.game.setup import SetUp
+SetUp._fields += ("wild_cards",)
+import memory_solver.simulation.compiled_loop
+"""
+    ended = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert "does not play by the rule wild_cards" in ended.stderr

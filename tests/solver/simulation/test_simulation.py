@@ -128,7 +128,8 @@ def test_decay_forgets_each_card_with_its_chance(decay):
             chances += 1
             pair = {p for p in game.flips[:4] if cards.count(game.board[p]) == 2}
             taken += set(game.flips[4:6]) == pair
-    assert taken / chances == pytest.approx((1 - decay) ** 2, abs=0.05)
+    # One card of that pair has lasted through two turns, and the other through one.
+    assert taken / chances == pytest.approx((1 - decay) ** 3, abs=0.04)
 
 
 def test_a_fluctuating_capacity_is_never_below_two():

@@ -1,0 +1,114 @@
+"""A rating: three numbers that stand for a distribution over the levels, as Glicko's two do.
+
+Bayes's rule makes a posterior of it and a game's likelihood, and the posterior's three numbers are
+the next rating. This is known as assumed density filtering.
+"""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from memory_solver.errors import InputError, number
+from memory_solver.players.forgetting import NEVER_FORGETS
+
+
+@dataclass(frozen=True)
+class Rating:
+    """What is known of a person's memory. Without numbers, it is that of someone new."""
+
+    level: float | None = None
+    """From 0 to 9: the level whose bot does as well as they do. None if nothing has tested them."""
+    low: float | None = None
+    """With `high`, a 90% interval."""
+    high: float | None = None
+
+
+NEWCOMER = 5.2, 1.1, 8.5
+"""The default rating: a bell curve around 5.5 with a standard deviation of 3, cut off at 0 and 9.
+Adults play at about level 6, and nothing is known of children."""
+DRIFT = 0.15
+"""The standard deviation of a person's change from one game to the next. It is the least with which
+a gain of two levels is followed within 20 games; more would only make a steady rating noisier."""
+MODEL_ERROR = 0.15
+"""No interval reaches less far than this from its level. Habits move a reading by about as much."""
+
+FINE_GRID = np.linspace(0, NEVER_FORGETS, 20 * NEVER_FORGETS + 1)
+"""The levels at which a log-likelihood is given."""
+_Z90 = NormalDist().inv_cdf(0.95)
+_Z_GRID = np.linspace(-6, 6, 481)
+_Z_OF_A_SAMPLE = np.array([NormalDist().inv_cdf((n + 0.5) / 40) for n in range(40)])
+
+
+def read_rating(given: Any, field: str) -> Rating:
+    """A caller's Rating, or its REST object. Either may be the whole answer of `rate`."""
+    if isinstance(given, Rating):
+        given = {"level": given.level, "low": given.low, "high": given.high}
+    if not isinstance(given, Mapping):
+        cure = "give level, low and high, as rate does; or for a level that is certain, use levels"
+        raise InputError(field, f"this is no rating; {cure}")
+    names = "level", "low", "high"
+    for name in () if "luck" in given else given.keys() - names:
+        raise InputError(f"{field}.{name}", "there is no such field; use level, low, high")
+    if all(given.get(name) is None for name in names):
+        return Rating()
+    level, low, high = (_level(given.get(name), f"{field}.{name}") for name in names)
+    if not low <= level <= high:
+        cause = f"the interval from {low:g} to {high:g} does not hold the level, {level:g}"
+        raise InputError(field, f"{cause}; give low <= level <= high, as rate does")
+    return Rating(level, low, high)
+
+
+def _level(given: Any, field: str) -> float:
+    if given is None:
+        raise InputError(field, "a rating needs level, low and high; give all three, or none")
+    if not 0 <= number(given, field) <= NEVER_FORGETS:
+        raise InputError(field, f"{given} is out of range; give 0 to {NEVER_FORGETS}")
+    return float(given)
+
+
+def sample_levels(rating: Rating) -> Any:
+    """Levels that are all equally likely."""
+    return _level_at(_Z_OF_A_SAMPLE, rating)
+
+
+def widened(rating: Rating) -> Rating:
+    """For a new game, since the person may have learned. The default is wide enough."""
+    if rating.level is None:
+        return rating
+    level, low, high = _numbers(rating)
+    below, above = (math.hypot(reach, _Z90 * DRIFT) for reach in (level - low, high - level))
+    return _rounded(level, level - below, level + above)
+
+
+def updated(prior: Rating, log_likelihood: Any) -> Rating:
+    """The posterior's median, and the levels between which lie its middle 90%."""
+    levels = _level_at(_Z_GRID, prior)
+    logs = np.interp(levels, FINE_GRID, log_likelihood) - _Z_GRID**2 / 2
+    weights = np.exp(logs - logs.max())
+    below = (weights.cumsum() - weights / 2) / weights.sum()
+    level, low, high = np.interp([0.5, 0.05, 0.95], below, levels).tolist()
+    return _rounded(level, min(low, level - MODEL_ERROR), max(high, level + MODEL_ERROR))
+
+
+def _level_at(z: Any, rating: Rating) -> Any:
+    """The quantile function of a skewed bell curve through the three numbers: a parabola in z
+    between them, and straight beyond. What lies beyond an end of the scale counts there."""
+    level, low, high = _numbers(rating)
+    inner = np.clip(z / _Z90, -1, 1)
+    between = level + inner * (high - low) / 2 + inner**2 * ((high + low) / 2 - level)
+    beyond = (z / _Z90 - inner) * np.where(z < 0, level - low, high - level)
+    return np.clip(np.clip(between, low, high) + beyond, 0, NEVER_FORGETS)
+
+
+def _numbers(rating: Rating) -> tuple[float, float, float]:
+    if rating.level is None or rating.low is None or rating.high is None:
+        return NEWCOMER
+    return rating.level, rating.low, rating.high
+
+
+def _rounded(*levels: float) -> Rating:
+    return Rating(*(round(min(max(each, 0.0), float(NEVER_FORGETS)), 2) for each in levels))
