@@ -15,9 +15,11 @@ function deal(pictures) {
 // A real game waits for a tap. Here a level 6 hint stands in for you.
 const yourCard = async (board, flips) => (await oracle.advise({ board, flips, level: 6 })).position;
 
-let level = 4;
+let rating = {};
 for (const seed of [1, 2, 3]) {
   const board = deal(["fox", "owl", "bee", "whale", "lemon", "rocket", "crown", "anchor"]);
+  const { aim } = await oracle.forecast({ board, ratings: [rating, null], bots: [{ player: 1, level: 5 }], aim: 0.5 });
+  const level = aim.level;
   const flips = [];
   let game;
   do {
@@ -27,5 +29,5 @@ for (const seed of [1, 2, 3]) {
     flips.push(...game.played.map((flip) => flip.position));
   } while (!game.finished);
   console.log(`Level ${level}. Scores: [${game.state.scores}], winners: [${game.winners}]`);
-  level = Math.min(10, Math.max(0, level + 0.5 * Math.sign(game.state.scores[0] - game.state.scores[1])));
+  rating = await oracle.rate({ rating, games: [{ board, flips }] });
 }

@@ -89,7 +89,7 @@ async function sendPatiently(url, body, options) {
 
 async function send(url, body, { apiKey, signal, timeoutMs }) {
   if (signal?.aborted) throw aborted(signal);
-  const headers = apiKey ? { authorization: `Bearer ${utf8Bytes(apiKey)}` } : {};
+  const headers = apiKey ? { authorization: `Bearer ${inAscii(apiKey)}` } : {};
   const post = body && { method: "POST", body };
   if (post) headers["content-type"] = "application/json";
 
@@ -113,9 +113,9 @@ async function send(url, body, { apiKey, signal, timeoutMs }) {
   return read(reply, text);
 }
 
-/** `fetch` sends each character of a header as one byte, and the server reads keys as UTF-8. */
-function utf8Bytes(text) {
-  return encodeURIComponent(text).replace(/%(..)/g, (_, hex) => String.fromCharCode(parseInt(hex, 16)));
+/** Browsers and React Native write other letters in a header differently, so the server decodes these. */
+function inAscii(key) {
+  return /^[ -~]*$/.test(key) ? key : encodeURIComponent(key);
 }
 
 function read(reply, text) {

@@ -30,19 +30,19 @@ def expect_chances(page, chances):
 
 @pytest.mark.parametrize("has_played", [False, True])
 @pytest.mark.parametrize(("query", "players", "you"), [("", 2, 0), ("players=3&first=bot", 3, 2)])
-def test_the_bar_is_the_forecast_at_your_level(visit, front_end, has_played, query, players, you):
+def test_the_bar_is_the_forecast_at_your_rating(visit, front_end, has_played, query, players, you):
     page, board = dealt(visit, front_end, f"/?level=5&seed=1&reveal=0&{query}")
-    levels = [None] * players
+    ratings = [None] * players
     if has_played:
         games = [{"board": board, "players": 1, "flips": flips_of(2, board)}]
-        levels[you] = front_end.rest.ask("rate", {"games": games})["level"]
+        ratings[you] = front_end.rest.ask("rate", {"games": games})
         keep_games(page, games)
         page, board = dealt(visit, front_end, f"/?level=5&seed=2&reveal=0&{query}")
     bots = [{"player": seat, "level": 5} for seat in range(players) if seat != you]
     names = {2: ["You", "Bot"], 3: ["Bot 1", "Bot 2", "You"]}[players]
     for _ in range(3):
         game = {"board": board, "players": players, "flips": saved_flips(page)}
-        found = front_end.rest.ask("forecast", game | {"bots": bots, "levels": levels})
+        found = front_end.rest.ask("forecast", game | {"bots": bots, "ratings": ratings})
         draws = {"Draw" if players == 2 else "Shared": found["draws"]}
         expect_chances(page, dict(zip(names, found["wins"], strict=True)) | draws)
         for _ in range(2):
@@ -134,9 +134,38 @@ def test_a_bad_forecast_holds_nothing_up_and_leaves_no_old_figure(visit, front_e
         card(page, position).click()
     expect(page.locator("#scores")).to_contain_text("You 1")
     page.clock.run_for(1300)
-    expect(page.locator("#chances-key")).to_have_text("You …Draw …Bot …")
+    expect(page.locator("#chances-key")).to_have_text("Waiting for the server…")
     assert card(page, 0).bounding_box()["y"] == top
     page.clock.resume()
     play_on(page, like_level(9, board))
     for part in ("#waiting", "#problem", "#chances"):
         expect(page.locator(part)).to_be_hidden()
+
+
+def test_the_bar_asks_again_by_itself(visit, front_end):
+    page, board = dealt(visit, front_end, "/?deck=6&seed=1&reveal=0", errors_expected=True)
+    chances_shown(page, until=bool)
+    page.route("**/forecast", lambda route: route.abort())
+    for position in a_pair(board):
+        card(page, position).click()
+    expect(page.locator("#chances-key")).to_have_text("Waiting for the server…")
+    page.unroute("**/forecast")
+    chances_shown(page, until=bool)
+
+
+@pytest.mark.parametrize(
+    ("scores", "forecast", "key"),
+    [
+        ([2, 3], {"wins": [0, 0], "draws": 1}, ["You 0%", "Draw 100%", "Bot 1 0%"]),
+        ([2, 2], {"wins": [0, 0], "draws": 1}, ["You <1%", "Draw >99%", "Bot 1 <1%"]),
+        ([3, 0, 3], {"wins": [0] * 3, "draws": 1}, ["Shared by You and Bot 2 100%", "Bot 1 0%"]),
+    ],
+)
+def test_the_end_of_a_game_reads_as_certain(visit, front_end, scores, forecast, key):
+    script = """async ([scores, forecast]) => {
+        const { keyOf, winOutcomes } = await import("./web/outcomes.js");
+        const names = scores.map((_, seat) => (seat ? `Bot ${seat}` : "You"));
+        const outcomes = winOutcomes({ names, deck: { groups: 6 } }, scores, forecast);
+        return keyOf(outcomes).map((item) => item.textContent);
+    }"""
+    assert visit(front_end, "/").evaluate(script, [scores, forecast]) == key

@@ -24,9 +24,15 @@ from tests.support.processes import free_port
 
 
 def test_every_bad_name_and_value_in_an_address_is_named(visit, front_end):
-    page = visit(front_end, "/?view=other&deck=<img src=x>&reveal=-1&mem=7")
+    page = visit(front_end, "/?view=other&deck=<img src=x>&reveal=-1&mem=7&together=maybe")
     expect(page.locator("#problem li")).to_contain_text(
-        ["view must be play or strategy", "not “<img src=x>”", "a number from 0 to 60", "“mem”"]
+        [
+            "view must be play or strategy",
+            "not “<img src=x>”",
+            "a number from 0 to 60",
+            "“mem”",
+            "true or false",
+        ]
     )
     expect(beside(page, "deck")).to_be_visible()
     page.wait_for_selector(YOUR_MOVE)
@@ -59,6 +65,9 @@ def test_an_option_that_is_not_used_says_so_until_it_is(visit, front_end, query,
         ("first=bot", "first", "bot"),
         ("m=Perfect", "M", "inf"),
         ("LEVEL=6.5", "level", "6.5"),
+        ("level=10.0", "level", "10"),
+        ("level=6.50", "level", "6.5"),
+        ("deck=12.0", "deck", "12"),
         ("VIEW=Strategy&N=9", "n", "9"),
     ],
 )
@@ -171,6 +180,32 @@ def test_a_server_with_keys_asks_for_one_in_view_and_keeps_the_focus(visit, laun
         page.keyboard.type(f"{typed}\n")
     page.wait_for_selector(YOUR_MOVE)
     expect(page.locator(f"{CARDS}:focus-visible")).to_have_count(1)
+
+
+def test_a_very_long_key_is_refused_and_asked_for_again(visit, launch):
+    page = visit(launch.front_end(api_keys="sesame"), "/", errors_expected=True)
+    expect(page.locator("#key-field")).to_be_focused()
+    page.keyboard.insert_text("ключ" * 5000)
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("was refused").last).to_be_focused()
+    page.evaluate("sessionStorage.key = JSON.stringify('k'.repeat(20000))")
+    page.reload()
+    expect(page.get_by_label("was refused").last).to_be_focused()
+    page.keyboard.type("sesame\n")
+    page.wait_for_selector(YOUR_MOVE)
+
+
+def test_a_hint_that_has_not_come_is_dropped_with_its_move(visit, front_end):
+    page, board = dealt(visit, front_end, "/?deck=6&seed=1&reveal=0", errors_expected=True)
+    page.route("**/advise", lambda route: route.abort())
+    page.click("#hint")
+    expect(page.locator("#waiting")).to_contain_text("not answering")
+    tap(page, *a_miss(board))
+    page.unroute("**/advise")
+    expect(page.locator("#waiting")).to_be_hidden()
+    page.wait_for_selector(YOUR_MOVE)
+    expect(page.locator(".hinted")).to_have_count(0)
+    expect(page.locator("#practice")).to_be_hidden()
 
 
 def test_the_reveal_field_takes_keys_and_lets_the_focus_go(visit, front_end):

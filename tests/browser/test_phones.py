@@ -117,3 +117,31 @@ def test_a_bot_turns_no_card_out_of_view(visit, front_end, sizes, players):
         page.wait_for_selector(YOUR_MOVE)
         like_level(0, board, match="rank", players=players)(page)
     assert all(page.evaluate("inView"))
+
+
+@pytest.mark.parametrize("size", [(1366, 650), (1280, 600), (1024, 700), (800, 600)], ids=str)
+def test_on_a_small_laptop_the_cards_fill_the_table(visit, front_end, size):
+    page, _ = dealt(visit, front_end, "/", size=size)
+    assert card(page, 0).bounding_box()["width"] > 110
+    expect(page.locator("#board")).to_be_in_viewport(ratio=1)
+
+
+def test_the_cards_grow_when_the_rules_are_closed(visit, front_end):
+    page, _ = dealt(visit, front_end, "/", size=(1280, 760))
+    before = card(page, 0).bounding_box()["width"]
+    page.get_by_text("How to play").click()
+    eventually(lambda: card(page, 0).bounding_box()["width"] > before + 20)
+
+
+@pytest.mark.parametrize("size", [(800, 600), (700, 600), (360, 560), (568, 320)], ids=str)
+def test_the_focus_is_in_view_on_the_way_back_from_the_form(visit, front_end, size):
+    page, _ = dealt(visit, front_end, "/?deck=18", size=size)
+    page.get_by_role("button", name="Deal").focus()
+    on_top = """() => {
+        const { x, y, width, height } = document.activeElement.getBoundingClientRect();
+        const seen = document.elementFromPoint(x + width / 2, y + height / 2);
+        return document.activeElement.contains(seen);
+    }"""
+    while not page.locator(f"{CARDS}:focus").count():
+        page.keyboard.press("Shift+Tab")
+        eventually(lambda: page.evaluate(on_top), 5)

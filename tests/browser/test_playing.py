@@ -315,6 +315,7 @@ def test_bots_can_be_paused(visit, front_end):
     page = visit(front_end, "/?mode=watch&seed=1&reveal=1")
     page.clock.install()
     page.get_by_role("button", name="Pause").click()
+    expect(page.locator("#status")).to_contain_text("Paused.")
     before = states(page), page.inner_text("#status")
     page.clock.run_for(10_000)
     assert (states(page), page.inner_text("#status")) == before
@@ -327,6 +328,21 @@ def test_bots_can_be_paused(visit, front_end):
     assert saved_flips(page) == flips
     page.get_by_role("button", name="Go on").click()
     eventually(lambda: saved_flips(page) != flips)
+    expect(page.locator("#status")).not_to_contain_text("Paused")
+
+
+def test_each_pass_after_a_match_brings_a_new_offer(visit, front_end):
+    page, board = dealt(visit, front_end, "/?level=10&deck=6&seed=1&reveal=0")
+    answers = []
+    page.on("response", lambda reply: reply.url.endswith("/play") and answers.append(reply))
+    play_on(page, carelessly, until="#stalemate:visible")
+    page.click("#play-on")
+    page.wait_for_selector(YOUR_MOVE)
+    seen = [position for position in saved_flips(page) if states(page)[position] == "down"]
+    tap(page, seen[-1], next(each for each in seen if board[each] != board[seen[-1]]))
+    expect(page.locator("#play-on")).to_be_focused()
+    played = answers[-1].json()["played"]
+    assert (played[0]["reason"] != "pass", played[-1]["reason"]) == (True, "pass")
 
 
 @pytest.mark.parametrize(

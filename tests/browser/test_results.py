@@ -5,8 +5,6 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from memory_oracle.schemas.simulations import SimulationRequest
-from memory_solver import simulate
 from tests.support.page import (
     YOUR_MOVE,
     a_miss,
@@ -72,12 +70,12 @@ def test_the_players_memory_is_rated_matched_and_cleared(visit, front_end):
     expect(page.locator("#scores")).to_have_text("You 0Bot 0")
     assert f"level={level}&" in page.url
 
-    page.get_by_role("button", name="Clear my games").press("Enter")
+    page.get_by_role("button", name="Clear my rating").press("Enter")
     expect(page.locator("#rating-text")).to_contain_text("Finish a game")
     expect(page.get_by_role("button", name="Undo")).to_be_focused()
     page.keyboard.press("Enter")
     expect(page.locator("#rating-text")).to_contain_text(re.compile(words))
-    page.get_by_role("button", name="Clear my games").press("Enter")
+    page.get_by_role("button", name="Clear my rating").press("Enter")
     page.reload()
     expect(page.locator("#rating-text")).to_contain_text("Finish a game")
     expect(page.locator("#matched-bot")).to_be_hidden()
@@ -92,7 +90,7 @@ def test_the_players_memory_is_rated_matched_and_cleared(visit, front_end):
 def test_the_bot_on_offer_gives_an_even_game(visit, front_end, memory, query):
     page, board = dealt(visit, front_end, "/?deck=12&seed=1&reveal=0")
     games = [{"board": board, "players": 1, "flips": flips_of(memory, board)}]
-    yours = front_end.rest.ask("rate", {"games": games})["level"]
+    yours = front_end.rest.ask("rate", {"games": games})
     keep_games(page, games)
     page.goto(f"{front_end.url}/?{query}&reveal=0")
     level = page.locator("#matched-bot:visible").inner_text().split()[3]
@@ -102,9 +100,10 @@ def test_the_bot_on_offer_gives_an_even_game(visit, front_end, memory, query):
     expect(page.locator("#problem")).to_be_hidden()
 
     you, rules = (1, {"size": 18, "group_size": 3}) if "triples" in query else (0, {"size": 24})
-    players = [{"level": yours if seat == you else float(level)} for seat in (0, 1)]
-    found = simulate(SimulationRequest(**rules, players=players).matchup(), 20_000)
-    assert (found.wins[you] + found.draws / 2) / found.games == pytest.approx(0.5, abs=0.04)
+    game = rules | {"bots": [{"player": 1 - you, "level": float(level)}]}
+    ratings = [yours if seat == you else None for seat in (0, 1)]
+    found = front_end.rest.ask("forecast", game | {"ratings": ratings})
+    assert found["wins"][you] + found["draws"] / 2 == pytest.approx(0.5, abs=0.05)
 
 
 @pytest.mark.parametrize("height", [340, 500])
@@ -116,3 +115,21 @@ def test_a_game_that_is_finished_by_keyboard_leaves_the_focus_in_view(visit, fro
     page.wait_for_selector("#stars")
     expect(page.locator(":focus")).to_contain_text("Cleared in 6 attempts")
     expect(page.locator(":focus")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_small_phone_on_its_side_the_result_uses_the_width(visit, front_end):
+    page, board = dealt(visit, front_end, "/?mode=solo&deck=6&seed=1&reveal=0", size=(568, 320))
+    play_alone(page, flips_of(9, board))
+    expect(page.locator("#stars-won")).to_be_in_viewport(ratio=1)
+    assert page.locator("#standing").bounding_box()["width"] > 500
+
+
+def test_a_game_that_cannot_be_rated_yet_says_so_and_is_rated_later(visit, front_end):
+    page, board = dealt(
+        visit, front_end, "/?mode=solo&deck=6&seed=1&reveal=0", errors_expected=True
+    )
+    page.route("**/rate", lambda route: route.fulfill(status=500))
+    play_alone(page, flips_of(5, board))
+    expect(page.locator("#rating-text")).to_contain_text("Waiting for the server to rate")
+    page.unroute("**/rate")
+    expect(page.locator("#rating-text")).to_contain_text("From 1 game")

@@ -57,7 +57,7 @@ def test_the_same_game_goes_on(visit, front_end):
         expect(page.locator("#status")).to_contain_text("You turned")
     expect(page.locator("#copied")).to_have_text("Copied.")
     link = page.evaluate("navigator.clipboard.readText()")
-    assert {"reveal=2", "seed=3", "level=4"} <= set(link.partition("?")[2].split("&"))
+    assert {"reveal=2", "seed=3", "level=5"} <= set(link.partition("?")[2].split("&"))
 
 
 def test_a_reload_hides_none_of_the_bots_cards(visit, front_end):

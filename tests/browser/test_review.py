@@ -88,8 +88,8 @@ def test_every_caption_is_true_of_the_game(visit, front_end, query):
                 assert taking.player != 0
                 assert float(cost[1]) <= sum(a.matched and a.player != 0 for a in later)
             checked += 1
-        gain = re.search(r"about (\d+) more", page.inner_text("#review-totals"))
-        assert not gain or int(gain[1]) < sum(verdict.state.scores[1:])
+        taken, groups = re.search(r"about (\d+) of the (\d+)", page.inner_text("#review")).groups()
+        assert int(groups) / 2 < int(taken) <= int(groups) == sum(verdict.state.scores)
 
         page.select_option("#review-kind", "best")
         page.wait_for_selector("[data-kind=best] #review-totals li")
@@ -107,9 +107,9 @@ def test_a_forgetful_win_has_costs_that_fit_it_and_one_count_of_misses(visit, fr
     game = {"board": board, "flips": saved_flips(page), "bots": [{"player": 1, "level": 2}]}
     yours, _ = front_end.rest.ask("review", game)["totals"]
     expect(page.locator("#review-totals li").first).to_have_text(
-        f"You: accuracy {round(100 * yours['accuracy'])}%. {yours['attempts']} attempts, "
+        f"You: accuracy {int(100 * yours['accuracy'] + 0.5)}%. {yours['attempts']} attempts, "
         f"with {yours['mistakes']} mistakes. "
-        f"A perfect memory would have won about {round(yours['cost'] / 2)} more pairs."
+        "A perfect memory takes about 11 of the 12 pairs in such a game, on average."
     )
     costs = re.findall(r"cost about ([\d.]+) pair", page.inner_text("#review-attempts"))
     assert len(captions(page)) == 3
@@ -174,20 +174,11 @@ def test_the_story_heeds_when_the_game_was_decided(visit, front_end, seed):
     assert len(still_open.intersection(shown)) == min(len(missed), 3)
 
 
-def test_only_a_newcomer_is_told_why_the_graph_differs_from_the_bar(visit, front_end):
-    for seed, is_told in ((1, True), (2, False)):
-        page, board = dealt(visit, front_end, f"/?level=4&deck=6&seed={seed}&reveal=0")
-        play_on(page, like_level(4, board))
-        expect(page.locator("#graph")).to_be_visible()
-        expect(page.get_by_text("the bar had to guess")).to_be_visible(visible=is_told)
-        expect(page.locator("#rating-text")).to_contain_text(f"From {seed} game")
-
-
-def test_a_big_win_is_not_told_that_it_could_have_been_a_big_win(visit, front_end):
-    page, board = dealt(visit, front_end, "/?level=0&deck=6&seed=10&reveal=0")
-    play_on(page, like_level(1, board))
-    expect(page.locator("#status")).to_have_text("You win, 5\u20131.")
-    expect(page.locator("#review-totals")).to_contain_text("the other pair too")
+def test_a_heavy_loss_is_told_what_a_perfect_memory_takes(visit, front_end):
+    page, _ = finished(visit, front_end, "deck=12", 41, {}, yours=0, theirs=3)
+    expect(page.locator("#review-totals")).to_contain_text("about 11 of the 12 pairs")
+    expect(page.get_by_text("The bar knew only the game so far")).to_be_visible()
+    expect(page.locator("#status .score")).to_have_css("white-space", "nowrap")
 
 
 def test_the_graph_of_a_stalemate_ends_with_its_result(visit, front_end):
@@ -208,7 +199,7 @@ def test_best_play_is_the_default_only_against_the_oracle(visit, front_end, quer
     play_on(page, carelessly)
     expect(page.get_by_label("Judge the game")).to_have_value(kind)
     expect(page.locator("#graph")).to_be_visible()
-    words = {"played": "A perfect memory would", "best": "against a perfect memory"}
+    words = {"played": "A perfect memory takes", "best": "against a perfect memory"}
     expect(page.locator("#review")).to_contain_text(words.pop(kind))
     page.get_by_label("Judge the game").press("ArrowUp" if kind == "best" else "ArrowDown")
     expect(page.locator("#review")).to_contain_text(*words.values())
@@ -232,7 +223,7 @@ def test_against_best_play_it_gives_the_apis_figures_in_pairs(visit, front_end):
     page.select_option("#review-kind", "best")
     expect(page.locator("#review-totals li")).to_contain_text(
         [
-            f"accuracy {round(100 * each['accuracy'])}%. {each['attempts']} attempts, "
+            f"accuracy {int(100 * each['accuracy'] + 0.5)}%. {each['attempts']} attempts, "
             f"with {each['mistakes']} mistakes. {each['pairs_overlooked']} of the attempts missed"
             for each in review["totals"]
         ]

@@ -27,7 +27,8 @@ def perfect_flips(board):
 
 
 def rated_games(page):
-    return len(page.evaluate("JSON.parse(localStorage.games ?? '[]')"))
+    expect(page.locator("#rating-text")).not_to_contain_text("Waiting")
+    return page.evaluate("JSON.parse(localStorage.rated)")
 
 
 def test_the_memory_switch_says_what_it_costs_and_is_off_in_the_next_game(visit, front_end):
@@ -111,7 +112,7 @@ def test_stored_data_of_another_shape_is_left_aside_and_the_rest_is_kept(visit, 
         "flips": [*a_pair(board), 99],
         "columns": "many",
         "over": True,
-        "level": "high",
+        "rating": {"level": "high"},
     }
     game = {"board": list("abcabc"), "players": 1, "flips": [0, 1, 3, 0]}
     odd = [None, 7, "text", [], {}, {"deal": 1, "progress": {"flips": {}}, "flips": 3}]
@@ -130,6 +131,8 @@ def test_stored_data_of_another_shape_is_left_aside_and_the_rest_is_kept(visit, 
         reload_with(
             deals=value,
             games=value,
+            rating=value,
+            rated=str(value),
             begun=value,
             finished=value,
             key=value,

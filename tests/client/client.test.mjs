@@ -43,6 +43,23 @@ test("scores have the percentiles that par gives for attempts", async () => {
   assert.throws(() => scorePercentiles({}, () => 1), /has no samples/);
 });
 
+test("a rating is kept from game to game, and the whole answer of rate may be passed back", async () => {
+  const oracle = new Oracle(url, { apiKey });
+  const games = [{ size: 16, players: 1, attempts: 14 }];
+  const first = await oracle.rate({ games });
+  const rating = await oracle.rate({ rating: first, games });
+  assert.ok(rating.high - rating.low < first.high - first.low);
+  const { ratings } = await oracle.forecast({ size: 16, ratings: [rating, null] });
+  assert.deepEqual(ratings[0], { level: rating.level, low: rating.low, high: rating.high });
+  assert.ok((await oracle.par({ size: 16, rating })).mean < (await oracle.par({ size: 16, level: 5 })).mean);
+});
+
+test("a key is sent in ASCII, which every platform writes alike", async (t) => {
+  const { oracle } = await serving(t, ({ headers }, reply) => reply.end(JSON.stringify(headers)));
+  assert.equal((await oracle.validate(GAME, { apiKey: "clé 5%" })).authorization, "Bearer cl%C3%A9%205%25");
+  assert.equal((await oracle.validate(GAME, { apiKey: "a+b/5%=" })).authorization, "Bearer a+b/5%=");
+});
+
 test("a refusal has the problem's fields", async () => {
   await fails(new Oracle(url).validate(GAME), { code: "unauthorized", status: 401 });
   const detail = "size: 1 is too small; give 2 or more";

@@ -8,7 +8,6 @@ from urllib.parse import urlsplit
 import grpc
 import pytest
 
-from memory_oracle.operations.work import PLACES
 from memory_oracle.schemas.limits import MAX_CARDS, MAX_FLIPS
 from memory_oracle.tables.cache import POOLS
 from memory_oracle.v1 import oracle_pb2
@@ -17,6 +16,8 @@ from memory_solver.models.spec import Cost
 from tests.bench.measure import peak_mib
 from tests.support.processes import eventually
 
+PLACES = 16
+"""How many long requests may wait."""
 TANGLED = "a" + "\u0301" * 40_000 + "\u0316" * 40_000
 LONG_REVIEW = {"size": 2000, "M": 900} | {
     "flips": [{"position": 2 * i % 2000, "card": str(i % 1000)} for i in range(MAX_FLIPS)]

@@ -128,4 +128,4 @@ def test_a_new_install_answers_its_first_forecast_and_others_meanwhile(launch):
         while not first.done():
             answered += server.rest.ask("validate", {"size": 4})["legal"]
             time.sleep(0.05)
-    assert (first.result()["games"], answered > 10) == (2000, True)
+    assert (first.result()["basis"], answered > 10) == ("simulated", True)

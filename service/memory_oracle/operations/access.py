@@ -2,6 +2,7 @@
 
 import hmac
 from collections.abc import Iterable
+from urllib.parse import unquote_to_bytes
 
 from memory_oracle.base.errors import ErrorCode, Problem
 
@@ -18,7 +19,9 @@ class Access:
         """Takes HTTP headers or gRPC metadata, with lower-case names."""
         if not self._keys:
             return True
-        offers = filter(None, (_offered_key(name, value) for name, value in headers))
+        sent = filter(None, (_offered_key(name, value) for name, value in headers))
+        # A key that is not ASCII may be percent-encoded, as gRPC and some HTTP clients need.
+        offers = (form for offer in sent for form in (offer, unquote_to_bytes(offer)))
         return any(hmac.compare_digest(offer, key) for offer in offers for key in self._keys)
 
     def check(self, headers: Iterable[tuple[bytes, bytes]]) -> None:

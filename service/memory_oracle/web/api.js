@@ -14,7 +14,8 @@ const SLOW = "Waiting for the server. This can take up to half a minute.";
 const oracle = new Oracle(new URL(".", document.baseURI), { maxWaitMs: 0 });
 const waiting = new Map();
 const retryButton = byId("retry");
-let apiKey = String(stored("sessionStorage", "key") ?? "");
+// A longer key would get no answer from the server at all, not even a refusal.
+let apiKey = String(stored("sessionStorage", "key") ?? "").slice(0, byId("key-field").maxLength);
 let keyEntered = null;
 
 /**
@@ -50,9 +51,6 @@ export async function ask(operation, request, { signal, quiet = false } = {}) {
     showWaiting();
   }
 }
-
-/** For an answer that the page can do without. It shows no sign, and does not try again. */
-export const askOnce = (operation, request, signal) => oracle[operation](request, { apiKey, signal });
 
 function inPlainWords({ code, status }, seconds) {
   // A proxy answers 502 or 504 for a server that is down.

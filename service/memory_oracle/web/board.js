@@ -42,7 +42,11 @@ export class Board {
       this.#fit();
       this.bringIntoView(this.view.cards.up);
     };
-    addEventListener("resize", refit, { signal: this.#removed.signal });
+    const { signal } = this.#removed;
+    addEventListener("resize", refit, { signal });
+    byId("rules").addEventListener("toggle", () => this.view && this.#fit(), { signal });
+    // To the browser, a control that lies under the scores is in view.
+    byId("table").addEventListener("focusin", ({ target }) => target.matches(":is(.tools, #board) :focus-visible") && this.#uncover([target]), { signal });
   }
 
   remove() {
@@ -61,8 +65,12 @@ export class Board {
   /** The last card matters most. Someone who has gone on to the form below is left there. */
   bringIntoView(positions) {
     if (document.activeElement.form || this.grid.getBoundingClientRect().bottom < 0) return;
-    this.grid.style.setProperty("--covered", `${byId("standing").offsetHeight}px`);
-    for (const position of positions) this.cards[position].scrollIntoView({ block: "nearest" });
+    this.#uncover(positions.map((position) => this.cards[position]));
+  }
+
+  #uncover(controls) {
+    byId("table").style.setProperty("--covered", `${byId("standing").offsetHeight}px`);
+    for (const control of controls) control.scrollIntoView({ block: "nearest" });
   }
 
   /** `view.cards` lists positions by state. The first state that has a card wins. */

@@ -1,6 +1,6 @@
 // The bar that says who is winning, or alone which stars are likely. The game never waits for it.
 
-import { askOnce, SLOW_MS } from "./api.js";
+import { ask, SLOW_MS } from "./api.js";
 import { byId, element } from "./dom.js";
 import { keyOf, starOutcomes, winOutcomes } from "./outcomes.js";
 import { scoresOf } from "./seats.js";
@@ -33,7 +33,7 @@ export class Chances {
     if (this.#asking) return;
     this.#asking = true;
     // The figures of an earlier attempt must not pass for the present ones.
-    const slow = setTimeout(() => this.#draw(null), SLOW_MS);
+    const slow = setTimeout(() => this.#draw(null, "Waiting for the server…"), SLOW_MS);
     let forecast = null;
     for (let made; this.#wanted && made !== game.attempts.length; ) {
       made = game.attempts.length;
@@ -50,21 +50,22 @@ export class Chances {
 
   async #ask() {
     const { game } = this;
-    const { signal } = game;
+    const options = { signal: game.signal, quiet: true };
     const flips = game.attempts.flatMap((attempt) => attempt.positions);
-    if (game.alone) this.#grades ??= (await askOnce("par", parRequest(game.deck, STAR_LEVEL), signal)).stars;
-    await game.levelKnown;
-    return askOnce("forecast", { ...game.document, flips, levels: game.levels }, signal);
+    if (game.alone) this.#grades ??= (await ask("par", parRequest(game.deck, STAR_LEVEL), options)).stars;
+    await game.ratingKnown;
+    return game.ask("forecast", { flips, ratings: game.ratings }, options);
   }
 
-  #draw(forecast) {
+  /** `words` take the place of the figures. */
+  #draw(forecast, words) {
     const { game } = this;
     if (game.signal.aborted) return;
     byId("chances").hidden = !this.#wanted;
     const outcomes = game.alone ? starOutcomes(game, this.#grades, forecast) : winOutcomes(game, scoresOf(game), forecast);
     // A shorter key must not move the cards under a finger.
-    if (game.attempts.length) byId("chances").style.minHeight = `${byId("chances").getBoundingClientRect().height}px`;
-    byId("chances-key").replaceChildren(...keyOf(outcomes));
+    if (game.attempts.length || words) byId("chances").style.minHeight = `${byId("chances").getBoundingClientRect().height}px`;
+    byId("chances-key").replaceChildren(...(words ? [element("li", words)] : keyOf(outcomes)));
     byId("chances-bar").replaceChildren();
     for (const { chance, colour } of outcomes) {
       Object.assign(byId("chances-bar").appendChild(element("span")).style, { width: `${100 * chance}%`, background: colour });

@@ -7,6 +7,9 @@ export function element(tag, ...children) {
   return made;
 }
 
+/** The text as nodes, in which no score such as 7–5 can break across lines. */
+export const unbroken = (text) => text.split(/(\d+(?:–\d+)+)/).map((part, at) => (at % 2 ? Object.assign(element("span", part), { className: "score" }) : part));
+
 /** A screen reader would say a status again each time that it is set. */
 export function setText(id, text) {
   if (byId(id).textContent !== text) byId(id).textContent = text;

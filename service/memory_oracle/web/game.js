@@ -4,14 +4,14 @@ import { ask, SLOW_MS } from "./api.js";
 import { Board } from "./board.js";
 import { Chances } from "./chances.js";
 import { deal } from "./decks.js";
-import { byId, sleep } from "./dom.js";
+import { byId, sleep, unbroken } from "./dom.js";
 import { Help } from "./help.js";
 import { offerPause, whilePaused } from "./pause.js";
 import { hasReached, reach } from "./practice.js";
-import { rateGame, yourLevel } from "./rating.js";
+import { isARating, rateGame, yourRating } from "./rating.js";
 import { showReview } from "./review.js";
 import { showRules } from "./rules.js";
-import { levelsOf, result, seats, showScores, YOU } from "./seats.js";
+import { ratingsOf, result, seats, showScores, YOU } from "./seats.js";
 import { askForPars, showStars } from "./stars.js";
 import { Taps } from "./taps.js";
 
@@ -38,7 +38,7 @@ export class Game {
     this.alone = this.names.length === 1;
     this.help = new Help(this);
     this.chances = new Chances(this);
-    this.levelKnown = this.#keepYourLevel();
+    this.ratingKnown = this.#keepYourRating();
     showRules(this);
     offerPause(this);
     const takeBackOnEscape = ({ key }) => key === "Escape" && this.#named.length && this.#tap(this.#named.at(-1));
@@ -80,16 +80,16 @@ export class Game {
     return { ...deck.rules, board: deck.board, players: names.length, bots, flips: [...progress.flips] };
   }
 
-  get levels() {
-    return levelsOf(this.names, this.progress.level ?? null);
+  get ratings() {
+    return ratingsOf(this.names, this.progress.rating ?? null);
   }
 
-  /** The level from earlier games holds for all of this one, so the graph at its end repeats the bar. */
-  async #keepYourLevel() {
+  /** The rating from before this game, which must not count twice once it has been rated. */
+  async #keepYourRating() {
     const { progress } = this;
-    if (progress.level === null || (Number.isFinite(progress.level) && progress.level >= 0 && progress.level <= 10)) return;
-    progress.level = undefined;
-    progress.level = await yourLevel();
+    if (progress.rating === null || isARating(progress.rating)) return;
+    progress.rating = undefined;
+    progress.rating = progress.over ? null : await yourRating();
   }
 
   /** Without the cards that have only been named so far. */
@@ -150,6 +150,7 @@ export class Game {
     do {
       this.help.offer();
       const position = await this.#nextTap();
+      this.help.dropHint();
       if (this.#named.includes(position)) this.#takeBack(position);
       else this.#turnUp(position);
     } while (this.#up.length < 2 || this.#named.length);
@@ -166,11 +167,14 @@ export class Game {
       this.#taps.clear();
     }
     // Noted first, so that a reload while the pass is on show still gets the offer.
-    if (botFlips.at(-1)?.reason === "pass") progress.offerAt = progress.flips.length + botFlips.length;
+    const offerAt = botFlips.at(-1)?.reason === "pass" ? progress.flips.length + botFlips.length : null;
+    progress.offerAt = offerAt;
 
     for (const attempt of answer.attempts.slice(this.attempts.length)) {
       this.player = attempt.player;
       if (!this.#up.length && botFlips[0].stalemate && (await this.#stops())) return;
+      // An earlier offer in the same answer must not use this one up.
+      progress.offerAt = offerAt;
       for (const position of attempt.positions.slice(this.#up.length)) {
         await this.#pause(Math.min(BEAT_SECONDS, this.revealSeconds()));
         this.#turnUp(position);
@@ -195,7 +199,6 @@ export class Game {
     if (!hadBegun && this.flipsShown.length) reach("begun", this);
     this.progress.columns = this.board.keepColumns();
     this.save();
-    this.help.hint = null;
     this.draw(`${this.#turned()}.`);
   }
 
@@ -203,7 +206,6 @@ export class Game {
     this.progress.flips.splice(this.progress.flips.lastIndexOf(position), 1);
     this.#up = this.#up.filter((each) => each !== position);
     this.save();
-    this.help.hint = null;
     this.draw(`You took back ${this.board.place(position)}.`);
   }
 
@@ -295,7 +297,7 @@ export class Game {
 
   draw(status) {
     if (this.#ended.signal.aborted) return;
-    if (status) byId("status").textContent = status;
+    if (status) byId("status").replaceChildren(...unbroken(status));
     const { remembered, hint } = this.help;
     showScores(this);
     const cards = { named: this.#named, up: this.#up, taken: this.#taken(), remembered: remembered ?? [] };

@@ -1,6 +1,6 @@
 // The chances over a finished game, as a graph and as a table.
 
-import { byId, element, listed } from "./dom.js";
+import { byId, element, listed, unbroken } from "./dom.js";
 import { keyOf, winOutcomes } from "./outcomes.js";
 import { winnersOf, YOU, youFirst } from "./seats.js";
 import { smallBoard } from "./smallboard.js";
@@ -12,7 +12,7 @@ const slider = byId("graph-point");
 export function showGraph(game, history, forecasts = []) {
   byId("graph").hidden = forecasts.length < 2 || forecasts.some(({ wins }) => !wins);
   if (byId("graph").hidden) return;
-  byId("graph-hindsight").hidden = game.levels[game.names.indexOf(YOU)] !== null;
+  byId("graph-hindsight").hidden = !game.names.includes(YOU);
   const points = pointsOf(game, history, forecasts);
   drawAreas(points);
   fillTable(points);
@@ -22,7 +22,7 @@ export function showGraph(game, history, forecasts = []) {
     const { words, outcomes, attempt } = points[slider.value];
     slider.setAttribute("aria-valuetext", `${words} ${outcomes.map(({ name, percent }) => `${name} ${percent}`).join(", ")}.`);
     byId("graph-plot").style.setProperty("--chosen", slider.value / slider.max);
-    byId("graph-words").textContent = words;
+    byId("graph-words").replaceChildren(...unbroken(words));
     byId("graph-key").replaceChildren(...keyOf(outcomes));
     byId("graph-board").replaceChildren(smallBoard(game, attempt));
   };
@@ -79,7 +79,7 @@ function drawAreas(points) {
 }
 
 function fillTable(points) {
-  const row = (tag, texts) => element("tr", ...texts.map((text) => element(tag, text)));
+  const row = (tag, texts) => element("tr", ...texts.map((text) => element(tag, ...unbroken(text))));
   const head = row("th", ["Attempt", ...points[0].outcomes.map(({ name }) => name)]);
   const rows = points.map(({ words, outcomes }) => row("td", [words, ...outcomes.map(({ percent }) => percent)]));
   byId("graph-table").replaceChildren(element("thead", head), element("tbody", ...rows));

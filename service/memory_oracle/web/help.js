@@ -35,6 +35,11 @@ export class Help {
     if (this.#hintWanted) this.#showHint().catch(() => {});
   }
 
+  /** A hint is for one move, even if it has not come yet. */
+  dropHint() {
+    [this.hint, this.#hintWanted] = [null, false];
+  }
+
   draw() {
     const why = this.game.names.includes(YOU) && whyPractice(this.game.progress);
     setText("advice", this.#advice());

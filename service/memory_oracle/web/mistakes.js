@@ -11,7 +11,7 @@ const LEAST_LOSS = 0.5;
 const NUMBERS = ["two", "three", "four", "five", "six", "seven", "eight", "nine"];
 
 /** A margin counts a match that changes hands twice, since it raises someone else's score too. */
-export const inMatches = ({ names }, margin) => (names.length > 1 ? (margin * (names.length - 1)) / names.length : margin);
+const inMatches = ({ names }, margin) => (names.length > 1 ? (margin * (names.length - 1)) / names.length : margin);
 
 /** Whether a review speaks of this seat's mistakes: yours, or if you only watched, everyone's. */
 export const isReviewed = ({ names }, seat) => names[seat] === YOU || !names.includes(YOU);

@@ -3,15 +3,15 @@
 import { ask } from "./api.js";
 import { deal } from "./decks.js";
 import { formValues } from "./options.js";
-import { levelsOf, seats } from "./seats.js";
+import { ratingsOf, seats } from "./seats.js";
 
 const ONE_BOT = { mode: "bot", players: 2, M: "" };
 /** The fields of the form that can make a game more or less even. */
 const THAT_MATTER = ["deck", "together", "first"];
 
-/** Returns a function to tell it the player's level, or null. `play` is given the form's new values. */
+/** Returns a function to tell it the player's rating, or null. `play` is given the form's new values. */
 export function offerOpponent(form, play) {
-  let yourLevel = null;
+  let yours = null;
   let asking;
 
   function show(level) {
@@ -25,18 +25,20 @@ export function offerOpponent(form, play) {
   async function find() {
     asking?.abort();
     asking = new AbortController();
-    if (yourLevel === null) return;
+    if (yours === null) return;
     const options = { ...formValues(form), ...ONE_BOT, level: 0 };
     const { names, bots } = seats(options);
     const { rules, board } = deal(options.deck, 0, Boolean(options.together));
-    const request = { ...rules, board, bots, levels: levelsOf(names, yourLevel), aim: 0.5 };
-    const { aim } = await ask("forecast", request, { signal: asking.signal, quiet: true });
+    const request = { ...rules, board, bots, ratings: ratingsOf(names, yours), aim: 0.5 };
+    const { aim, basis } = await ask("forecast", request, { signal: asking.signal, quiet: true });
+    // Level 9 is too weak, and level 10 could not be tried. It is the only stronger one.
+    if (aim.level === null && basis === "approximate") return show(10);
     show(aim.level && Number(aim.level.toFixed(1)));
   }
 
   form.addEventListener("change", ({ target }) => THAT_MATTER.includes(target.name) && find().catch(() => {}));
-  return (level) => {
-    yourLevel = level;
+  return (rating) => {
+    yours = rating;
     show(null);
     find().catch(() => {});
   };

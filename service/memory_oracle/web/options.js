@@ -3,7 +3,7 @@
 import { byId, element, report } from "./dom.js";
 
 const controls = (form) => [...form.elements].filter((control) => control.name);
-const tidied = (text) => text.normalize("NFKC").trim().toLowerCase();
+const tidied = (text) => text.normalize("NFKC").trim().toLowerCase().replace(/^\d+\.\d+$/, Number);
 const quoted = (text) => `“${text.slice(0, 40)}”`;
 
 function expected(control) {

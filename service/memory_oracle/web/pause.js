@@ -14,6 +14,8 @@ export function offerPause({ names, progress, save }) {
   button.onclick = () => {
     set(!progress.paused);
     save();
+    const status = byId("status").textContent.replace(/^Paused\. ?/, "");
+    byId("status").textContent = progress.paused ? `Paused. ${status}` : status;
   };
   set(!button.hidden && progress.paused === true);
 }

@@ -53,7 +53,7 @@ export function showPlay(form) {
     game.board.focus();
   });
   addEventListener("popstate", () => location.reload());
-  const tellLevel = offerOpponent(form, (values) => {
+  const tellRating = offerOpponent(form, (values) => {
     listLevel(fields.level, values.level);
     for (const [name, value] of Object.entries(values)) fields[name].value = value;
     disableUnused(form);
@@ -65,7 +65,7 @@ export function showPlay(form) {
   const query = comesBack ? `${latest.deal}&reveal=${Number(latest.reveal ?? fields.reveal.value)}` : location.search;
   listLevel(fields.level, inAddress("level", query));
   const values = readAddress(form, query);
-  showRating(tellLevel);
+  showRating(tellRating);
   for (const [name, why] of Object.entries(unused(values))) {
     if (inAddress(name)) reportAddress(fields[name], `is not used, since ${why}.`);
   }

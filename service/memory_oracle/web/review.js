@@ -4,15 +4,15 @@ import { about, byId, count, element } from "./dom.js";
 import { markOnGraph, showGraph } from "./graph.js";
 import { bestPlay } from "./help.js";
 import { historyOf } from "./history.js";
-import { betterCards, inMatches, isReviewed, LEAST_COST, lesson, story, worstMistakes } from "./mistakes.js";
-import { scoresOf, YOU, youFirst } from "./seats.js";
+import { betterCards, isReviewed, LEAST_COST, lesson, story, worstMistakes } from "./mistakes.js";
+import { YOU, youFirst } from "./seats.js";
 import { smallBoard } from "./smallboard.js";
 
 const choice = byId("review-kind");
 
 export async function showReview(game) {
   const history = historyOf(game);
-  const reviews = { played: game.alone ? null : await orRefusal(game.ask("review", { levels: game.levels })) };
+  const reviews = { played: game.alone ? null : await askAsPlayed(game) };
   showGraph(game, history, reviews.played?.forecasts);
 
   const show = async (kind) => {
@@ -30,6 +30,11 @@ export async function showReview(game) {
 
 const orRefusal = (asked) => asked.catch((error) => (error.code === "aborted" ? Promise.reject(error) : { refusal: error.message }));
 
+async function askAsPlayed(game) {
+  const [review, perfectScores] = await Promise.all([orRefusal(game.ask("review", { ratings: game.ratings })), askForPerfectScores(game)]);
+  return { ...review, perfectScores };
+}
+
 /** A bot that plays to win may give up a match on purpose, so it is judged by that goal. */
 async function askAgainstBestPlay(game) {
   const review = await game.ask("review", bestPlay(game));
@@ -43,11 +48,11 @@ async function askAgainstBestPlay(game) {
   };
 }
 
-function draw(game, history, { flips = [], totals, refusal }, asPlayed) {
+function draw(game, history, { flips = [], totals, perfectScores, refusal }, asPlayed) {
   const { names } = game;
   const summaries = refusal
     ? [element("li", `This game cannot be reviewed: ${refusal}`)]
-    : youFirst(names).map((name) => summary(game, totals[names.indexOf(name)], flips, asPlayed));
+    : youFirst(names).map((name) => summary(game, totals[names.indexOf(name)], flips, perfectScores));
   const worst = worstMistakes(game, history, flips);
   const pictures = worst.map((mistake) => {
     const [title, text] = asPlayed ? story(game, history, mistake) : lesson(game, mistake);
@@ -58,27 +63,30 @@ function draw(game, history, { flips = [], totals, refusal }, asPlayed) {
   markOnGraph(worst);
 }
 
-function summary(game, total, flips, asPlayed) {
+/** Only a review of the game as it was played has `perfectScores`. */
+function summary(game, total, flips, perfectScores) {
   const { player, accuracy, attempts, mistakes, cost, pairs_overlooked: overlooked } = total;
   const sentences = [
     accuracy !== null && `accuracy ${Math.min(Math.round(100 * accuracy), mistakes ? 99 : 100)}%.`,
     `${count(attempts, "attempt")}, with ${mistakes ? count(mistakes, "mistake") : "no mistakes"}.`,
-    !asPlayed && overlooked && `${overlooked} of the attempts missed a match that had been shown.`,
+    !perfectScores && overlooked && `${overlooked} of the attempts missed a match that had been shown.`,
     game.alone && cost >= LEAST_COST && `The mistakes wasted ${about(cost, "attempt")}.`,
-    asPlayed && isReviewed(game, player) && perfectMemory(game, total),
+    perfectMemory(game.deck, perfectScores?.[player]),
     flips.some((flip) => flip.player === player && flip.cost === null) && "Part of this game is not solved, and there only missed matches are found.",
   ];
   return element("li", element("b", `${game.names[player]}:`), ` ${sentences.filter(Boolean).join(" ")}`);
 }
 
-/** The costs add up to an average, which may be more than the others took in this game. */
-function perfectMemory(game, { player, cost, mistakes }) {
-  const { group } = game.deck;
-  const gain = Math.round(inMatches(game, cost));
-  const notWon = game.deck.groups - scoresOf(game)[player];
-  if (!mistakes || !notWon) return `A perfect memory would have won no more ${group}s.`;
-  if (!gain) return "A perfect memory would have made little difference.";
-  if (gain < notWon) return `A perfect memory would have won about ${count(gain, `more ${group}`)}.`;
-  if (2 * notWon < game.deck.groups) return `A perfect memory might have won the other ${notWon > 1 ? count(notWon, group) : group} too.`;
-  return `A perfect memory would probably have won nearly every ${group}.`;
+/** For each seat that the review speaks of, the matches that level 9 takes there on average. */
+function askForPerfectScores(game) {
+  const scoreAt = async (_, seat) => {
+    if (!isReviewed(game, seat)) return null;
+    const bots = [...game.bots.filter(({ player }) => player !== seat), { player: seat, level: 9 }];
+    return (await orRefusal(game.ask("forecast", { flips: [], bots }))).scores?.[seat];
+  };
+  return Promise.all(game.names.map(scoreAt));
+}
+
+function perfectMemory({ group, groups }, score) {
+  return Number.isFinite(score) && `A perfect memory takes about ${Math.round(score)} of the ${groups} ${group}s in such a game, on average.`;
 }

@@ -15,8 +15,8 @@ export function seats({ mode, players, first, level, M, goal }) {
   return { names, bots };
 }
 
-/** As a request's `levels`. */
-export const levelsOf = (names, yourLevel) => names.map((name) => (name === YOU ? yourLevel : null));
+/** As a request's `ratings`. */
+export const ratingsOf = (names, yours) => names.map((name) => (name === YOU ? yours : null));
 
 /** A name at the start of a sentence. */
 export const subject = (name) => (name === "Bot" ? "The bot" : name);

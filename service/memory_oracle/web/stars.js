@@ -11,11 +11,13 @@ export const STAR_LEVEL = 6;
 export const parRequest = (deck, level) => ({ ...deck.rules, size: deck.board.length, level });
 
 /** One after another, since a browser has few connections and the game needs one. */
-export async function askForPars({ deck, signal }, options) {
+export async function askForPars({ deck, signal, progress: { rating } }, options) {
+  const levels = Object.entries(LEVELS).map(([level, name]) => ({ name, level: Number(level) })).reverse();
   const pars = [];
-  for (const level of Object.keys(LEVELS).map(Number).reverse()) {
-    const { percentiles, stars } = await ask("par", parRequest(deck, level), { ...options, signal });
-    pars.push({ level, stars, within: Object.fromEntries(percentiles.map(({ percent, attempts }) => [percent, attempts])) });
+  for (const { name, level } of [...(rating ? [{ name: "Your usual" }] : []), ...levels]) {
+    const request = { ...parRequest(deck, level), ...(level === undefined && { rating }) };
+    const { percentiles, stars } = await ask("par", request, { ...options, signal });
+    pars.push({ name, level, stars, within: Object.fromEntries(percentiles.map(({ percent, attempts }) => [percent, attempts])) });
   }
   return pars;
 }
@@ -40,7 +42,7 @@ export function showStars({ attempts: { length: attempts }, progress }, pars) {
     for (const [property, number] of [["--from", from], ["--to", to], ["--yours", attempts]]) bar.style.setProperty(property, along(number));
     return element("li", element("span", name), bar, element("span", from === to ? String(from) : `${from}–${to}`));
   };
-  const rows = pars.map(({ level, within }) => row(LEVELS[level], within[10], within[90]));
+  const rows = pars.map(({ name, within }) => row(name, within[10], within[90]));
   byId("levels").replaceChildren(row("You", attempts, attempts), ...rows);
   byId("stars").hidden = false;
 }
