@@ -9,7 +9,7 @@ from pathlib import Path
 
 _FORKS = multiprocessing.get_context("forkserver")
 _FORKS.set_forkserver_preload(
-    ["memory_oracle.cli", "memory_oracle.processes.serve", "memory_oracle.processes.worker"]
+    [f"memory_oracle.{name}" for name in ("cli.lab", "processes.serve", "processes.worker")]
 )
 CHILD = str(Path(__file__).with_name("child.py"))
 

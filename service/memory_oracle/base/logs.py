@@ -10,6 +10,8 @@ from structlog.typing import Processor
 from memory_oracle.base.errors import OutputError
 from memory_oracle.base.settings import Settings
 
+# Until `configure_logging`, structlog would write to standard output, which is for answers.
+structlog.configure(logger_factory=structlog.stdlib.LoggerFactory())
 log = structlog.stdlib.get_logger("memory_oracle")
 
 

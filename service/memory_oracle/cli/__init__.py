@@ -1,48 +1,68 @@
 """The `memory-oracle` command."""
 
-from importlib.metadata import version
+import sys
+from importlib import import_module, metadata
 from typing import Annotated
 
 import typer
 
 from memory_oracle.base.errors import OutputError, Problem, StartupError
-from memory_oracle.cli import lab, questions, servers, solo
 from memory_oracle.cli.output import guard_output
 
 BAD_INPUT = 2
 CANNOT_WRITE = 3
 
-app = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for command in (servers.serve, servers.worker):
-    app.command(rich_help_panel="Run the service")(command)
-for question in (
-    questions.play,
-    questions.forecast,
-    solo.par,
-    solo.rate,
-    questions.move,
-    questions.table,
-    questions.validate,
-    questions.advise,
-    questions.review,
-):
-    app.command(rich_help_panel="Ask, with no server")(question)
-for experiment in (lab.simulate, lab.report):
-    app.command(rich_help_panel="Experiment")(experiment)
+_RUN, _ASK, _EXPERIMENT = "Run the service", "Ask, with no server", "Experiment"
+_COMMANDS = {
+    "serve": ("servers", _RUN),
+    "worker": ("servers", _RUN),
+    "play": ("questions", _ASK),
+    "forecast": ("questions", _ASK),
+    "par": ("solo", _ASK),
+    "rate": ("solo", _ASK),
+    "move": ("moves", _ASK),
+    "table": ("moves", _ASK),
+    "validate": ("questions", _ASK),
+    "advise": ("questions", _ASK),
+    "review": ("questions", _ASK),
+    "simulate": ("lab", _EXPERIMENT),
+    "report": ("lab", _EXPERIMENT),
+}
+"""Each command's module, and its heading in the help."""
+
+
+def main() -> None:
+    guard_output()
+    try:
+        _app(sys.argv[1] if len(sys.argv) > 1 else "")(prog_name="memory-oracle")
+    except Exception as error:
+        typer.echo(f"memory-oracle: {_for_people(error)}", err=True)
+        raise SystemExit(CANNOT_WRITE if isinstance(error, OutputError) else BAD_INPUT) from None
+
+
+def _app(first_word: str) -> typer.Typer:
+    """Importing takes most of a command's time, so only the one that is asked for is loaded."""
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    needs_all = first_word not in (*_COMMANDS, "--version")
+    for name, (module, heading) in _COMMANDS.items():
+        if needs_all or name == first_word:
+            command = getattr(import_module(f"{__name__}.{module}"), name)
+            app.command(rich_help_panel=heading)(command)
+    return app
 
 
 def _show_version(asked: bool) -> None:
     if asked:
-        typer.echo(f"memory-oracle {version('memory-oracle')}")
+        typer.echo(f"memory-oracle {metadata.version('memory-oracle')}")
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     _: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
@@ -51,10 +71,9 @@ def _root(
     """A tablebase for the card game Memory."""
 
 
-def main() -> None:
-    guard_output()
-    try:
-        app(prog_name="memory-oracle")
-    except (Problem, StartupError, OutputError) as error:
-        typer.echo(f"memory-oracle: {error}", err=True)
-        raise SystemExit(CANNOT_WRITE if isinstance(error, OutputError) else BAD_INPUT) from None
+def _for_people(error: Exception) -> Exception:
+    if isinstance(error, Problem | StartupError | OutputError):
+        return error
+    from memory_oracle.operations.outcomes import as_problem
+
+    return as_problem(error)

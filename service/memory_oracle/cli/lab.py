@@ -10,16 +10,9 @@ from typer import Argument, Option
 
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import (
-    AsJson,
-    Preview,
-    drawing,
-    local_context,
-    read_document,
-    read_player,
-    show,
-    with_flags,
-)
+from memory_oracle.cli.asking import AsJson, Preview, drawing, show
+from memory_oracle.cli.cache_folder import local_simulations
+from memory_oracle.cli.documents import read_document, read_player, with_flags
 from memory_oracle.cli.progress import progress_bar
 from memory_oracle.schemas.parsing import parse
 from memory_oracle.schemas.simulations import Simulation, SimulationRequest
@@ -75,14 +68,14 @@ def report(
 def _finish(requests: Sequence[SimulationRequest], cores: int | None) -> list[Simulation]:
     """Queues them all, so that no core waits, and then watches each in turn."""
     done, total = [], sum(request.games for request in requests)
-    with local_context(cores) as context:
-        started = [context.simulations.create(request) for request in requests]
+    with local_simulations(cores) as simulations:
+        started = [simulations.create(request) for request in requests]
         with progress_bar(f"Playing {total:,} games") as progress:
             played = 0
             for simulation in started:
                 while simulation.status in ("queued", "running"):
                     progress((played + simulation.progress * simulation.request.games) / total)
-                    simulation = context.simulations.get(simulation.id)
+                    simulation = simulations.get(simulation.id)
                     if simulation.result is None:
                         time.sleep(POLL_SECONDS)
                 if simulation.result is None:

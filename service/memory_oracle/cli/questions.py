@@ -1,4 +1,4 @@
-"""The commands that answer one question."""
+"""The commands that answer one question about a game."""
 
 from typing import Annotated, Any
 
@@ -6,61 +6,25 @@ import typer
 from typer import Argument, Option
 
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import (
-    AsJson,
-    Capacity,
-    ask,
+from memory_oracle.cli.asking import AsJson, Capacity, Objective, ask, show
+from memory_oracle.cli.documents import (
     for_request,
     read_document,
     read_player,
-    show,
     with_flags,
     without_fields,
 )
-from memory_oracle.operations.catalog import ADVISE, FORECAST, MOVE, PLAY, REVIEW, TABLE, VALIDATE
+from memory_oracle.operations.catalog import ADVISE, FORECAST, PLAY, REVIEW, VALIDATE
 from memory_oracle.operations.operation import A, Operation
 from memory_solver.errors import plain_name
 from memory_solver.players.style import TOP_LEVEL
 
 ILLEGAL = 1
 
-# Values stay text here, so that they are read, and refused, just as over REST.
-Pairs = Annotated[str, Argument(metavar="N", help="Pairs on the table.")]
-Objective = Annotated[str | None, Option(help="margin, win or solo.", show_default="margin")]
-Lead = Annotated[str | None, Option(help="For win: the mover's pairs minus the opponent's.")]
 Seed = Annotated[str | None, Option(help="Makes the answer repeatable.")]
 Passing = Annotated[str | None, Option(help="once, always or never.")]
 Opponent = Annotated[str | None, Option(help="How the others play, such as two_new,M=5.")]
 GameFile = Annotated[str, Argument(metavar="FILE", help="The REST body, or - for stdin.")]
-
-
-def move(
-    n: Pairs,
-    k: Annotated[str, Argument(metavar="K", help="Single cards in memory.")],
-    capacity: Capacity = None,
-    objective: Objective = None,
-    lead: Lead = None,
-    exact: Annotated[bool, Option("--exact", help="Add the value as a fraction.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """The best move with N pairs on the table and K cards in memory."""
-    request = {"n": n, "k": k, "M": capacity, "objective": objective, "lead": lead, "exact": exact}
-    show(ask(MOVE, request), as_json, wording.move)
-
-
-def table(
-    n: Pairs,
-    capacity: Capacity = None,
-    objective: Objective = None,
-    lead: Lead = None,
-    as_csv: Annotated[bool, Option("--csv", help="Print CSV.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """The best move and value of every position up to N pairs."""
-    if as_csv and as_json:
-        raise typer.BadParameter("give --csv or --json, not both")
-    answer = ask(TABLE, {"n": n, "M": capacity, "objective": objective, "lead": lead})
-    show(answer, as_json, (lambda rows: rows.csv().rstrip()) if as_csv else wording.table)
 
 
 def validate(file: GameFile, as_json: AsJson = False) -> None:

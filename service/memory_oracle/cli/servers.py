@@ -1,4 +1,4 @@
-"""The commands that keep running. They import their parts late, so that questions start fast."""
+"""The commands that keep running. They import their parts late, so that --help is quick."""
 
 from pathlib import Path
 from typing import Annotated

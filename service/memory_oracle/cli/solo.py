@@ -1,4 +1,4 @@
-"""The commands for a game that is played alone."""
+"""The commands for par and for ratings."""
 
 import re
 from pathlib import Path
@@ -8,18 +8,8 @@ from typer import Argument, Option
 
 from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import (
-    AsJson,
-    Capacity,
-    Preview,
-    ask,
-    drawing,
-    for_request,
-    local_context,
-    read_document,
-    show,
-    with_flags,
-)
+from memory_oracle.cli.asking import AsJson, Capacity, Preview, ask, drawing, local_context, show
+from memory_oracle.cli.documents import for_request, read_document, with_flags
 from memory_oracle.operations.catalog import PAR, RATE
 from memory_oracle.schemas.parsing import parse
 from memory_oracle.schemas.questions import ParRequest, RatedGame, RateRequest
@@ -61,8 +51,8 @@ def par(
     else:
         levels = range(TOP_LEVEL + 1)
         requests = {f"level {n}": request.model_copy(update={"level": n}) for n in levels}
-    with local_context(quiet=len(requests) > 1) as context:
-        rows = {who: PAR.run(each, context) for who, each in requests.items()}
+    context = local_context(quiet=len(requests) > 1)
+    rows = {who: PAR.run(each, context) for who, each in requests.items()}
     if draw:
         with drawing("--draw", draw):
             from memory_oracle.report.par_chart import draw_pars

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 
-from memory_oracle.schemas.moves import MoveAnswer, TableAnswer
 from memory_oracle.schemas.questions import ParRequest
 from memory_oracle.schemas.simulations import Player, Simulation
 from memory_solver import (
@@ -25,20 +24,6 @@ _LEFT_OUT = {
     LeftOut.NOT_SHUFFLED: "its cards were not shuffled well",
     LeftOut.SEEN_BY_ANOTHER: "another player had peeked at the cards",
 }
-
-
-def move(answer: MoveAnswer) -> str:
-    lines = [f"Best move: {answer.move} ({answer.name}), value {answer.value:+.10f}"]
-    if answer.value_exact is not None:
-        lines.append(f"Exactly {answer.value_exact}")
-    lines += [answer.explanation, ""]
-    lines += [f"  {each.move}  {each.name:<8} {each.value:+.10f}" for each in answer.moves]
-    return "\n".join(lines)
-
-
-def table(answer: TableAnswer) -> str:
-    lines = (f"{r['n']:>4} {r['k']:>4} {r['move']:>5} {r['value']:>+16.10f}" for r in answer.rows)
-    return "\n".join([f"{'n':>4} {'k':>4} {'move':>5} {'value':>16}", *lines])
 
 
 def verdict(answer: Verdict) -> str:

@@ -87,7 +87,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
             },
         },
     ),
-    MOVE := Operation(
+    Operation(
         name="move",
         summary="The best move in a position of plain pairs",
         method="GET",
@@ -99,7 +99,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         examples={"26 pairs": {"n": 26, "k": 5, "M": 7}},
         cacheable=True,
     ),
-    TABLE := Operation(
+    Operation(
         name="table",
         summary="The best move and value of every position up to n pairs",
         method="GET",
@@ -155,7 +155,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         rpc="CreateSimulation",
         request=SimulationRequest,
         answer=Simulation,
-        run=lambda request, context: context.simulations.create(request),
+        run=lambda request, simulations: simulations.create(request),
         examples={
             "The right table against the wrong one": {
                 "n": 36,
@@ -175,7 +175,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
         rpc="GetSimulation",
         request=SimulationLookup,
         answer=Simulation,
-        run=lambda request, context: context.simulations.get(request.id),
+        run=lambda request, simulations: simulations.get(request.id),
         uses_the_store=True,
     ),
 )

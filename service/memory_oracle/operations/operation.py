@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from memory_oracle.schemas.base import Request
-from memory_oracle.simulations.runs import Simulations
 from memory_solver.budget import Budget
 from memory_solver.models.spec import Tables
 
@@ -16,7 +15,6 @@ A = TypeVar("A")
 @dataclass(frozen=True)
 class Context:
     tables: Tables
-    simulations: Simulations
     budget: Budget = field(default_factory=Budget)
     max_rows: int | None = None
 
@@ -32,7 +30,8 @@ class Operation(Generic[Q, A]):
     rpc: str
     request: type[Q]
     answer: type[A]
-    run: Callable[[Q, Context], A]
+    run: Callable[[Q, Any], A]
+    """It is given a `Context`, or if it `uses_the_store` the `Simulations`."""
     examples: dict[str, dict[str, Any]] = field(default_factory=dict)
     cacheable: bool = False
     """The same request has the same answer for as long as this release runs."""
@@ -40,4 +39,4 @@ class Operation(Generic[Q, A]):
     creates: bool = False
     """Over REST the answer is a 202, with the address at which to watch what was started."""
     uses_the_store: bool = False
-    """It waits for Redis or the disk, so it runs in a thread, and is given no tables."""
+    """It waits for Redis or the disk, so it runs in a thread."""

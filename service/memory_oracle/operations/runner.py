@@ -20,8 +20,6 @@ from memory_oracle.schemas.limits import MAX_STEPS, MAX_TABLE_ROWS
 from memory_oracle.schemas.parsing import parse
 from memory_oracle.simulations.runs import Simulations
 from memory_oracle.tables.cache import TableCache
-from memory_solver.budget import Budget
-from memory_solver.models.spec import Tables
 
 T = TypeVar("T")
 
@@ -106,16 +104,16 @@ class Runner:
             message = f"this is too much to replay; {request.cure_for_too_much}"
             raise Problem(ErrorCode.TOO_LARGE, message, "body")
 
-        def run(tables: Tables, budget: Budget) -> T:
-            context = Context(tables, self._simulations, budget, MAX_TABLE_ROWS)
+        def run(context: Context | Simulations) -> T:
             return call.encode(as_json(operation.run(request, context)))
 
         if operation.uses_the_store:
             work.leave_lane()
             call.cancel_on_hang_up()
-            return await self._store_threads.run(partial(run, _no_tables, Budget()))
-        return await work.run(steps, run, self._tables, in_a_thread=request.runs_in_a_thread)
-
-
-def _no_tables(spec: object) -> Any:
-    raise AssertionError(f"an operation on the store asked for table {spec}")
+            return await self._store_threads.run(partial(run, self._simulations))
+        return await work.run(
+            steps,
+            lambda tables, budget: run(Context(tables, budget, MAX_TABLE_ROWS)),
+            self._tables,
+            in_a_thread=request.runs_in_a_thread,
+        )
