@@ -87,7 +87,7 @@ OPERATIONS: tuple[Operation[Any, Any], ...] = (
             },
         },
     ),
-    Operation(
+    MOVE := Operation(
         name="move",
         summary="The best move in a position of plain pairs",
         method="GET",
