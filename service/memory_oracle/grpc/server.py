@@ -11,10 +11,10 @@ from grpc_reflection.v1alpha import reflection, reflection_pb2
 from memory_oracle.base.errors import Problem, StartupError
 from memory_oracle.grpc.codec import decode, encode
 from memory_oracle.grpc.uploads import Uploads
+from memory_oracle.operations.byte_quota import Reservation
 from memory_oracle.operations.catalog import MOVE, OPERATIONS
 from memory_oracle.operations.move_cache import MoveCache
 from memory_oracle.operations.operation import Operation
-from memory_oracle.operations.room import Place
 from memory_oracle.operations.runner import Call, Runner
 from memory_oracle.schemas.limits import MAX_BODY_BYTES
 from memory_oracle.schemas.sizes import check_size
@@ -45,11 +45,11 @@ class GrpcCall(Call[bytes]):
         self._wire = wire
         self._method = SERVICE.methods_by_name[operation.rpc]
 
-    async def receive(self, place: Place) -> int:
+    async def receive(self, reservation: Reservation) -> int:
         if isinstance(self._wire, Problem):
             raise self._wire
         check_size(size := len(self._wire))
-        place.grow_to(size)
+        reservation.grow_to(size)
         return size  # A flip takes four bytes, and about as many steps.
 
     def decode(self) -> Any:

@@ -11,9 +11,9 @@ from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.base.metrics import count_request
 from memory_oracle.base.thread_pool import ThreadPool
 from memory_oracle.operations.access import Access
+from memory_oracle.operations.byte_quota import ByteQuota, Reservation
 from memory_oracle.operations.operation import Context, Operation
 from memory_oracle.operations.outcomes import as_problem
-from memory_oracle.operations.room import Place, Room
 from memory_oracle.operations.work import Work, new_lanes
 from memory_oracle.schemas.answers import as_json
 from memory_oracle.schemas.limits import MAX_STEPS, MAX_TABLE_ROWS
@@ -32,7 +32,7 @@ class Call(ABC, Generic[T]):
     headers: Iterable[tuple[bytes, bytes]]
 
     @abstractmethod
-    async def receive(self, place: Place) -> int:
+    async def receive(self, reservation: Reservation) -> int:
         """Takes in the whole request. Returns about how many steps decoding it will take."""
 
     @abstractmethod
@@ -54,7 +54,7 @@ class Runner:
         self._tables = tables
         self._simulations = simulations
         self._lanes = new_lanes()
-        self._room = Room()
+        self._quota = ByteQuota()
         self._store_threads = ThreadPool("simulation requests", threads=4, places=64)
         self._answering: set[Any] = set()
         self._why_cancelled = ErrorCode.CANCELLED, "the caller left; try again"
@@ -81,24 +81,24 @@ class Runner:
         self._store_threads.close()
 
     async def _answer_or_refuse(self, call: Call[T]) -> T | Problem:
-        place = Place(self._room)
-        work = Work(self._lanes, place, call.cancel_on_hang_up)
+        reservation = Reservation(self._quota)
+        work = Work(self._lanes, reservation, call.cancel_on_hang_up)
         self._answering.add(task := asyncio.current_task())
         try:
-            return await self._answer(call, work, place)
+            return await self._answer(call, work, reservation)
         except asyncio.CancelledError:
             return Problem(*self._why_cancelled)
         except Exception as error:
             return as_problem(error)
         finally:
             work.leave_lane()
-            place.leave()
+            reservation.leave()
             self._answering.remove(task)
 
-    async def _answer(self, call: Call[T], work: Work, place: Place) -> T:
+    async def _answer(self, call: Call[T], work: Work, reservation: Reservation) -> T:
         operation = call.operation
         self.access.check(call.headers)
-        steps = await call.receive(place)
+        steps = await call.receive(reservation)
         request = await work.read(steps, lambda: parse(operation.request, call.decode()))
         if (steps := request.least_steps) > MAX_STEPS:
             message = f"this is too much to replay; {request.cure_for_too_much}"

@@ -12,8 +12,8 @@ from time import monotonic
 from typing import Any, TypeVar
 
 from memory_oracle.base.errors import Problem
+from memory_oracle.operations.byte_quota import Reservation
 from memory_oracle.operations.pausable import Pausable, pause
-from memory_oracle.operations.room import Place
 from memory_oracle.schemas.limits import MAX_STEPS
 from memory_oracle.tables.cache import TableCache
 from memory_solver.budget import Budget
@@ -69,8 +69,10 @@ def new_lanes() -> list[Lane]:
 class Work:
     """The computing for one request. Cancelling the task that awaits it drops it."""
 
-    def __init__(self, lanes: list[Lane], place: Place, before_waiting: Callable[[], None]) -> None:
-        self._place = place
+    def __init__(
+        self, lanes: list[Lane], reservation: Reservation, before_waiting: Callable[[], None]
+    ) -> None:
+        self._reservation = reservation
         self._has_waited = False
         """For a table. Whoever has is refused no more, since all who waited go on at once."""
         self._lanes = lanes
@@ -114,7 +116,7 @@ class Work:
                     await self._take_turn()
                 else:
                     self.leave_lane()
-                    self._place.wait()
+                    self._reservation.wait()
                     self._has_waited = True
                     self._before_waiting()
                     table = arrived[said] = await cache.load(said, asked_at)
@@ -148,7 +150,7 @@ class Work:
             lane = next(lane for lane in self._lanes if self._steps <= lane.most_steps)
             if lane is not self._lane and not self._has_waited:
                 lane.check_for_room()
-                self._place.wait()
+                self._reservation.wait()
             self.leave_lane()
             self._steps_in_the_lane = min(max(self._steps, QUICK_STEPS), SHORT_STEPS)
             await lane.enter(self._steps_in_the_lane)

@@ -9,10 +9,10 @@ from pydantic_core import to_json
 from starlette.types import Receive, Scope, Send
 
 from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.operations.byte_quota import Reservation
 from memory_oracle.operations.catalog import MOVE
 from memory_oracle.operations.move_cache import MoveCache
 from memory_oracle.operations.operation import Operation
-from memory_oracle.operations.room import Place
 from memory_oracle.operations.runner import Call, Runner
 from memory_oracle.rest.responses import JSON, problem_response, response
 from memory_oracle.schemas.parsing import one_value_each, read_json
@@ -75,7 +75,7 @@ class RestCall(Call[Response]):
             self._watching.cancel()
         return problem_response(answer) if isinstance(answer, Problem) else answer
 
-    async def receive(self, place: Place) -> int:
+    async def receive(self, reservation: Reservation) -> int:
         self._parameters = _parameters(self._scope)
         if self.operation.method == "GET":
             self._wants_csv = bool(self.operation.as_csv) and _format(self._parameters) == "csv"
@@ -84,8 +84,8 @@ class RestCall(Call[Response]):
             message = "this operation takes no parameters; put the field in the JSON body"
             raise Problem(ErrorCode.INVALID_REQUEST, message, quoted(name).strip("'"))
         check_size(size := int(dict(self.headers).get(b"content-length", 0)))
-        place.check(size)
-        self._body = await _body(self._receive, place)
+        reservation.check(size)
+        self._body = await _body(self._receive, reservation)
         return steps_to_read_json(self._body)
 
     def decode(self) -> Any:
@@ -135,13 +135,13 @@ def _format(parameters: dict[str, Any]) -> str:
     return given.strip().lower()
 
 
-async def _body(receive: Receive, place: Place) -> bytes:
+async def _body(receive: Receive, reservation: Reservation) -> bytes:
     body = bytearray()
     while (message := await receive())["type"] == "http.request":
         body += message["body"]
         # A chunked body declares no length, so it is measured as it arrives.
         check_size(len(body))
-        place.grow_to(len(body))
+        reservation.grow_to(len(body))
         if not message["more_body"]:
             return bytes(body)
     raise Problem(ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body")

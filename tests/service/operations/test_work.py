@@ -4,7 +4,7 @@ from threading import Event
 import pytest
 
 from memory_oracle.base.errors import Problem
-from memory_oracle.operations.room import Place, Room
+from memory_oracle.operations.byte_quota import ByteQuota, Reservation
 from memory_oracle.operations.work import QUICK_STEPS, SHORT_STEPS, Work, new_lanes
 
 on_the_loop_and_in_a_thread = pytest.mark.parametrize("steps", [0, QUICK_STEPS + 1])
@@ -26,7 +26,7 @@ class FrontEnd:
         return f"table of {spec}"
 
     async def run(self, steps, operation, **how):
-        work = Work(self.lanes, Place(Room()), lambda: None)
+        work = Work(self.lanes, Reservation(ByteQuota()), lambda: None)
         try:
             return await work.run(steps, operation, self, **how)
         finally:

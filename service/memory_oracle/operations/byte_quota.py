@@ -10,23 +10,23 @@ FOR_ALL = 24 * 2**20
 """So large requests cannot keep small ones from waiting."""
 
 
-class Room:
+class ByteQuota:
     """For use on the event loop only."""
 
     def __init__(self) -> None:
         self.used = 0
 
 
-class Place:
-    """One request's share of the room."""
+class Reservation:
+    """One request's share of the quota."""
 
-    def __init__(self, room: Room) -> None:
-        self._room = room
+    def __init__(self, quota: ByteQuota) -> None:
+        self._quota = quota
         self._size = self._held = 0
 
     def check(self, size: int) -> None:
         """Refuses at once a body of this size, if it would not fit now."""
-        if size > SMALL_BYTES and self._room.used - self._held + size > FOR_LARGE_REQUESTS:
+        if size > SMALL_BYTES and self._quota.used - self._held + size > FOR_LARGE_REQUESTS:
             raise Problem.queue_full("large requests")
 
     def grow_to(self, size: int) -> None:
@@ -37,7 +37,7 @@ class Place:
 
     def wait(self) -> None:
         if not self._held:
-            if self._room.used >= FOR_ALL:
+            if self._quota.used >= FOR_ALL:
                 raise Problem.queue_full("requests")
             self._hold(self._size + BYTES_FOR_WAITING)
 
@@ -45,5 +45,5 @@ class Place:
         self._hold(0)
 
     def _hold(self, size: int) -> None:
-        self._room.used += size - self._held
+        self._quota.used += size - self._held
         self._held = size
