@@ -676,8 +676,16 @@ export interface components {
              *     without a bot wins with this chance. A draw counts half.
              */
             aim?: number | null;
+            /**
+             * Player
+             * @description The seat that will see the answer. Its own private peeks then count too.
+             */
+            player?: number | null;
         };
-        /** GameRating */
+        /**
+         * GameRating
+         * @description One game by itself, as if nothing else were known of the player.
+         */
         GameRating: {
             /**
              * Level
@@ -755,7 +763,10 @@ export interface components {
             /** Card */
             card: string;
         };
-        /** KnownPreview */
+        /**
+         * KnownPreview
+         * @description Cards that were shown together, or else an earlier or later look at some of those.
+         */
         KnownPreview: {
             /**
              * Turn
@@ -1053,7 +1064,10 @@ export interface components {
              */
             attempts: number | null;
         };
-        /** PlayAnswer */
+        /**
+         * PlayAnswer
+         * @description The verdict on the game after the bots have played, and their flips.
+         */
         PlayAnswer: {
             /** Legal */
             legal: boolean;
@@ -1305,7 +1319,10 @@ export interface components {
             /** Player */
             player?: number | null;
         };
-        /** RateAnswer */
+        /**
+         * RateAnswer
+         * @description The rating after these games, and what they showed. All of it will do as a rating.
+         */
         RateAnswer: {
             /**
              * Level
@@ -1518,7 +1535,7 @@ export interface components {
             flips: components["schemas"]["ReviewedFlip"][];
             /** Totals */
             totals: components["schemas"]["PlayerTotal"][];
-            /** @description Of the costs: `solved` against best play, and otherwise as in a forecast. */
+            /** @description Of the costs: as in a forecast, but `solved` against best play if nothing was left out. */
             basis: components["schemas"]["ForecastBasis"];
             /**
              * Forecasts
@@ -1660,6 +1677,11 @@ export interface components {
             level?: number | null;
             /** @description `once` never answers a pass with a pass, so a game always ends. Default: `"once"`. */
             passing?: components["schemas"]["Passing"];
+            /**
+             * Player
+             * @description The seat that will see the answer. Its own private peeks then count too.
+             */
+            player?: number | null;
         };
         /** ReviewedFlip */
         ReviewedFlip: {
@@ -1671,7 +1693,7 @@ export interface components {
             best: components["schemas"]["Reason"];
             /**
              * Best Position
-             * @description A card that would have been best. Null where any new card would, or any card at all.
+             * @description A card that would have been best. Null if any new card would, or its place is not known.
              */
             best_position: number | null;
             /**
@@ -2049,7 +2071,10 @@ export interface components {
              */
             chance: number | null;
         };
-        /** State */
+        /**
+         * State
+         * @description All that is needed to go on with a game.
+         */
         State: {
             /**
              * Player

@@ -38,14 +38,18 @@ groups:
         labels: {severity: ticket}
         annotations: {summary: A request met a bug. The log has the traceback.}
 
+      # Each operation by itself, or the many quick ones would hide the others.
       - alert: OracleSlow
         expr: |
-          histogram_quantile(0.99, sum by (le) (
-            rate(memory_oracle_request_seconds_bucket{operation=~"move|validate|advise|play", outcome="ok"}[5m])
+          histogram_quantile(0.99, sum by (le, operation) (
+            rate(memory_oracle_request_seconds_bucket{operation=~"move|validate|advise|play|forecast", outcome="ok"}[5m])
           )) > 0.1
+          or histogram_quantile(0.99, sum by (le, operation) (
+            rate(memory_oracle_request_seconds_bucket{operation=~"review|rate", outcome="ok"}[5m])
+          )) > 2.5
         for: 10m
         labels: {severity: ticket}
-        annotations: {summary: One request in a hundred takes over 100 ms. Add front ends.}
+        annotations: {summary: One request in a hundred is slow. Add front ends.}
 
       - alert: OracleJobsFailing
         expr: sum(increase(memory_oracle_jobs_total{outcome="failed"}[15m])) > 0

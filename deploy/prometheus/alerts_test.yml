@@ -82,19 +82,31 @@ tests:
 
   - interval: 1m
     input_series:
-      - series: memory_oracle_request_seconds_bucket{operation="play", outcome="ok", le="0.1"}
+      - series: memory_oracle_request_seconds_bucket{operation="forecast", outcome="ok", le="0.1"}
         values: 0+100x19 1950+50x20
-      - series: memory_oracle_request_seconds_bucket{operation="play", outcome="ok", le="1"}
+      - series: memory_oracle_request_seconds_bucket{operation="forecast", outcome="ok", le="1"}
         values: 0+100x40
-      - series: memory_oracle_request_seconds_bucket{operation="play", outcome="ok", le="+Inf"}
+      - series: memory_oracle_request_seconds_bucket{operation="forecast", outcome="ok", le="+Inf"}
+        values: 0+100x40
+      - series: memory_oracle_request_seconds_bucket{operation="move", outcome="ok", le="0.1"}
+        values: 0+100000x40
+      - series: memory_oracle_request_seconds_bucket{operation="move", outcome="ok", le="+Inf"}
+        values: 0+100000x40
+      - series: memory_oracle_request_seconds_bucket{operation="review", outcome="ok", le="2.5"}
+        values: 0+100x19 1950+50x20
+      - series: memory_oracle_request_seconds_bucket{operation="review", outcome="ok", le="30"}
+        values: 0+100x40
+      - series: memory_oracle_request_seconds_bucket{operation="review", outcome="ok", le="+Inf"}
         values: 0+100x40
     alert_rule_test:
       - {alertname: OracleSlow, eval_time: 19m}
       - alertname: OracleSlow
         eval_time: 39m
         exp_alerts:
-          - exp_labels: {severity: ticket}
-            exp_annotations: {summary: One request in a hundred takes over 100 ms. Add front ends.}
+          - exp_labels: {severity: ticket, operation: forecast}
+            exp_annotations: {summary: One request in a hundred is slow. Add front ends.}
+          - exp_labels: {severity: ticket, operation: review}
+            exp_annotations: {summary: One request in a hundred is slow. Add front ends.}
 
   - interval: 1m
     input_series:

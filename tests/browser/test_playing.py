@@ -46,9 +46,7 @@ def test_a_whole_game_by_hints(visit, front_end, query, players, groups):
     assert (len(scores), sum(scores)) == (players, groups)
     expect(page.locator("#status")).to_contain_text("win")
     yours, *others = page.locator("#review-totals li").all_inner_texts()
-    assert re.fullmatch(
-        r"You: accuracy 100%. \d+ attempts?, with no mistakes.( A .* no more \w+.)?", yours
-    )
+    assert re.fullmatch(r"You: accuracy 100%. \d+ attempts?, with no mistakes.", yours)
     assert len(others) == players - 1
     expect(page.locator("#rating-text")).to_contain_text("Finish a game")
     expect(page.locator("#status")).to_be_focused()

@@ -42,4 +42,4 @@ def test_a_strict_program_compiles_and_plays(launch):
         "--skipDefaultLibCheck",
         "program.ts",
     )
-    assert "pass 8" in run("node", "--test", "client.test.mjs")
+    assert "pass 10" in run("node", "--test", "client.test.mjs")

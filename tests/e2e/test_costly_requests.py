@@ -2,17 +2,21 @@
 
 import json
 import random
+import select
 import socket
+import time
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import grpc
 import pytest
 
-from memory_oracle.schemas.limits import MAX_CARDS, MAX_FLIPS
+from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_CARDS, MAX_FLIPS
 from memory_oracle.tables.cache import POOLS
 from memory_oracle.v1 import oracle_pb2
 from memory_solver import Bot, Game, play
 from memory_solver.models.spec import Cost
+from tests.bench.games import long_game
 from tests.bench.measure import peak_mib
 from tests.support.processes import eventually
 
@@ -215,3 +219,43 @@ def test_refused_requests_do_not_pile_up_in_memory(launch):
 
     at_first = refuse(3)
     assert refuse(30) < at_first + 40
+
+
+def test_a_rating_of_too_many_cards_is_refused_and_those_that_wait_are_bounded(launch):
+    server = launch.front_end()
+    against_a_table = {"board": list("abcabc"), "flips": [0, 1, 3, 0], "bots": [{"player": 1}]}
+    large = {"size": MAX_CARDS, "players": 1}
+    for client in (server.rest, server.grpc):
+        refusal = client.refusal("rate", {"games": [against_a_table] + [large] * 110})
+        assert refusal.code == "too_large"
+        assert refusal.detail.startswith("games: they have 440,006 cards between them")
+    assert peak_mib(server) < 200
+
+    body = {"games": [against_a_table] + [large] * 12}
+    with ThreadPoolExecutor(16) as pool:
+        replies = list(pool.map(lambda _: server.http.post("/v1/rate", json=body), range(16)))
+    assert {reply.status_code for reply in replies} <= {200, 503}
+    assert peak_mib(server) < 600
+
+
+def test_stalled_uploads_give_way_to_other_large_requests(launch):
+    server = launch.front_end()
+    request = post("/v1/validate", {"size": 4, "seed": " " * (MAX_BODY_BYTES - 100)})
+    stalled = [send_and_wait(server, request[:-1]) for _ in range(4)]
+    time.sleep(0.5)
+    for size in (40_000, MAX_BODY_BYTES):
+        assert server.http.post("/v1/validate", content='{"size": 4}'.ljust(size)).is_success
+    refused = select.select(stalled, [], [], 10)[0]
+    assert [connection.recv(12) for connection in refused] == [b"HTTP/1.1 503"]
+    for connection in stalled:
+        connection.close()
+
+
+@pytest.mark.parametrize("transport", ["rest", "grpc"])
+def test_200_forecasts_at_once_are_all_answered(launch, transport):
+    client = getattr(launch.front_end(), transport)
+    game = long_game(20, 1) | {"bots": [{"player": 1, "level": 5}]}
+    with ThreadPoolExecutor(200) as pool:
+        for _ in ("while the loop is loading", "and afterwards"):
+            answers = list(pool.map(lambda _: client.ask("forecast", game), range(200)))
+            assert answers == answers[:1] * 200

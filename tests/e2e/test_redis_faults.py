@@ -151,6 +151,15 @@ def test_a_missing_permission_is_named_and_does_not_flap(launch, denied):
     assert server.rest.ask_patiently("advise", standard_deck(3))["value"] == M3_VALUE
 
 
+def test_a_worker_that_may_not_block_says_that_redis_is_unusable(launch):
+    redis = launch.redis()
+    redis.client.execute_command("ACL SETUSER app on >secret ~* +@all -@blocking")
+    worker = launch.worker(redis.url.replace("//", "//app:secret@"))
+    eventually(lambda: worker.metric("redis_up") == 0 and "grant its user" in worker.log)
+    redis.client.execute_command("ACL SETUSER app +@all")
+    eventually(lambda: worker.metric("redis_up"))
+
+
 def test_a_redis_that_is_too_small_for_the_usual_tables_is_reported_and_not_refilled(launch):
     redis = launch.redis("--maxmemory", "25mb", "--maxmemory-policy", "volatile-lru")
     worker = launch.worker(redis.url, precompute=True)

@@ -1,5 +1,6 @@
 """Passwords, TLS, Sentinel and Cluster, all real and on loopback."""
 
+import time
 from urllib.parse import quote
 
 import pytest
@@ -144,6 +145,19 @@ def test_a_url_that_does_not_fit_its_redis_names_the_cure(launch):
         assert f"start the URL with {cure}" in launch.front_end(redis_url=url).log
     result = launch.cli("worker", "--redis-url", f"redis+cluster://127.0.0.1:{node.port}/3")
     assert (result.returncode, "only database 0" in result.stderr) == (2, True)
+
+
+def test_an_idle_worker_sends_a_cluster_few_commands(launch):
+    nodes, seconds = start_cluster(launch), 18
+
+    def commands():
+        return sum(node.client.info("stats")["total_commands_processed"] for node in nodes)
+
+    launch.worker(f"redis+cluster://127.0.0.1:{nodes[0].port}")
+    time.sleep(2)
+    before = commands()
+    time.sleep(seconds)
+    assert commands() - before - len(nodes) < 2 * seconds
 
 
 def test_a_three_node_cluster(launch):

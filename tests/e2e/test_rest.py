@@ -175,3 +175,25 @@ def test_every_field_in_openapi_has_one_plain_type(http):
     )
     assert fields["seed"]["format"] == "int64"
     assert len({schema["title"] for schema in schemas.values()}) == len(schemas)
+
+
+def test_openapi_has_the_librarys_descriptions_and_the_servers_bounds(http):
+    schemas = http.get("/openapi.json").json()["components"]["schemas"]
+    assert all(schemas[name]["description"] for name in ("State", "PlayAnswer", "RateAnswer"))
+    least = schemas["Snapshot"]["properties"]["face_up_ages"]["items"]["minimum"]
+    for age, status in ((least, 200), (least - 1, 422)):
+        game = {"board": list("abab"), "start": {"face_up": 0, "face_up_ages": [age]}}
+        assert http.post("/v1/validate", json=game).status_code == status
+
+
+@pytest.mark.parametrize(
+    ("fields", "cure"),
+    [
+        ({"aim": True}, "give a number"),
+        ({"levels": [True, None]}, "give a number"),
+        ({"ratings": [{"level": True, "low": 0, "high": 9}, None]}, "give a number"),
+        ({"seed": True}, "give a whole number"),
+    ],
+)
+def test_true_is_told_what_kind_of_number_fits(http, fields, cure):
+    assert http.post("/v1/forecast", json={"size": 4} | fields).json()["detail"].endswith(cure)

@@ -146,6 +146,10 @@ def test_a_redis_that_does_not_say_what_it_evicts_is_given_no_simulation(launch)
     redis.client.execute_command("ACL SETUSER app on >secret ~* +@all -@dangerous")
     server = launch.front_end(redis_url=redis.url.replace("//", "//app:secret@"))
     assert_refused(server, "grant its user the command INFO (+info)")
+    assert_refused(server, "state its policy in MEMORY_ORACLE_REDIS_MAXMEMORY_POLICY")
+    url = redis.url.replace("//", "//app:secret@")
+    told = launch.front_end(redis_url=url, redis_maxmemory_policy="volatile-lru")
+    assert told.rest.ask("create_simulation", SIMULATION | {"seed": 9})["status"] == "queued"
     redis.client.execute_command("ACL SETUSER app +info")
     assert server.rest.ask("create_simulation", SIMULATION)["status"] == "queued"
 
@@ -154,6 +158,7 @@ def test_a_redis_that_does_not_say_what_it_evicts_is_given_no_simulation(launch)
     ("info", "is_safe"),
     [
         ({"maxmemory": 1, "maxmemory_policy": "volatile-ttl"}, True),
+        ({"maxmemory": 1, "maxmemory_policy": "volatile-lrm"}, True),
         ({"maxmemory": 1, "maxmemory_policy": "noeviction"}, True),
         ({"maxmemory": 0, "maxmemory_policy": "allkeys-lru"}, True),
         ({"maxmemory": 1, "maxmemory_policy": "optimistic-volatile"}, False),
@@ -165,6 +170,14 @@ def test_a_redis_that_does_not_say_what_it_evicts_is_given_no_simulation(launch)
 def test_only_policies_that_are_known_to_be_safe_pass(info, is_safe):
     """No Redis that we can run has a policy of a hosted one's."""
     assert (why_unsafe(SimpleNamespace(info=lambda _: info)) is None) == is_safe
+
+
+def test_a_stated_policy_counts_only_where_redis_tells_none():
+    def is_safe(info, stated):
+        return why_unsafe(SimpleNamespace(info=lambda _: {"maxmemory": 1} | info), stated) is None
+
+    assert (is_safe({}, "noeviction"), is_safe({}, "allkeys-lru")) == (True, False)
+    assert not is_safe({"maxmemory_policy": "allkeys-lru"}, "noeviction")
 
 
 def test_a_worker_deletes_a_simulation_when_its_time_is_up(launch):

@@ -136,12 +136,13 @@ def test_a_job_that_never_ends_misses_its_deadline(launch):
 
 def test_an_idle_worker_sends_few_commands_and_is_woken_by_a_job(launch):
     redis = launch.redis()
-    launch.worker(redis.url)
+    worker = launch.worker(f"{redis.url}?socket_timeout=2")
     eventually(lambda: redis.client.exists(WORKER_ALIVE))
     time.sleep(1)
     before, seconds = redis.client.info("stats")["total_commands_processed"], 9
     time.sleep(seconds)
     assert redis.client.info("stats")["total_commands_processed"] - before - 1 < 2 * seconds
+    assert worker.metric("redis_errors_total") == 0
 
     with open_redis(redis.url, 5) as link:
         blocked = [each["cmd"] for each in redis.client.client_list() if "b" in each["flags"]]

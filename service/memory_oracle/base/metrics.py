@@ -14,7 +14,7 @@ REQUEST_SECONDS = Histogram(
     "memory_oracle_request_seconds",
     "Time taken to answer a request.",
     ["transport", "operation", "outcome"],
-    buckets=(0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10),
+    buckets=(0.0001, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 30, 60),
 )
 TABLE_HITS = Counter(
     "memory_oracle_table_hits_total",

@@ -1,5 +1,6 @@
 """Settings of `serve` and `worker`. Each is also a MEMORY_ORACLE_* environment variable."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -54,6 +55,7 @@ class Settings(BaseSettings):
     keep_alive_seconds: int = Field(default=75, ge=1, le=86400)
     connection_age_seconds: int = Field(default=600, ge=1, le=86400)
     redis_url: SecretStr | None = None
+    redis_maxmemory_policy: Annotated[str | None, AnyCase] = None
     redis_timeout_seconds: Seconds = 0.25
     # With less, the largest table and those solved ahead would push each other out for ever.
     redis_table_bytes: int = Field(default=256 * 2**20, ge=128 * 2**20)
@@ -77,7 +79,7 @@ class Settings(BaseSettings):
 def load_settings(**flags: Any) -> Settings:
     """Flags that were given win over the environment."""
     try:
-        return Settings(**{name: value for name, value in flags.items() if value is not None})
+        settings = Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
         first = error.errors()[0]
         name = str(first["loc"][0])
@@ -85,3 +87,7 @@ def load_settings(**flags: Any) -> Settings:
         source = f"--{name.replace('_', '-')}" if flagged else PREFIX + name.upper()
         # The value may be a secret, so it is left out.
         raise StartupError(f"{source}: {first['msg']}") from None
+    # numba keeps compiled code beside the source or in the home folder. Both may be read-only.
+    if not os.access(Path(__file__).parent, os.W_OK):
+        os.environ.setdefault("NUMBA_CACHE_DIR", str(settings.cache_dir.expanduser() / "compiled"))
+    return settings

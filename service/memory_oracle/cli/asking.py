@@ -11,9 +11,8 @@ import typer
 from pydantic_core import to_json
 
 from memory_oracle.base.errors import OutputError, StartupError
-from memory_oracle.operations.operation import A, Context, Operation
+from memory_oracle.operations.operation import A, Context
 from memory_oracle.schemas.answers import as_json
-from memory_oracle.schemas.parsing import parse
 from memory_solver.models.registry import solve
 from memory_solver.models.spec import Cost, Spec
 
@@ -40,10 +39,6 @@ def local_context(*, quiet: bool = False) -> Context:
         return stored_table(spec, quiet=quiet)
 
     return Context(table)
-
-
-def ask(operation: Operation[Any, A], document: Any) -> A:
-    return operation.run(parse(operation.request, document), local_context())
 
 
 def show(answer: A, wants_json: bool, for_people: Callable[[A], str]) -> None:

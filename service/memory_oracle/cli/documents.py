@@ -1,17 +1,25 @@
-"""A request's document, from a file and from flags."""
+"""Asks about a game, whose document comes from a file and from flags."""
 
 from collections.abc import Iterable
 from typing import Any
 
 from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.base.settings import load_settings
+from memory_oracle.cli.asking import local_context
 from memory_oracle.operations.catalog import OPERATIONS
+from memory_oracle.operations.operation import A, Operation
 from memory_oracle.schemas.base import field_names
 from memory_oracle.schemas.games import SetUpWithPlayers
 from memory_oracle.schemas.limits import MAX_BODY_BYTES
-from memory_oracle.schemas.parsing import one_value_each, read_json
+from memory_oracle.schemas.parsing import one_value_each, parse, read_json
 from memory_oracle.schemas.questions import RatedGame
 from memory_oracle.schemas.sizes import check_size
 from memory_solver.errors import plain_name
+
+
+def ask(operation: Operation[Any, A], document: Any) -> A:
+    load_settings()  # They say where compiled code is kept.
+    return operation.run(parse(operation.request, document), local_context())
 
 
 def read_document(file: str) -> Any:

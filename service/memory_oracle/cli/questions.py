@@ -6,8 +6,9 @@ import typer
 from typer import Argument, Option
 
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import AsJson, Capacity, Objective, ask, show
+from memory_oracle.cli.asking import AsJson, Capacity, Objective, show
 from memory_oracle.cli.documents import (
+    ask,
     for_request,
     read_document,
     read_player,
@@ -24,6 +25,7 @@ ILLEGAL = 1
 Seed = Annotated[str | None, Option(help="Makes the answer repeatable.")]
 Passing = Annotated[str | None, Option(help="once, always or never.")]
 Opponent = Annotated[str | None, Option(help="How the others play, such as two_new,M=5.")]
+Asker = Annotated[str | None, Option(help="The seat whose private peeks count too.")]
 GameFile = Annotated[str, Argument(metavar="FILE", help="The REST body, or - for stdin.")]
 
 
@@ -70,10 +72,12 @@ def forecast(
     aim: Annotated[
         str | None, Option(help="Find the bots' level that lets the person win with this chance.")
     ] = None,
+    player: Asker = None,
     as_json: AsJson = False,
 ) -> None:
     """Who will win from here, and in how many attempts. Flags replace the file's fields."""
-    show(_ask_about_game(FORECAST, read_document(file), aim=aim), as_json, wording.forecast)
+    answer = _ask_about_game(FORECAST, read_document(file), aim=aim, player=player)
+    show(answer, as_json, wording.forecast)
 
 
 def review(
@@ -83,12 +87,14 @@ def review(
     objective: Objective = None,
     passing: Passing = None,
     opponent: Opponent = None,
+    player: Asker = None,
     as_json: AsJson = False,
 ) -> None:
     """What each mistake cost. Flags replace the file's fields."""
     game = _without_a_lower_level(read_document(file))
     flags = {"M": capacity, "objective": objective, "passing": passing, "level": level}
-    show(_ask_about_game(REVIEW, game, **flags, opponent=opponent), as_json, wording.review)
+    answer = _ask_about_game(REVIEW, game, **flags, opponent=opponent, player=player)
+    show(answer, as_json, wording.review)
 
 
 def _without_a_lower_level(document: Any) -> Any:

@@ -7,9 +7,10 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from memory_oracle.base.errors import ErrorCode, Problem
+from memory_oracle.base.settings import load_settings
 from memory_oracle.cli import wording
-from memory_oracle.cli.asking import AsJson, Capacity, Preview, ask, drawing, local_context, show
-from memory_oracle.cli.documents import for_request, read_document, with_flags
+from memory_oracle.cli.asking import AsJson, Capacity, Preview, drawing, local_context, show
+from memory_oracle.cli.documents import ask, for_request, read_document, with_flags
 from memory_oracle.operations.catalog import PAR, RATE
 from memory_oracle.schemas.parsing import parse
 from memory_oracle.schemas.questions import ParRequest, RatedGame, RateRequest
@@ -51,6 +52,7 @@ def par(
     else:
         levels = range(TOP_LEVEL + 1)
         requests = {f"level {n}": request.model_copy(update={"level": n}) for n in levels}
+    load_settings()
     context = local_context(quiet=len(requests) > 1)
     rows = {who: PAR.run(each, context) for who, each in requests.items()}
     if draw:

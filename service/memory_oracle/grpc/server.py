@@ -22,7 +22,7 @@ from memory_oracle.v1 import oracle_pb2
 
 SERVICE = oracle_pb2.DESCRIPTOR.services_by_name["OracleService"]
 MAX_PENDING_CALLS = 10_000
-"""Each takes 12 to 25 KiB."""
+"""Each takes 12 to 35 KiB."""
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 Handler = Callable[[object, Context], Awaitable[bytes]]
@@ -78,9 +78,9 @@ class GrpcServer:
             ("grpc.server.max_pending_requests", MAX_PENDING_CALLS),
             ("grpc.server.max_pending_requests_hard_limit", MAX_PENDING_CALLS),
             ("grpc.server_max_unrequested_time_in_server", 600),
-            # Until we take a call, all but the start of its message stays with the client.
+            # Until we take a call, what is beyond an ordinary message stays with the client.
             ("grpc.http2.bdp_probe", 0),
-            ("grpc.http2.lookahead_bytes", 8 * 1024),
+            ("grpc.http2.lookahead_bytes", 16 * 1024),
         ]
         self._runner = runner
         self._moves = MoveCache("grpc", runner.access)

@@ -10,7 +10,7 @@ from memory_oracle.storage.store import StoreUnavailable
 
 BLOCK_SECONDS = 4
 """Below a worker's timeout for Redis."""
-SECONDS_AFTER_A_FAULT = 0.25
+SECONDS_AFTER_A_FAULT = 1
 
 
 class Doorbell:

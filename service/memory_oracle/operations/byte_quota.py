@@ -1,9 +1,11 @@
 """A bound on the bytes of the requests in hand. Once read, a body takes eight times its size."""
 
+from asyncio import Timeout
+
 from memory_oracle.base.errors import Problem
 
 SMALL_BYTES = 32 * 1024
-"""An ordinary game's call is smaller. It counts only while it waits for a table."""
+"""An ordinary game's call is smaller. It counts only while it waits."""
 BYTES_FOR_WAITING = 8 * 1024
 FOR_LARGE_REQUESTS = 16 * 2**20
 FOR_ALL = 24 * 2**20
@@ -15,6 +17,8 @@ class ByteQuota:
 
     def __init__(self) -> None:
         self.used = 0
+        self.unfinished: dict[Reservation, Timeout] = {}
+        """The large bodies that are still arriving, the longest silent first."""
 
 
 class Reservation:
@@ -24,24 +28,35 @@ class Reservation:
         self._quota = quota
         self._size = self._held = 0
 
-    def check(self, size: int) -> None:
-        """Refuses at once a body of this size, if it would not fit now."""
-        if size > SMALL_BYTES and self._quota.used - self._held + size > FOR_LARGE_REQUESTS:
-            raise Problem.queue_full("large requests")
-
-    def grow_to(self, size: int) -> None:
+    def grow_to(self, size: int, upload: Timeout | None = None) -> None:
+        """With more to come, give the `upload`. It is ended if another request needs its bytes."""
         self._size = size
-        if size > SMALL_BYTES:
-            self.check(size)
-            self._hold(size)
+        if size <= SMALL_BYTES:
+            return
+        unfinished = self._quota.unfinished
+        unfinished.pop(self, None)
+        while self._quota.used - self._held + size > FOR_LARGE_REQUESTS:
+            if not unfinished:
+                raise Problem.queue_full("large requests")
+            longest_silent, its_upload = next(iter(unfinished.items()))
+            its_upload.reschedule(0)
+            longest_silent.release()
+        self._hold(size)
+        if upload and upload.when() is None:
+            unfinished[self] = upload
 
-    def wait(self) -> None:
-        if not self._held:
+    def wait(self, bytes_built: int = 0) -> None:
+        """`bytes_built` is the size of a body that would take as much memory as its games do."""
+        size = max(self._size, bytes_built)
+        if size > max(self._held, SMALL_BYTES):
+            self.grow_to(size)
+        elif not self._held:
             if self._quota.used >= FOR_ALL:
                 raise Problem.queue_full("requests")
-            self._hold(self._size + BYTES_FOR_WAITING)
+            self._hold(size + BYTES_FOR_WAITING)
 
-    def leave(self) -> None:
+    def release(self) -> None:
+        self._quota.unfinished.pop(self, None)
         self._hold(0)
 
     def _hold(self, size: int) -> None:

@@ -7,7 +7,7 @@ from memory_oracle.base.errors import ErrorCode, Problem
 from memory_oracle.operations.operation import Context
 from memory_oracle.schemas.answers import as_json
 from memory_oracle.schemas.games import Game
-from memory_oracle.schemas.limits import MAX_BODY_BYTES
+from memory_oracle.schemas.limits import MAX_BODY_BYTES, MAX_RATED_CARDS
 from memory_oracle.schemas.questions import ParRequest, RateRequest
 from memory_oracle.schemas.snapshots import within_limits
 
@@ -42,6 +42,12 @@ def par(request: ParRequest, context: Context) -> solver.Par:
 
 
 def rate(request: RateRequest, context: Context) -> solver.Rated:
+    if (cards := sum(game.cells + len(game.duds) for game in request.games)) > MAX_RATED_CARDS:
+        message = (
+            f"they have {cards:,} cards between them, and the limit is {MAX_RATED_CARDS:,}; "
+            "send fewer games, and then the rest with the rating that comes back"
+        )
+        raise Problem(ErrorCode.TOO_LARGE, message, "games")
     games = [game.for_solver() for game in request.games]
     return solver.rate(games, rating=request.rating, tables=context.tables, budget=context.budget)
 

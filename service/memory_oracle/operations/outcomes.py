@@ -12,6 +12,7 @@ def as_problem(error: Exception) -> Problem:
     if isinstance(error, InputError):
         return Problem.of(error)
     if isinstance(error, StoreUnavailable):
-        return Problem(ErrorCode.STORE_UNAVAILABLE, f"{error}; try again shortly")
+        cure = "" if ";" in str(error) else "; try again shortly"
+        return Problem(ErrorCode.STORE_UNAVAILABLE, f"{error}{cure}")
     log.error("a request failed unexpectedly", exc_info=error)
     return Problem(ErrorCode.INTERNAL, "the service has a bug; its log has the details")

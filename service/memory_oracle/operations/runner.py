@@ -92,7 +92,7 @@ class Runner:
             return as_problem(error)
         finally:
             work.leave_lane()
-            reservation.leave()
+            reservation.release()
             self._answering.remove(task)
 
     async def _answer(self, call: Call[T], work: Work, reservation: Reservation) -> T:

@@ -27,6 +27,8 @@ SHORT_STEPS = 100_000
 STEPS_PER_TURN = 300
 STEPS_PER_TURN_IN_A_THREAD = 10_000
 """A thread is interrupted anyway, so it can pause less often."""
+BYTES_PER_STEP = 8
+"""A replayed card takes 7 steps, and the memory of about 56 bytes of a body."""
 MOST_STEPS_IN_A_LANE = 16 * SHORT_STEPS
 """Of all its requests so far, which is the best guess at what they will still take. That is 16 long
 requests, or 800 ordinary forecasts."""
@@ -116,7 +118,7 @@ class Work:
                     await self._take_turn()
                 else:
                     self.leave_lane()
-                    self._reservation.wait()
+                    self._reservation.wait(0 if self._has_waited else BYTES_PER_STEP * steps)
                     self._has_waited = True
                     self._before_waiting()
                     table = arrived[said] = await cache.load(said, asked_at)

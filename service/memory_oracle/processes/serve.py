@@ -4,6 +4,7 @@ import asyncio
 import ctypes
 import logging
 import math
+import os
 import platform
 import signal
 import socket
@@ -47,6 +48,8 @@ def serve(settings: Settings) -> None:
         with asyncio.Runner(loop_factory=rest.config.get_loop_factory()) as loop:
             loop.run(_serve(settings, runner, rest, listeners))
     log.info("stopped")
+    # A thread may still be compiling or solving. Nobody waits for its result, but Python would.
+    os._exit(0)
 
 
 def _rest_server(settings: Settings, runner: Runner) -> uvicorn.Server:

@@ -25,8 +25,10 @@ MAX_CHILDREN = 4
 
 
 @contextmanager
-def open_redis(url: str, timeout: float) -> Iterator[RedisLink]:
-    with closing(RedisLink(RedisAddress.parse(url), timeout)) as link:
+def open_redis(url: str, timeout: float, least_timeout: float = 0) -> Iterator[RedisLink]:
+    address = RedisAddress.parse(url)
+    timeout = max(address.options.pop("socket_timeout", timeout), least_timeout)
+    with closing(RedisLink(address, timeout)) as link:
         link.open()
         yield link
 
@@ -45,7 +47,8 @@ def _open_backend(settings: Settings, stack: ExitStack) -> tuple[Store, Queue]:
     if settings.redis_url is not None:
         url = settings.redis_url.get_secret_value()
         link = stack.enter_context(open_redis(url, settings.redis_timeout_seconds))
-        return RedisStore(link, settings.redis_table_bytes), RedisQueue(link, settings.queue_length)
+        shared = RedisStore(link, settings.redis_table_bytes, settings.redis_maxmemory_policy)
+        return shared, RedisQueue(link, settings.queue_length)
     store = DiskStore(settings.cache_dir, settings.cache_dir_bytes)
     children = min(usable_cores(), MAX_CHILDREN)
     queue = LocalQueue(store, settings.queue_length, children, TimeLimits.of(settings))

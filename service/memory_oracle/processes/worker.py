@@ -28,17 +28,19 @@ from memory_oracle.storage.redis_store import RedisStore
 from memory_oracle.storage.store import StoreUnavailable
 
 REDIS_TIMEOUT_SECONDS = 5.0
-"""Longer than a front end's: nobody is waiting, and a big table takes a while to send."""
+"""Longer than a front end's: a big table takes a while to send, and the doorbell blocks."""
 
 
 def work(settings: Settings) -> None:
     if settings.redis_url is None:
         raise StartupError("a worker needs Redis; give --redis-url or set MEMORY_ORACLE_REDIS_URL")
     PROCESS.labels("worker").set(1)
-    timeout = max(settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS)
     url = settings.redis_url.get_secret_value()
     children = Children(TimeLimits.of(settings), settings.cache_dir.expanduser())
-    with open_redis(url, timeout) as link, closing(children):
+    with (
+        open_redis(url, settings.redis_timeout_seconds, REDIS_TIMEOUT_SECONDS) as link,
+        closing(children),
+    ):
         worker = Worker(link, children, settings)
         for stop_signal in (signal.SIGTERM, signal.SIGINT):
             signal.signal(stop_signal, lambda *_: worker.stop())

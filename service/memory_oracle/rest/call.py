@@ -83,8 +83,7 @@ class RestCall(Call[Response]):
         for name in self._parameters:
             message = "this operation takes no parameters; put the field in the JSON body"
             raise Problem(ErrorCode.INVALID_REQUEST, message, quoted(name).strip("'"))
-        check_size(size := int(dict(self.headers).get(b"content-length", 0)))
-        reservation.check(size)
+        check_size(int(dict(self.headers).get(b"content-length", 0)))
         self._body = await _body(self._receive, reservation)
         return steps_to_read_json(self._body)
 
@@ -137,11 +136,15 @@ def _format(parameters: dict[str, Any]) -> str:
 
 async def _body(receive: Receive, reservation: Reservation) -> bytes:
     body = bytearray()
-    while (message := await receive())["type"] == "http.request":
-        body += message["body"]
-        # A chunked body declares no length, so it is measured as it arrives.
-        check_size(len(body))
-        reservation.grow_to(len(body))
-        if not message["more_body"]:
-            return bytes(body)
+    try:
+        async with asyncio.timeout(None) as upload:
+            while (message := await receive())["type"] == "http.request":
+                body += message["body"]
+                # A chunked body declares no length, so it is measured as it arrives.
+                check_size(len(body))
+                reservation.grow_to(len(body), upload if message["more_body"] else None)
+                if not message["more_body"]:
+                    return bytes(body)
+    except TimeoutError:
+        raise Problem.queue_full("unfinished uploads") from None
     raise Problem(ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body")

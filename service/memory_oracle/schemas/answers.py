@@ -120,11 +120,10 @@ def _fields(kind: type) -> dict[str, Any]:
 
 
 def _described_fields(kind: type) -> dict[str, Any]:
-    sources = (inspect.getsource(each) for each in kind.__mro__ if _is_record(each))
     docs = {
         ast.unparse(field.target): " ".join(ast.literal_eval(after.value).split())
-        for source in sources
-        for field, after in pairwise(ast.parse(source).body[0].body)  # type: ignore[attr-defined]
+        for record in filter(_is_record, kind.__mro__)
+        for field, after in pairwise(_definition(record).body)
         if isinstance(field, ast.AnnAssign) and isinstance(after, ast.Expr)
     }
     return {
@@ -142,4 +141,11 @@ def _typed_dict(kind: type) -> Any:
     fields = _described_fields(kind)
     if kind is solver.Played:
         fields = _described_fields(solver.Verdict) | {"played": fields["flips"]}
-    return TypedDict(_API_NAMES.get(kind, kind.__name__), fields)  # type: ignore[operator]
+    typed = TypedDict(_API_NAMES.get(kind, kind.__name__), fields)  # type: ignore[misc]
+    # Not `__doc__`, which Python fills in for a record that has none.
+    typed.__doc__ = ast.get_docstring(_definition(kind))
+    return typed
+
+
+def _definition(kind: type) -> Any:
+    return ast.parse(inspect.getsource(kind)).body[0]

@@ -39,10 +39,10 @@ def too_many(limit: int, **name: str) -> PydanticCustomError:
     return PydanticCustomError("too_long", "too many items", {"max_length": limit, **name})
 
 
-def _not_a_bool(value: Any) -> Any:
+def _not_a_bool(value: Any, wanted: Any = "int_type") -> Any:
     # pydantic would read true as 1.
     if isinstance(value, bool):
-        raise PydanticCustomError("int_type", "not a number")
+        raise PydanticCustomError(wanted, "not a number")
     return value
 
 
@@ -86,13 +86,14 @@ def list_reader(item: Any) -> Callable[[Any], Any]:
 
 
 NotABool = BeforeValidator(_not_a_bool)
+NoBoolAsFloat = BeforeValidator(lambda value: _not_a_bool(value, "float_type"))
 FailFast = Field(fail_fast=True)
 
 Int32 = Annotated[int, Field(ge=-INT32, le=INT32)]
 Whole = Annotated[Int32, NotABool]
 Seed = Annotated[int, Field(ge=-INT64, le=INT64), NotABool]
 _Keys = Annotated[int, Field(ge=0, le=INT32)]
-LevelOrNull = Annotated[float, Field(ge=0, le=TOP_LEVEL), NotABool] | None
+LevelOrNull = Annotated[float, Field(ge=0, le=TOP_LEVEL), NoBoolAsFloat] | None
 Level = Annotated[
     LevelOrNull,
     Field(description="Instead of `M`: from 0, who forgets every card, to 10, the oracle."),

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 import memory_solver as solver
 from memory_oracle.schemas.base import (
     Int32,
-    NotABool,
+    NoBoolAsFloat,
     Request,
     Whole,
     any_spelling,
@@ -20,7 +20,7 @@ from memory_oracle.schemas.cards import Board, Face, PlainFace
 from memory_solver.game.written import Event, read_action
 
 _Time = Annotated[float, Field(ge=-1e18, le=1e18)]
-Milliseconds = Annotated[_Time, NotABool]
+Milliseconds = Annotated[_Time, NoBoolAsFloat]
 
 
 class Flip(Request):

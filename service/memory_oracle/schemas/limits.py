@@ -13,6 +13,8 @@ MAX_STEPS = 4_000_000
 """The budget of work, in the library's steps: a few seconds."""
 
 MAX_RATED_GAMES = 200
+MAX_RATED_CARDS = 50_000
+"""In all the games of one request together."""
 MAX_ITEMS = 200_000
 """In all the lists of one request together."""
 

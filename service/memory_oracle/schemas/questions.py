@@ -6,11 +6,24 @@ from typing import Annotated
 from pydantic import Field
 
 import memory_solver as solver
-from memory_oracle.schemas.base import Capacity, FailFast, Level, NotABool, Request, Whole
+from memory_oracle.schemas.base import (
+    Capacity,
+    FailFast,
+    Level,
+    NoBoolAsFloat,
+    NotABool,
+    Request,
+    Whole,
+)
 from memory_oracle.schemas.bots import BotOptions
 from memory_oracle.schemas.games import Game, SetUpWithPlayers
 from memory_oracle.schemas.ratings import RatingOrNull
 from memory_solver.simulation.results import MAX_SAMPLES
+
+Asker = Annotated[
+    Whole | None,
+    Field(description="The seat that will see the answer. Its own private peeks then count too."),
+]
 
 
 class ValidateRequest(Game):
@@ -28,6 +41,8 @@ class AdviseRequest(BotOptions, Game):
 class ReviewRequest(BotOptions, Game):
     """Following `advise` with the same fields costs nothing. The only `level` is 10."""
 
+    player: Asker = None
+
     @property
     def runs_in_a_thread(self) -> bool:
         return True
@@ -39,9 +54,10 @@ class ReviewRequest(BotOptions, Game):
 
 
 class ForecastRequest(Game):
-    aim: Annotated[float, Field(ge=0, le=1), NotABool] | None = None
+    aim: Annotated[float, Field(ge=0, le=1), NoBoolAsFloat] | None = None
     """Asks for the level that all the bots should have from here on, so that the first seat
     without a bot wins with this chance. A draw counts half."""
+    player: Asker = None
 
     @property
     def runs_in_a_thread(self) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, ConfigDict, GetPydanticSchema
 
 import memory_solver as solver
-from memory_oracle.schemas.base import NotABool, Request
+from memory_oracle.schemas.base import NoBoolAsFloat, Request
 from memory_solver.errors import plain_name
 
 
@@ -15,11 +15,11 @@ class Rating(Request):
 
     model_config = ConfigDict(json_schema_serialization_defaults_required=False)
 
-    level: Annotated[float, NotABool] | None = None
+    level: Annotated[float, NoBoolAsFloat] | None = None
     """From 0 to 9: the level whose bot does as well as they do."""
-    low: Annotated[float, NotABool] | None = None
+    low: Annotated[float, NoBoolAsFloat] | None = None
     """With `high`, a 90% interval."""
-    high: Annotated[float, NotABool] | None = None
+    high: Annotated[float, NoBoolAsFloat] | None = None
 
 
 _REST_OF_AN_ANSWER = {

@@ -11,6 +11,7 @@ from memory_oracle.schemas.base import (
     Answer,
     Capacity,
     Level,
+    NoBoolAsFloat,
     NotABool,
     Request,
     Seed,
@@ -32,7 +33,7 @@ class Player(Request):
     m: Capacity = None
     sigma: Annotated[int, Field(ge=0, le=MAX_PAIRS), NotABool] = 0
     """For each of their turns the capacity is drawn within this of M, and is at least 2."""
-    decay: Annotated[float, Field(ge=0, le=1), NotABool] = 0.0
+    decay: Annotated[float, Field(ge=0, le=1), NoBoolAsFloat] = 0.0
     """As each turn starts, anyone's, every remembered card is forgotten with this chance."""
     level: Annotated[Level, Field(exclude_if=is_none)] = None
 

@@ -28,6 +28,7 @@ from memory_oracle.schemas.base import (
 )
 from memory_oracle.schemas.cards import Face, PlainFace
 from memory_oracle.schemas.flips import Milliseconds
+from memory_solver.game.snapshot import NEVER
 
 MAX_ROUND = 10**8
 """So that a turn's number fits protobuf's int32, with any number of players."""
@@ -85,6 +86,7 @@ _READERS: dict[Any, Any] = {
         FailFast,
         AfterValidator(lambda previews: tuple(solver.Preview(**vars(each)) for each in previews)),
     ],
+    "face_up_ages": Annotated[list[Annotated[int, Field(ge=NEVER, le=INT32), NotABool]], FailFast],
     "flips_made": Annotated[int, Field(ge=0, le=INT32), NotABool],
     "round": Annotated[int, Field(ge=0, le=MAX_ROUND), NotABool],
 }

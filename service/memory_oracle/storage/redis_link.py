@@ -1,5 +1,6 @@
 """The connection to Redis, and its health. While Redis is down, nobody waits for it."""
 
+import math
 import time
 import uuid
 from collections.abc import Iterator
@@ -24,7 +25,9 @@ from memory_oracle.storage.store import StoreUnavailable
 
 PREFIX = "memory-oracle:"
 PROBE_SECONDS, PROBE_SECONDS_WHILE_UP = 1.0, 3.0
-"""A hosted Redis bills every command, so a healthy one is probed less often."""
+"""A hosted Redis bills every command, so a healthy one is probed less often. This is per node."""
+SECONDS_DOWN_AFTER_A_DENIAL = 10
+"""The probe cannot try every command, so it does not know when a denied one is granted."""
 MARKER = f"{PREFIX}marker"
 """Holds a random value, and has no expiry, so it is never evicted. A new value means a wipe."""
 _HINTS = {"Cluster mode is not enabled": "standalone", "not allowed in cluster mode": "cluster"}
@@ -59,6 +62,7 @@ class RedisLink:
         self._state: str | None = None
         self._lock = Lock()
         self._closed = False
+        self._denied_at = -math.inf
         self._in_doubt = Event()
 
     def open(self) -> None:
@@ -88,6 +92,7 @@ class RedisLink:
             self._in_doubt.set()
             if _is_denial(error):  # The connection is sound, and another command may work.
                 REDIS_ERRORS.inc()
+                self._denied_at = time.monotonic()
                 self._log_once(f"{DENIED}: {self._cause(error)}")
                 raise StoreUnavailable(DENIED) from None
             self._lost(error)
@@ -97,7 +102,7 @@ class RedisLink:
         while not self._closed:
             time.sleep(PROBE_SECONDS)
             if not self.fault:
-                self._in_doubt.wait(PROBE_SECONDS_WHILE_UP - PROBE_SECONDS)
+                self._in_doubt.wait(PROBE_SECONDS_WHILE_UP * len(self._markers) - PROBE_SECONDS)
             self._in_doubt.clear()
             if not self._closed:
                 self._probe()
@@ -161,7 +166,8 @@ class RedisLink:
     def _enter(self, state: str, client: Redis | None, **details: str) -> None:
         with self._lock:
             self._client = client
-            REDIS_UP.labels(self._address.topology).set(state == UP)
+            is_denied = time.monotonic() - self._denied_at < SECONDS_DOWN_AFTER_A_DENIAL
+            REDIS_UP.labels(self._address.topology).set(state == UP and not is_denied)
             if state != self._state:
                 self._state = state
                 report = log.info if state == UP else log.warning

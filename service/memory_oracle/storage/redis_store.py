@@ -58,7 +58,9 @@ return dropped
 class RedisStore(Store):
     tier = "redis"
 
-    def __init__(self, link: RedisLink, max_table_bytes: int) -> None:
+    def __init__(self, link: RedisLink, max_table_bytes: int, policy: str | None = None) -> None:
+        """`policy` is the maxmemory-policy of a Redis that does not tell its own."""
+        self._policy = policy
         self._link = link
         self._max_table_bytes = max_table_bytes
 
@@ -104,7 +106,7 @@ class RedisStore(Store):
                 if dropped := self._resize(redis, [key], len(entry) + OVERHEAD_BYTES):
                     redis.delete(*dropped)
                 _upload(redis, key, entry)
-            elif cure := redis_survey.why_unsafe(redis):
+            elif cure := redis_survey.why_unsafe(redis, self._policy):
                 raise StoreUnavailable(f"Redis could evict this simulation at any time: {cure}")
             else:
                 redis.zadd(EXPIRIES, {key: time.time() + KEEP_SECONDS})

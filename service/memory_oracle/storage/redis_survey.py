@@ -7,7 +7,10 @@ from redis import RedisCluster
 from redis.exceptions import RedisError, ResponseError
 from redis.sentinel import SentinelConnectionPool
 
-_SAFE_POLICIES = ("noeviction", *(f"volatile-{by}" for by in ("lru", "lfu", "random", "ttl")))
+_SAFE_POLICIES = (
+    "noeviction",
+    *(f"volatile-{by}" for by in ("lru", "lrm", "lfu", "random", "ttl")),
+)
 _SCHEMES = {
     "standalone": "redis://",
     "cluster": "redis+cluster://",
@@ -45,16 +48,18 @@ def evicted_keys(client: Any) -> int:
     return sum(node.get("evicted_keys", 0) for node in _info_of_each_node(client, "stats"))
 
 
-def why_unsafe(client: Any) -> str | None:
+def why_unsafe(client: Any, stated_policy: str | None = None) -> str | None:
     """The cure, unless this Redis is known never to evict a key that has no expiry."""
-    nodes = _info_of_each_node(client, "memory")
-    if not nodes:
-        return "it does not say what it evicts; grant its user the command INFO (+info)"
-    for node in nodes:
-        policy = str(node.get("maxmemory_policy"))
+    for node in _info_of_each_node(client, "memory") or [{}]:
+        policy = str(node.get("maxmemory_policy") or stated_policy or "")
+        if not policy:
+            return (
+                "it does not say what it evicts; grant its user the command INFO (+info), "
+                "or state its policy in MEMORY_ORACLE_REDIS_MAXMEMORY_POLICY"
+            )
         has_no_limit = node.get("maxmemory") == 0 and policy.startswith("allkeys-")
         if not (policy in _SAFE_POLICIES or has_no_limit):
-            return f"its maxmemory-policy must be volatile-lru or noeviction, not {policy[:40]}"
+            return f"it has {policy[:40]}; its maxmemory-policy must be volatile-lru or noeviction"
     return None
 
 

@@ -44,7 +44,7 @@ export class Board {
     };
     const { signal } = this.#removed;
     addEventListener("resize", refit, { signal });
-    byId("rules").addEventListener("toggle", () => this.view && this.#fit(), { signal });
+    byId("rules").addEventListener("toggle", () => this.columns && this.#fit(), { signal });
     // To the browser, a control that lies under the scores is in view.
     byId("table").addEventListener("focusin", ({ target }) => target.matches(":is(.tools, #board) :focus-visible") && this.#uncover([target]), { signal });
   }

@@ -1,6 +1,6 @@
 // The review of a finished game: as it was played, or against best play.
 
-import { about, byId, count, element } from "./dom.js";
+import { about, byId, count, element, sleep } from "./dom.js";
 import { markOnGraph, showGraph } from "./graph.js";
 import { bestPlay } from "./help.js";
 import { historyOf } from "./history.js";
@@ -8,6 +8,7 @@ import { betterCards, isReviewed, LEAST_COST, lesson, story, worstMistakes } fro
 import { YOU, youFirst } from "./seats.js";
 import { smallBoard } from "./smallboard.js";
 
+const SECONDS_FOR_EXTRAS = 5;
 const choice = byId("review-kind");
 
 export async function showReview(game) {
@@ -31,8 +32,8 @@ export async function showReview(game) {
 const orRefusal = (asked) => asked.catch((error) => (error.code === "aborted" ? Promise.reject(error) : { refusal: error.message }));
 
 async function askAsPlayed(game) {
-  const [review, perfectScores] = await Promise.all([orRefusal(game.ask("review", { ratings: game.ratings })), askForPerfectScores(game)]);
-  return { ...review, perfectScores };
+  const perfectScores = askForPerfectScores(game);
+  return { ...(await orRefusal(game.ask("review", { ratings: game.ratings }))), perfectScores: await perfectScores };
 }
 
 /** A bot that plays to win may give up a match on purpose, so it is judged by that goal. */
@@ -71,20 +72,20 @@ function summary(game, total, flips, perfectScores) {
     `${count(attempts, "attempt")}, with ${mistakes ? count(mistakes, "mistake") : "no mistakes"}.`,
     !perfectScores && overlooked && `${overlooked} of the attempts missed a match that had been shown.`,
     game.alone && cost >= LEAST_COST && `The mistakes wasted ${about(cost, "attempt")}.`,
-    perfectMemory(game.deck, perfectScores?.[player]),
+    mistakes && perfectMemory(game.deck, perfectScores?.[player]),
     flips.some((flip) => flip.player === player && flip.cost === null) && "Part of this game is not solved, and there only missed matches are found.",
   ];
   return element("li", element("b", `${game.names[player]}:`), ` ${sentences.filter(Boolean).join(" ")}`);
 }
 
-/** For each seat that the review speaks of, the matches that level 9 takes there on average. */
+/** For each seat that the review speaks of, the matches that level 9 takes there on average. The review can do without them. */
 function askForPerfectScores(game) {
   const scoreAt = async (_, seat) => {
     if (!isReviewed(game, seat)) return null;
     const bots = [...game.bots.filter(({ player }) => player !== seat), { player: seat, level: 9 }];
-    return (await orRefusal(game.ask("forecast", { flips: [], bots }))).scores?.[seat];
+    return (await game.ask("forecast", { flips: [], bots }, { quiet: true }).catch(() => ({}))).scores?.[seat];
   };
-  return Promise.all(game.names.map(scoreAt));
+  return Promise.race([Promise.all(game.names.map(scoreAt)), sleep(SECONDS_FOR_EXTRAS).then(() => [])]);
 }
 
 function perfectMemory({ group, groups }, score) {

@@ -8,6 +8,7 @@ from memory_solver.analysis.seats import bots_by_seat, replay_of
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, number
 from memory_solver.game.document import Game
+from memory_solver.game.secrets import secret_cards, without_peeks_at
 from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
@@ -63,6 +64,7 @@ def forecast(
     game: Game,
     *,
     aim: float | None = None,
+    player: int | None = None,
     tables: Tables = solved,
     budget: Budget | None = None,
 ) -> Forecast:
@@ -74,19 +76,21 @@ def forecast(
 
     Each seat plays as the game's `bots` or `levels` say, or else by its entry in `ratings` and
     what this game has shown of it. `aim` asks which level all the bots should have, for the first
-    person to win with that chance. The same question always has the same answer.
-    The errors are those of `review`.
+    person to win with that chance. It goes by the cards that everyone has seen, and by the peeks of
+    `player`. The same question always has the same answer. The errors are those of `review`.
     """
-    game = game.with_arguments(aim=aim)
+    game = game.with_arguments(aim=aim, player=player)
     replay = replay_of(game)
-    first, state = replay.checked_start(), replay.state
+    first, secret = replay.checked_start(), secret_cards(replay.state, game.player)
+    first, state = without_peeks_at(secret, first), without_peeks_at(secret, replay.state)
     aimed = None if game.aim is None else _whom_to_aim_for(game, state)
     players = RealPlayers(game, first, replay.actions, tables, budget or Budget())
     if state.finished:
         return _result(state, players, aimed[0] if aimed else None)
     found = _played_out(state, players)
     if aimed and game.aim is not None:
-        return found._replace(aim=aim_for(game.aim, *aimed, state, players, STEPS_TO_PLAY))
+        chosen = aim_for(game.aim, *aimed, state, players, STEPS_TO_PLAY)
+        return found._replace(aim=chosen, basis=players.basis)
     return found
 
 

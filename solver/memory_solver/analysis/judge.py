@@ -24,7 +24,7 @@ class ReviewedFlip(NamedTuple):
     played: Reason
     best: Reason
     best_position: int | None
-    """A card that would have been best. None where any new card would, or any card at all."""
+    """A card that would have been best. None if any new card would, or its place is not known."""
     cost: float | None
     """The value lost, before the card showed its face. None where it cannot be worked out."""
     overlooked_pair: bool

@@ -30,6 +30,8 @@ class PlayedFlip(NamedTuple):
 
 
 class Played(NamedTuple):
+    """The verdict on the game after the bots have played, and their flips."""
+
     verdict: Verdict
     """On the game after the bots."""
     flips: list[PlayedFlip]

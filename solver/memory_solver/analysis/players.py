@@ -60,7 +60,7 @@ class RealPlayers:
         self._tables, self._budget = tables, budget
         self._styles, seats = known_styles(game, start), range(start.rules.players)
         self._bots: dict[tuple[int, Style], tuple[TablePlayer, Memory]] = {}
-        self.basis = ForecastBasis.SIMULATED
+        self.basis = ForecastBasis.APPROXIMATE if start.peeks_left_out else ForecastBasis.SIMULATED
         """Of all that has been played out so far."""
         self.levels = [getattr(self._styles.get(seat), "level", None) for seat in seats]
         """None for a bot with an M, and for someone new whose memory has not been tested."""
@@ -110,10 +110,7 @@ class RealPlayers:
         is_a_new_game = actions and start.start is None
         too_early = len(actions) - STEPS_TO_RATE // (len(people) * steps_to_recall(start))
         if too_early > 0:
-            start = start.copy()
-            for action in actions[:too_early]:
-                start.push(action)
-            actions = actions[too_early:]
+            start, actions = start.after(actions[:too_early]), actions[too_early:]
         work = Curves(self._tables, self._budget), self._tables, self._budget
         for seat, game in likelihoods(people, start, actions, *work).items():
             before = earlier.get(seat, Rating())

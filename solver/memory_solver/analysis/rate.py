@@ -9,6 +9,7 @@ from memory_solver.analysis.seats import bots_by_seat, ratings_by_seat, replay_o
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, TooMuchWork, whole
 from memory_solver.game.document import Game, IllegalFlip
+from memory_solver.game.secrets import with_the_preview_known
 from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
@@ -90,10 +91,11 @@ def rate(
     curves = Curves(tables, budget)
 
     def judged(part: Part) -> tuple[Evidence, Likelihood]:
-        evidence = Witness(part.start.copy(), part.player, budget).follow(part.actions)
+        start, guessed = with_the_preview_known(part.start, part.actions)
+        evidence = Witness(start.copy(), part.player, budget).follow(part.actions, guessed)
         if part.attempts is not None:
             return evidence, _of_a_count(part, part.attempts, curves, parts.index(part))
-        found = likelihoods([part.player], part.start, part.actions, curves, tables, budget)
+        found = likelihoods([part.player], start, part.actions, curves, tables, budget)
         return evidence, found[part.player]
 
     alone = list(map(judged, parts))

@@ -1,6 +1,6 @@
 """What each mistake of a game cost, luck set aside."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memory_solver.analysis.forecast import chances_at
@@ -12,7 +12,8 @@ from memory_solver.analysis.seats import replay_of, style_asked_for
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError
 from memory_solver.game.document import Game
-from memory_solver.game.events import Flip, is_flip
+from memory_solver.game.events import Action, Flip, is_flip
+from memory_solver.game.secrets import secret_cards, with_the_preview_known, without_peeks_at
 from memory_solver.game.state import GameState
 from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
@@ -53,7 +54,7 @@ class Review(NamedTuple):
     flips: list[ReviewedFlip]
     totals: list[PlayerTotal]
     basis: ForecastBasis
-    """Of the costs: `solved` against best play, and otherwise as in a forecast."""
+    """Of the costs: as in a forecast, but `solved` against best play if nothing was left out."""
     forecasts: list[Chances]
     """At the start, after each whole attempt, and after an `end`. Empty against best play."""
 
@@ -66,6 +67,7 @@ def review(
     level: float | None = None,
     passing: Passing | None = None,
     opponent: Opponent | None = None,
+    player: int | None = None,
     tables: Tables = solved,
     budget: Budget | None = None,
 ) -> Review:
@@ -79,12 +81,12 @@ def review(
     judged against best play instead, by what a memory of `capacity` keys held. The only `level`
     is 10. Either way, following `advise` with the same arguments costs nothing.
 
+    Until the game is over, a peek at a card that not everyone has seen counts only if `player` has.
     Events get no entry. The arguments and errors are those of `advise`, but the game may be
     finished. If it is too long for a `budget`, the error says how many flips fit.
     """
-    game = game.with_arguments(
-        M=capacity, level=level, objective=objective, passing=passing, opponent=opponent
-    )
+    game = game.with_arguments(M=capacity, level=level, objective=objective)
+    game = game.with_arguments(passing=passing, opponent=opponent, player=player)
     style, replay, budget = style_asked_for(game), replay_of(game), budget or Budget()
     # First, so that an illegal game never waits for a table.
     state, actions = replay.checked_start(), replay.actions
@@ -92,43 +94,85 @@ def review(
     if style.plays_as_people_do:
         cure = "give 10 or leave it out, and use rate to compare a player with the lower levels"
         raise InputError("level", f"a review compares with best play; {cure}")
-    oracle, players = TablePlayer(style, None, tables, budget), None
+    state = without_peeks_at(secret_cards(replay.state, game.player), state)
+    state, guessed = with_the_preview_known(state, actions)
+    oracle = TablePlayer(style, None, tables, budget)
     asked = game.M, game.objective, game.opponent, game.level
     if state.rules.players > 1 and all(each is None for each in asked):
         players = RealPlayers(game, state, actions, tables, budget)
         steps = steps_for_each_start(players, state, actions, len(replay.state.attempts), budget)
-        match_judge = MatchJudge(players, steps, tables, budget)
+        found = _as_played(state.copy(), actions, oracle, players, steps, tables, budget)
     else:
-        check_work(state, actions, budget)
-    objective = _first_objective(oracle, state)
-    best_play = Judge(oracle, objective)
+        found = _against_best_play(state.copy(), actions, oracle, budget)
 
-    attempts: list[list[int]] = []
-    """The indices of each whole attempt's flips."""
-    begun: list[int] = []
-    forecasts = [Chances(0, *chances_at(state, players, steps, FEWEST_GAMES))] if players else []
+    flips = [_without_guesses(flip, guessed, style.capacity) for flip in found.flips]
+    attempts, seats = _by_attempt(flips, state, actions), range(state.rules.players)
+    totals = [_total(seat, found.objective, flips, attempts) for seat in seats]
+    return found._replace(flips=flips, totals=totals)
+
+
+def _against_best_play(
+    state: GameState, actions: Sequence[Action], oracle: TablePlayer, budget: Budget
+) -> Review:
+    check_work(state, actions, budget)
+    judge = Judge(oracle, objective := _first_objective(oracle, state))
     for index, action in enumerate(actions):
-        if budget.used_up:
-            raise too_many(index)
-        if not is_flip(action):
-            state.push(action)
-        else:
-            budget.spend(steps_for_a_flip(state))
-            begun = [*begun, index] if state.face_up else [index]
-            judge = match_judge if players and len(state.playing) > 1 else best_play
-            judge.push(state, index, action if isinstance(action, Flip) else Flip(action))
-        if ends_an_attempt := is_flip(action) and not state.face_up:
-            attempts.append(begun)
-        if players and (ends_an_attempt or state.finished):
-            forecasts.append(Chances(index + 1, *chances_at(state, players, steps, FEWEST_GAMES)))
+        _push(judge, state, index, action, budget)
+    basis = ForecastBasis.APPROXIMATE if state.peeks_left_out else ForecastBasis.SOLVED
+    return Review(objective, judge.flips, [], basis, [])
 
-    flips = (match_judge.flips if players else {}) | {flip.index: flip for flip in best_play.flips}
-    judged = [[flips[index] for index in attempt] for attempt in attempts]
-    totals = [
-        _total(seat, objective, flips.values(), judged) for seat in range(state.rules.players)
-    ]
-    basis = players.basis if players else ForecastBasis.SOLVED
-    return Review(objective, list(flips.values()), totals, basis, forecasts)
+
+def _as_played(
+    state: GameState,
+    actions: Sequence[Action],
+    oracle: TablePlayer,
+    players: RealPlayers,
+    steps: float,
+    tables: Tables,
+    budget: Budget,
+) -> Review:
+    """Someone who is left alone at the table is judged against best play from there on."""
+    objective = _first_objective(oracle, state)
+    against_others, alone = MatchJudge(players, steps, tables, budget), Judge(oracle, objective)
+    forecasts = [Chances(0, *chances_at(state, players, steps, FEWEST_GAMES))]
+    for index, action in enumerate(actions):
+        _push(against_others if len(state.playing) > 1 else alone, state, index, action, budget)
+        if (is_flip(action) and not state.face_up) or state.finished:
+            forecasts.append(Chances(index + 1, *chances_at(state, players, steps, FEWEST_GAMES)))
+    flips = [*against_others.flips.values(), *alone.flips]
+    return Review(objective, flips, [], players.basis, forecasts)
+
+
+def _push(
+    judge: Judge | MatchJudge, state: GameState, index: int, action: Action, budget: Budget
+) -> None:
+    if budget.used_up:
+        raise too_many(index)
+    if is_flip(action):
+        budget.spend(steps_for_a_flip(state))
+        judge.push(state, index, action if isinstance(action, Flip) else Flip(action))
+    else:
+        state.push(action)
+
+
+def _without_guesses(flip: ReviewedFlip, guessed: set[int], capacity: int | None) -> ReviewedFlip:
+    """`guessed` are the cards of a preview whose faces the game does not tell."""
+    if guessed and capacity is not None:  # Such a memory holds what the preview showed last.
+        flip = flip._replace(best=flip.played, best_position=None, comment=None)
+        return flip._replace(cost=None, overlooked_pair=False)
+    return flip._replace(best_position=None) if flip.best_position in guessed else flip
+
+
+def _by_attempt(
+    flips: list[ReviewedFlip], state: GameState, actions: Sequence[Action]
+) -> list[list[ReviewedFlip]]:
+    """The flips of each whole attempt."""
+    attempts, made = [], 0
+    for action in actions:
+        made += is_flip(action)
+        if attempt := state.push(action):
+            attempts.append(flips[max(made - len(attempt.positions), 0) : made])
+    return attempts
 
 
 def _first_objective(oracle: TablePlayer, state: GameState) -> Objective:

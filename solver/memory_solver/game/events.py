@@ -1,6 +1,6 @@
 """What can happen in a game, and what comes of it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, TypeGuard
@@ -97,6 +97,10 @@ class ViolationCode(StrEnum):
 class IllegalAction(SetupError):
     """`GameState.push` refused a flip or an event. The state is as it was."""
 
-    def __init__(self, code: ViolationCode, message: str) -> None:
-        super().__init__("action", message)
-        self.code = code
+    def __init__(self, code: ViolationCode, *words: str | int) -> None:
+        """A number among the `words` is a position."""
+        self.code, self._words = code, words
+        super().__init__("action", self.worded("position {}".format))
+
+    def worded(self, name_of_position: Callable[[int], str]) -> str:
+        return "".join(w if isinstance(w, str) else name_of_position(w) for w in self._words)

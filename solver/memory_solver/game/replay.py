@@ -1,6 +1,5 @@
 """From a game document to a state. Errors name their place in the document."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
@@ -31,8 +30,6 @@ from memory_solver.game.spellings import plain_playing_card
 from memory_solver.game.state import GameState
 from memory_solver.game.written import read_action, read_snapshot
 
-_POSITION = re.compile(r"^position (\d+)|(?<= at )(\d+)(?= is | has |;|$)")
-"""As the messages of `IllegalAction` name one."""
 _RULES = [field.name for field in fields(Rules)]
 
 
@@ -93,7 +90,7 @@ class Replay:
             if is_flip((self.flips if field == "flips" else self.turn)[index]):
                 state.take_back_named()
             if (field, index) in self._by_cell:
-                message = _POSITION.sub(self._as_a_cell, message)
+                message = illegal.worded(self._as_a_cell)
             if illegal.code is ViolationCode.OUT_OF_RANGE:
                 message = self._outside.get((field, index), message)
             return Violation(illegal.code, field, index, message)
@@ -157,8 +154,8 @@ class Replay:
         self._outside[field, index] = f"{name} 0 to {count - 1}, not {given}{hint}"
         return -1
 
-    def _as_a_cell(self, found: re.Match[str]) -> str:
-        starts, position = self._row_starts or [], int(found[1] or found[2])
+    def _as_a_cell(self, position: int) -> str:
+        starts = self._row_starts or []
         row = bisect_right(starts, position) - 1
         return f"row {row}, col {position - starts[row]}"
 

@@ -30,6 +30,8 @@ class Standing:
         """Among these are the cards that were shown in this attempt, and surely taken in. A peek
         counts for the whole turn, since a snapshot does not say in which attempt it was."""
         self.anyone_peeked = False
+        self.peeks_left_out: frozenset[int] = frozenset()
+        """The positions at which a peek shows nothing, so that an analysis cannot give it away."""
         self.attempts: list[Attempt] = []
         self.sightings: list[Sighting] = []
         """All that a player can have watched."""
@@ -66,10 +68,6 @@ class Standing:
     @property
     def playing(self) -> list[int]:
         return [player for player in range(self.rules.players) if player not in self.left]
-
-    @property
-    def says_what_was_seen(self) -> bool:
-        return self.history_known or self.previewed_in is not None
 
     @property
     def is_abandoned(self) -> bool:

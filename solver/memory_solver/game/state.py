@@ -6,7 +6,7 @@ round the players who have not left. The game is over when no match is left to m
 ends it. With `together`, the cards of an attempt come into view only once it is over.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 
 from memory_solver.errors import SetupError, number, quoted, whole
@@ -146,6 +146,13 @@ class GameState(Standing):
         twin.previews = self.previews.copy()
         return twin
 
+    def after(self, actions: Iterable[Action]) -> "GameState":
+        """A copy in which these have been pushed."""
+        twin = self.copy()
+        for action in actions:
+            twin.push(action)
+        return twin
+
     def naming(self, position: int) -> "GameState":
         """With `together`: a state to choose the next card in, after one whose face is unknown."""
         twin = copy(self)
@@ -173,11 +180,11 @@ class GameState(Standing):
             raise self._no_card_at(position)
         if position in earlier:
             raise IllegalAction(
-                ViolationCode.SAME_CARD, f"the card at {position} is already face up"
+                ViolationCode.SAME_CARD, "the card at ", position, " is already face up"
             )
         if earlier and rules.sides is not None and not self.may_follow(earlier[0], position):
-            message = f"the card at {position} is on the same side as the one at {earlier[0]}"
-            raise IllegalAction(ViolationCode.SAME_SIDE, message)
+            words = "the card at ", position, " is on the same side as the one at ", earlier[0]
+            raise IllegalAction(ViolationCode.SAME_SIDE, *words)
         card = known = deck.cards.get(position)
         if card is None or face is not None:
             card = self._checked_card(position, face)
@@ -291,6 +298,8 @@ class GameState(Standing):
             raise IllegalAction(ViolationCode.WRONG_PLAYER, cause)
         viewer = None if player is None or self.rules.players == 1 else int(player)
         turn, cards = self.turn_of_a_show, self._cards_to_show(position, face)
+        if viewer is not None:
+            cards = [at for at in cards if at not in self.peeks_left_out]
         self.note_show([at for at in cards if at not in self.in_view], viewer)
         # The face-up cards are still in view, so they stay the latest that were seen.
         for at in (*cards, *self.in_view):
@@ -341,9 +350,9 @@ class GameState(Standing):
             return IllegalAction(ViolationCode.OUT_OF_RANGE, message)
         if position in self.deck.taken:
             return IllegalAction(
-                ViolationCode.ALREADY_TAKEN, f"the card at {position} has been taken"
+                ViolationCode.ALREADY_TAKEN, "the card at ", position, " has been taken"
             )
-        return IllegalAction(ViolationCode.BLANK_POSITION, f"position {position} is an empty cell")
+        return IllegalAction(ViolationCode.BLANK_POSITION, position, " is an empty cell")
 
     def _checked_card(self, position: int, face: Face | None) -> Card:
         known = self.deck.cards.get(position)
@@ -355,10 +364,10 @@ class GameState(Standing):
             return card
         if known is not None and not card.could_be(known):
             # The card that does lie there may not have been turned, so it is not named.
-            message = f"position {position} does not hold {quoted(str(face))}"
+            message = f" does not hold {quoted(str(face))}"
             if card.key.casefold() == known.key.casefold() and card.key != known.key:
                 message += "; letter case counts"
-            raise IllegalAction(ViolationCode.CARD_CHANGED, message)
+            raise IllegalAction(ViolationCode.CARD_CHANGED, position, message)
         if cause := self.deck.why_impossible(position, card):
             raise IllegalAction(ViolationCode.IMPOSSIBLE_CARD, cause)
         return card

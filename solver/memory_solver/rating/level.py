@@ -9,6 +9,7 @@ import numpy as np
 
 from memory_solver.budget import Budget
 from memory_solver.game.events import Action, is_flip
+from memory_solver.game.secrets import with_the_preview_known
 from memory_solver.game.state import GameState
 from memory_solver.models.spec import Tables
 from memory_solver.players.forgetting import NEVER_FORGETS
@@ -47,6 +48,7 @@ def likelihoods(
     by recall: a margin is mostly luck, and an opening is much the same at every level."""
     if start.deck.make_up() is None:
         return dict.fromkeys(players, Likelihood(np.zeros(FINE_GRID.size), tested=False))
+    start, _ = with_the_preview_known(start, actions)
     state, steps = start.copy(), steps_to_recall(start) // 2
     # A preview that is sent card by card is known as one only when it is whole.
     for event in (events := list(takewhile(lambda action: not is_flip(action), actions))):
@@ -70,7 +72,7 @@ def likelihoods(
 
 
 def _by_attempts(start: GameState, actions: Sequence[Action], curves: Curves) -> Any:
-    if start.rules.players > 1 or not start.says_what_was_seen:
+    if start.rules.players > 1 or not start.history_known:
         return None
     try:
         return curves.log_likelihood(stretches_of(start, actions))

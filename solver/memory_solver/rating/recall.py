@@ -79,7 +79,7 @@ class Recall:
         self._named: dict[str | int, _Key] = {}
         self._unnamed = defaultdict[int, list[_Key]](list)
         """The keys that have not been seen, by their size."""
-        for key in (keys := list(map(_Key, range(len(self._sizes)), self._sizes))):
+        for key in map(_Key, range(len(self._sizes)), self._sizes):
             self._unnamed[key.left].append(key)
         self._whole: set[_Key] = set()
         """The keys of which a whole group has been seen."""
@@ -96,9 +96,9 @@ class Recall:
         """Of that attempt, while it can still match."""
         self._watched, self._mover = len(state.sightings), state.player
         self._turn: int | None = None
-        unknown_turns = 0 if state.says_what_was_seen else ROUNDS_TO_FADE * len(state.playing)
+        unknown_turns = 0 if state.history_known else ROUNDS_TO_FADE * len(state.playing)
         self._counts_from = state.turn + unknown_turns
-        self._catch_up(keys)
+        self._catch_up()
 
     def watch(self) -> None:
         """Call this after every flip and event."""
@@ -127,14 +127,9 @@ class Recall:
         hits, misses = np.log(chances) @ matched, np.log1p(-chances) @ (1 - matched)
         return hits @ COARSE_TO_FINE, misses @ COARSE_TO_FINE
 
-    def _catch_up(self, keys: list[_Key]) -> None:
+    def _catch_up(self) -> None:
         """On what had been seen before the game's first action."""
         state, player = self._state, self._player
-        for look in state.looks_at(None, player):  # A preview whose faces were not given.
-            self._reach(state.turn - look.age)
-            for key in keys:
-                for bit in range(min(key.left, self._width)):
-                    self._see_bit(key, 1 << bit, Look(0, look.cards))
         seen = (at for at, _, _ in state.cards_seen(player))
         looks = [(look, at) for at in seen for look in state.looks_at(at, player)]
         for look, at in sorted(looks, key=lambda each: -each[0].age):
@@ -185,9 +180,6 @@ class Recall:
             free = [bit for bit in own if bit not in key.bits.values()]
             bit = free[0] if free else key.bits.pop(next(p for p in key.bits if key.bits[p] in own))
         key.bits[position] = bit
-        self._see_bit(key, bit, look)
-
-    def _see_bit(self, key: _Key, bit: int, look: Any) -> None:
         self._steps.append((SEE, key.index, bit, self._looks.setdefault(look, len(self._looks))))
         key.seen |= bit
         if self._is_a_group[key.seen]:

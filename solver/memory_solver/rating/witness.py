@@ -17,10 +17,11 @@ from memory_solver.simulation.play_outs import steps_to_start
 def steps_to_witness(played: GameState, actions: Iterable[Action]) -> int:
     """About how much work it is to rate these actions, which led to this state."""
     deck, sightings = played.deck, played.sightings
-    keys = len({key for _, key, _ in sightings})
+    previewed = 0 if played.previewed_in is None else deck.cells
+    keys = len({key for _, key, _ in sightings}) + previewed // 2
     stretches = 1 + sum(is_flip(then) > is_flip(first) for first, then in pairwise(actions))
     starts = 2 * stretches * steps_to_start(deck.cells, 1) if played.rules.players == 1 else 0
-    return 500 + starts + len(sightings) * (10 + keys // 4 + steps_to_recall(played))
+    return 500 + starts + (len(sightings) + previewed) * (10 + keys // 4 + steps_to_recall(played))
 
 
 class Witness:
@@ -49,10 +50,11 @@ class Witness:
             self._give_peeks_away(seat)
         self._evidence.first_sights.clear()
 
-    def follow(self, actions: Iterable[Action]) -> Evidence:
+    def follow(self, actions: Iterable[Action], guessed: set[int]) -> Evidence:
+        """The faces at the `guessed` positions are not known to be the real ones."""
         for action in actions:
             self._push(action)
-        return self._whole_evidence()
+        return self._whole_evidence(guessed)
 
     def _push(self, action: Action) -> None:
         state, evidence = self._state, self._evidence
@@ -71,16 +73,17 @@ class Witness:
         evidence.recalled += bool(self._had_a_chance and attempt and attempt.matched)
         self._watch()
 
-    def _whole_evidence(self) -> Evidence:
+    def _whole_evidence(self, guessed: set[int]) -> Evidence:
         evidence, state, first = self._evidence, self._state, self._decks[0]
         evidence.attempts = [each for each in state.attempts if each.player == self._player]
         evidence.finished, evidence.pairs_left = state.finished, state.pairs_left
-        evidence.deal = {at: card.key for at, card in first.cards.items() if not card.dud}
+        known = {at: card for at, card in first.cards.items() if at not in guessed}
+        evidence.deal = {at: card.key for at, card in known.items() if not card.dud}
         evidence.whole_deal = len(evidence.deal) == first.groups_dealt * evidence.group_size
         for before, after in pairwise(self._decks):
             # Only cards of one side can trade places.
             lying = Counter(map(before.side, before.on_table))
-            for at in before.on_table & before.cards.keys() & after.cards.keys():
+            for at in before.on_table & before.cards.keys() & after.cards.keys() - guessed:
                 if not (card := before.cards[at]).dud:
                     evidence.stayed += card.key == after.cards[at].key
                     alike = before.cards_left(card.key) / (1 + evidence.sides)

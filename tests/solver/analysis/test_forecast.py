@@ -198,7 +198,9 @@ def test_a_preview_counts_although_its_faces_were_not_sent(name, levels):
 
 def test_a_private_peek_counts_for_that_seat_alone():
     def wins(player):
-        return forecast(Game(board=BOARD, levels=[9, 9], flips=[Show(player=player)])).wins
+        return forecast(
+            Game(board=BOARD, levels=[9, 9], flips=[Show(player=player)]), player=player
+        ).wins
 
     assert wins(0) == [1, 0]
     assert wins(1)[1] > 0.95
@@ -306,3 +308,18 @@ def test_every_operation_refuses_bad_levels(ask, fields, refusal):
 def test_refusals(game, refusal):
     with pytest.raises(InputError, match=refusal):
         forecast(game)
+
+
+def test_aim_does_not_call_level_9_the_nearest_where_10_cannot_be_tried():
+    game = Game(size=18, group_size=3, levels=[9, None], bots=[Bot(1, 5)])
+    found = forecast(game, aim=0.35)
+    assert (found.aim, found.basis) == ((None, None), "approximate")
+    assert forecast(game, aim=0.8).aim.level < 9
+
+
+def test_a_certain_result_is_given_as_certain():
+    board = [key for key in range(200) for _ in range(4)]
+    found = forecast(Game(board=board, group_size=4, flips=list(range(404)), levels=[1, 1]))
+    assert (found.wins, found.draws, found.ci95) == ([1, 0], 0, ([0, 0], 0))
+    one_pair_left = forecast(Game(board=list("aabbccdd"), flips=[0, 1, 2, 3, 4, 6, 4, 5]))
+    assert (one_pair_left.draws, one_pair_left.ci95) == (1, ([0, 0], 0))

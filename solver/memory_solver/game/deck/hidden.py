@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from memory_solver.errors import SetupError, quoted
 from memory_solver.game.cards import Card
@@ -21,6 +21,20 @@ class HiddenDeck(Deck):
     @abstractmethod
     def _too_many(self, key: str) -> str:
         """Why there is no further card of this key."""
+
+    @abstractmethod
+    def _possible_cards(self) -> Iterable[Card]:
+        """Among these are all that may lie here."""
+
+    def guess_the_rest(self) -> set[int]:
+        """Gives the unknown lying cards any faces that fit. Returns their positions."""
+        unknown = self.on_table - self.cards.keys()
+        by_side = [sorted(at for at in unknown if self.side(at) == side) for side in (0, 1)]
+        for card in [*self._possible_cards()]:
+            for positions in by_side:
+                while positions and not self.why_impossible(positions[-1], card):
+                    self.learn(positions.pop(), card)
+        return unknown
 
     def _why_no_new_key(self, key: str) -> str | None:
         return None

@@ -1,7 +1,7 @@
 """A hidden deck whose cards were listed, in any order."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from memory_solver.errors import SetupError
@@ -30,6 +30,9 @@ class ListedDeck(HiddenDeck):
 
     def fresh(self) -> "ListedDeck":
         return ListedDeck(self._faces, self.rules)
+
+    def _possible_cards(self) -> Iterable[Card]:
+        return map(self.reader.read, self._faces)
 
     def _cards_of(self, key: str) -> int:
         return self._listed_keys[key]

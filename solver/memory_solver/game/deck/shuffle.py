@@ -45,10 +45,10 @@ def _lying_cards(deck: Deck, board: Sequence[Face | None]) -> dict[int, Card]:
         card = None if face is None or blank else deck.reader.read(face, f"board[{at}]")
         if at in deck.on_table:
             if card is None:
-                raise _impossible(f"position {at} is empty, but the cards keep their places")
+                raise _impossible(at, " is empty, but the cards keep their places")
             lying[at] = card
         elif card and not (at in deck.taken and card.could_be(deck.cards.get(at, card))):
-            raise _impossible(f"no card lay at {at}; leave that place null")
+            raise _impossible("no card lay at ", at, "; leave that place null")
 
     left = Counter((deck.cards[at].key, deck.cards[at].suit) for at in lying)
     for card in lying.values():
@@ -63,5 +63,5 @@ def _lying_cards(deck: Deck, board: Sequence[Face | None]) -> dict[int, Card]:
     return lying
 
 
-def _impossible(message: str) -> IllegalAction:
-    return IllegalAction(ViolationCode.IMPOSSIBLE_CARD, message)
+def _impossible(*words: str | int) -> IllegalAction:
+    return IllegalAction(ViolationCode.IMPOSSIBLE_CARD, *words)

@@ -1,9 +1,10 @@
 """A hidden deck of which only the size was given. Its keys all have as many cards."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 from memory_solver.errors import SetupError
-from memory_solver.game.cards import JOKER, NO_WILD_CARDS, CardReader, Match
+from memory_solver.game.cards import JOKER, NO_WILD_CARDS, Card, CardReader, Match
 from memory_solver.game.deck.hidden import HiddenDeck
 from memory_solver.game.rules import Rules
 from memory_solver.game.spellings import RANKS, playing_card
@@ -25,6 +26,12 @@ class SizedDeck(HiddenDeck):
 
     def fresh(self) -> "SizedDeck":
         return SizedDeck(self.cells, self.rules)
+
+    def _possible_cards(self) -> Iterable[Card]:
+        faces = [rank + suit for rank in RANKS for suit in "CDHS"] + ["joker"] * self.rules.jokers
+        if self.rules.match is Match.IDENTICAL:
+            faces = [f"picture {number}" for number in range(self.cells)]
+        return *self.cards.values(), *self.reader.duds, *map(self.reader.read, faces)
 
     def _cards_of(self, key: str) -> int:
         if self._jokers_apart and key == JOKER.key:
