@@ -29,34 +29,35 @@ from tests.support.reference import ROOT
 TWELVE_PAIRS = {"board": list(range(12)) * 2}
 
 
-def forecast_speed(launch):
-    """The server's CPU time, on 12 pairs between two level 4s."""
-    games = [played(TWELVE_PAIRS, [4, 4], seed) for seed in range(100)]
-    whole = [{"board": game.board, "flips": game.flips, "levels": [4, 4]} for game in games]
+def _speed_on(server, pairs, levels):
+    games = [played({"board": list(range(pairs)) * 2}, levels, seed) for seed in range(100)]
+    whole = [{"board": game.board, "flips": game.flips, "levels": levels} for game in games]
     halves = [body | {"flips": body["flips"][: len(body["flips"]) // 4 * 2]} for body in whole]
-    aimed = {"levels": [4, None], "bots": [{"player": 1, "level": 4}], "aim": 0.75}
+    bot = {"levels": [levels[0], None], "bots": [{"player": 1, "level": levels[1]}]}
+    rated = {"levels": None, "ratings": [{"level": 6.1, "low": 4.9, "high": 7.2}, None]}
     kinds = {
-        "validate": ("validate", halves),
-        "forecast": ("forecast", halves),
-        "with aim": ("forecast", [body | aimed for body in halves]),
-        "of two strangers": ("forecast", [body | {"levels": None} for body in halves]),
-        "review": ("review", whole[:20]),
+        "validate": ("validate", halves, None),
+        "levels known": ("forecast", halves, 7),
+        "a stranger and a bot": ("forecast", [b | bot | {"levels": None} for b in halves], 9),
+        "a rating and a bot": ("forecast", [body | bot | rated for body in halves], 9),
+        "two strangers": ("forecast", [body | {"levels": None} for body in halves], None),
+        "with aim": ("forecast", [body | bot | {"aim": 0.6} for body in halves], 20),
+        "review": ("review", whole[:20], None),
     }
+    rounds = [{name: cpu_for(server, *kind[:2]) for name, kind in kinds.items()} for _ in range(5)]
+    for name, (_, _, target) in kinds.items():
+        ms = 1000 * statistics.median(each[name] for each in rounds)
+        ratio = statistics.median(each[name] / each["validate"] for each in rounds)
+        comparison = f"{ratio:.1f}x validate" + f"; target: {target}x" * bool(target)
+        report(f"{pairs} pairs, {name}", f"{ms:.2f} ms", comparison)
+
+
+def forecast_speed(launch):
+    """The server's CPU time for a forecast halfway through a game, and for a review."""
     with on_core(CORES[0]):
         server = launch.front_end()
-    server.rest.ask_patiently("forecast", halves[0])
-    rounds = [{name: cpu_for(server, *kind) for name, kind in kinds.items()} for _ in range(7)]
-    for name, base, target in (
-        ("forecast", "validate", 20),
-        ("with aim", "validate", 60),
-        ("of two strangers", "validate", None),
-        ("review", "forecast", 60),
-    ):
-        ms = 1000 * statistics.median(each[name] for each in rounds)
-        ratio = statistics.median(each[name] / each[base] for each in rounds)
-        report(
-            name, f"{ms:.1f} ms", f"{ratio:.0f}x {base}" + (f"; target: {target}x" * bool(target))
-        )
+    for pairs, levels in ((12, [5.3, 5.3]), (7, [3, 4]), (20, [7.5, 7])):
+        _speed_on(server, pairs, levels)
     too_long = {"board": list(range(500)) * 2, "flips": [0, 1] * 12_500}
     for what, body in (("as played", too_long), ("against best play", too_long | {"M": 7})):
         started = cpu_seconds(server)

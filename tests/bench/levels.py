@@ -1,6 +1,5 @@
-"""What a level says: which one a bot with an M plays like, and whether a person has improved."""
+"""What a level says: in other games, against a bot with an M, and as a person's games go by."""
 
-import math
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
@@ -8,7 +7,8 @@ import numpy as np
 
 from memory_solver import Game, Matchup, Player, rate, simulate
 from tests.bench.measure import report
-from tests.support import habits
+from tests.support import calibration, careers, habits
+from tests.support import memories as people
 
 LEVELS = np.arange(0, 9.1, 0.5).tolist()
 BOARDS = {"8 pairs throughout": [8] * 16, "4 to 18 pairs": [*range(4, 19), 18]}
@@ -43,8 +43,8 @@ def _seems_to_improve(boards, gain, each, person):
         games.append(
             Game(**habits.game_of(habit, level + gain * later, deck, 100 * person + number))
         )
-    before, now = rate(games[: len(games) // 2]), rate(games[len(games) // 2 :])
-    return now.level - before.level > math.hypot(now.high - now.low, before.high - before.low) / 2
+    before = rate(games[: len(games) // 2])
+    return rate(games[len(games) // 2 :], rating=before).low > before.level
 
 
 def progress(_):
@@ -64,3 +64,31 @@ def progress(_):
                 report(
                     f"{name}, {16 * each} games", figures, "after gaining 0, 0.5, 1 and 2 levels"
                 )
+
+
+def carry_over(_):
+    """People who are rated alone, in other kinds of game: 1,000 games of each kind."""
+    cases = [(kind, board, 1000) for board in people.BOARDS for kind in people.KINDS]
+    with ProcessPoolExecutor() as pool:
+        results = list(pool.map(people.carried_over, *zip(*cases, strict=True)))
+    for (kind, board, _), found in zip(cases, results, strict=True):
+        scores = " ".join(f"{each:.0%}" for each in found.scores)
+        offs = " ".join(f"{each:+.2f}" for each in found.read_off)
+        words = f"cut {found.cut_after_a_preview:.0%}; scores {scores}; reads {offs}"
+        report(f"{board}, {kind}", f"level {found.level:.1f}", words)
+
+
+def kept_ratings(_):
+    """A rating that is updated after each game: alone, against others, or a bare count."""
+    with ProcessPoolExecutor() as pool:
+        lives = list(pool.map(careers.career, range(300), chunksize=10))
+        cut, *chances = zip(*pool.map(careers.second_game, range(4000), chunksize=50), strict=True)
+    error = np.mean([abs(steady.level - level) for level, steady, _ in lives])
+    held = np.mean([steady.low <= level <= steady.high for level, steady, _ in lives])
+    behind = np.mean([abs(later.level - level - 2) for level, _, later in lives])
+    report("after 25 games", f"{error:.2f} off", f"held {held:.0%}; targets: 0.35 and 85%")
+    report("20 games after a gain of two levels", f"{behind:.2f} off", "target: 0.5")
+    report("after one game, the limit cuts", f"{np.mean(cut):.1%}", "target: 8%")
+    for name, cases in zip(("three stars", "winning"), chances, strict=True):
+        worst = max(abs(chance - came) for chance, came, _ in calibration.bands(cases))
+        report(f"  the chance of {name}: the worst band", f"{worst:.3f}", "target: 0.07")

@@ -73,8 +73,11 @@ def poster(server):
     connection = HTTPConnection(server.url.removeprefix("http://"))
     headers = BROWSER_HEADERS | {"Content-Type": "application/json"}
 
-    def post(operation, body):
-        connection.request("POST", f"/v1/{operation}", body.encode(), headers)
+    def post(operation, body, query=None):
+        if query:
+            connection.request("GET", f"/v1/{operation}?{query}", headers=BROWSER_HEADERS)
+        else:
+            connection.request("POST", f"/v1/{operation}", body.encode(), headers)
         reply = connection.getresponse()
         answer = reply.read()
         assert reply.status == 200, answer

@@ -1,5 +1,6 @@
 """CPU time for real games and for simulations, against the last release's in the same run."""
 
+import itertools
 import json
 import random
 import statistics
@@ -14,6 +15,8 @@ from tests.support.reference import standard_deck
 from tests.support.releases import last_release
 
 ROUNDS, GAMES = 41, 10
+PERSON, BOT = (7.0, 6), (5.3, 4)
+"""Each one's level now, and the level that played as well in the last release."""
 SIMULATING = """
 import json, sys, timeit
 from memory_solver import Game, Matchup, Player, simulate
@@ -104,18 +107,38 @@ def long_games(launch):
         _compare(operation, servers, operation, work, 50)
 
 
-def rating(launch):
-    """`rate` of one 12-pair game against a bot, on a board that has been seen."""
+def _calls_with_a_bar(pairs, rated, seed, *, old):
+    """The same game for either release, with each player as strong as on the other's scale."""
+    game = played({"board": list(range(pairs)) * 2}, [PERSON[0], BOT[0]], seed)
+    body = {"board": game.board, "bots": [{"player": 1, "level": BOT[old]}]}
+    rating = {"level": PERSON[0], "low": PERSON[0] - 0.7, "high": PERSON[0] + 0.6}
+    if rated:
+        body |= {"levels": [PERSON[1], None]} if old else {"ratings": [rating, None]}
+    calls = [("forecast", body | {"flips": game.flips[:n]}) for n in range(2, len(game.flips), 2)]
+    whole = body | {"flips": game.flips}
+    return [*calls, ("review", whole), ("rate", {"games": [whole]})]
+
+
+def game_with_a_bar(launch):
+    """A forecast after each attempt, then `review` and `rate`, against the last release."""
     servers = _servers(launch)
 
-    def work(number):
-        games = (played({"board": list(range(12)) * 2}, [6, 4], 10 * number + n) for n in range(10))
-        bodies = (
-            {"board": g.board, "flips": g.flips, "bots": [{"player": 1, "level": 4}]} for g in games
-        )
-        return [{"games": [body]} for body in bodies]
+    def cpu(server, calls):
+        return sum(cpu_for(server, operation, [body]) for operation, body in calls)
 
-    _compare("rate", servers, "rate", work, 10, "; target: at most 1x")
+    for pairs, rated in itertools.product((12, 7, 20), (False, True)):
+        rounds = [
+            [
+                cpu(server, _calls_with_a_bar(pairs, rated, 100 * rated + seed, old=bool(old)))
+                for old, server in enumerate(servers)
+            ]
+            for seed in range(GAMES + 1)
+        ]
+        ours, theirs = (1000 * statistics.mean(each) for each in zip(*rounds[1:], strict=True))
+        answers = (servers[0].rest.ask(*c) for c in _calls_with_a_bar(pairs, rated, 1, old=False))
+        ci95 = max(max(each["ci95"]["wins"]) for each in answers if "ci95" in each)
+        ratio = f"{ours / theirs:.2f}x its {theirs:.0f} ms; target: 0.33x; ci95 up to {ci95:.3f}"
+        report(f"{pairs} pairs, {'rated' if rated else 'a stranger'}", f"{ours:.0f} ms", ratio)
 
 
 def simulations(launch):

@@ -74,9 +74,7 @@ class Grpc(Client):
         self.stub = oracle_pb2_grpc.OracleServiceStub(self.channel)
 
     def ask(self, operation, request, headers=None):
-        name = OPERATIONS[operation][2]
-        method = oracle_pb2.DESCRIPTOR.services_by_name["OracleService"].methods_by_name[name]
-        message = GetMessageClass(method.input_type)(**_for_protobuf(request))
+        name, message = OPERATIONS[operation][2], as_message(operation, request)
         try:
             call = getattr(self.stub, name)
             return _as_json(call(message, timeout=180, metadata=list((headers or {}).items())))
@@ -85,6 +83,11 @@ class Grpc(Client):
             code = trailers.get("problem-code")
             detail = error.details().removeprefix(f"{code}: ")
             raise Refusal(error.code(), code, detail, trailers.get("retry-after")) from None
+
+
+def as_message(operation, request):
+    methods = oracle_pb2.DESCRIPTOR.services_by_name["OracleService"].methods_by_name
+    return GetMessageClass(methods[OPERATIONS[operation][2]].input_type)(**_for_protobuf(request))
 
 
 def _for_protobuf(value, name=""):

@@ -93,7 +93,7 @@ def test_a_preview_is_every_card_shown_in_order():
     [
         ([None, *"bcd", None, *"bcx"], "one 'x' too many"),
         ([None, *"bbb", None, *"ccd"], "one 'b' too many"),
-        ([*"bcdbcd", None, None], "no card lay at 0"),
+        ([*"bcdbcd", None, None], "no card lay at position 0"),
         (list("bcdbcd"), "6 cells, not 8"),
         ([None, None, *"cd", None, *"bcd"], "position 1 is empty"),
         ([None, *"bbc", None, *"cdd"], "changed sides"),

@@ -146,7 +146,7 @@ def test_scores_that_fit_no_empty_cells_are_refused():
             "the card at row 0, col 1 is on the same side as the one at row 0, col 0",
         ),
         ([Shuffle([["a", "b", "a"], ["a", "b", None]])], "no card lay at row 0, col 2; leave"),
-        ([3, 3], "the card at 3 is already face up"),
+        ([3, 3], "the card at position 3 is already face up"),
     ],
 )
 def test_a_violation_names_a_card_as_it_was_sent(flips, message):
