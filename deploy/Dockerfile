@@ -16,8 +16,10 @@ ENV PATH=/opt/oracle/bin:$PATH \
     MEMORY_ORACLE_CACHE_DIR=/tmp/memory-oracle \
     NUMBA_CACHE_DIR=/tmp/numba \
     NUMBA_CPU_NAME=generic
+# The simulator takes 1.7 times as long without x86's popcnt, which numpy needs too.
 # The base has no bytecode for the standard library, and our user could not write any.
 RUN python -m compileall -q -j 0 -x 'site-packages|/tests?/' "$(python -c 'import os; print(os.path.dirname(os.__file__))')" \
+ && { [ "$(uname -m)" != x86_64 ] || export NUMBA_CPU_FEATURES=+popcnt; } \
  && NUMBA_CACHE_DIR=/opt/oracle/compiled python /opt/oracle/bin/compile_solvers.py \
  && chmod -R a+rX /opt/oracle/compiled
 USER 10001:10001

@@ -89,7 +89,7 @@ def cases(game, in_fifty, seed):
 
 def bands(found, count=5):
     """For each band of forecast chance: its mean, the share that won, and how many there are."""
-    chances, won = np.array([(case.chance, case.won) for case in found]).T
+    chances, won = np.array([case[:2] for case in found]).T
     band = np.minimum(chances * count, count - 1).astype(int)
     return [(chances[band == n].mean(), won[band == n].mean(), sum(band == n)) for n in {*band}]
 

@@ -2,9 +2,6 @@
 
 from enum import Enum
 
-from memory_solver import GameFinished, IllegalFlip, InputError, SetupError
-from memory_solver.errors import TooMuchWork
-
 RETRY_AFTER_SECONDS = 2
 
 
@@ -34,14 +31,6 @@ class ErrorCode(Enum):
         self.grpc_status = grpc_status
 
 
-_CODES: dict[type[InputError], ErrorCode] = {
-    SetupError: ErrorCode.INVALID_SETUP,
-    IllegalFlip: ErrorCode.ILLEGAL_FLIP,
-    GameFinished: ErrorCode.GAME_FINISHED,
-    TooMuchWork: ErrorCode.TOO_LARGE,
-}
-
-
 class Problem(Exception):
     """A refusal, worded for the client: the field, the cause and the cure."""
 
@@ -58,11 +47,6 @@ class Problem(Exception):
     @classmethod
     def queue_full(cls, of_what: str) -> "Problem":
         return cls(ErrorCode.QUEUE_FULL, f"too many {of_what} are waiting; try again shortly")
-
-    @classmethod
-    def of(cls, error: InputError) -> "Problem":
-        code = _CODES.get(type(error), ErrorCode.INVALID_REQUEST)
-        return cls(code, error.message, error.field)
 
 
 class StartupError(Exception):

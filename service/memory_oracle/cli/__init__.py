@@ -1,5 +1,6 @@
 """The `memory-oracle` command."""
 
+import gc
 import sys
 from importlib import import_module, metadata
 from typing import Annotated
@@ -33,8 +34,13 @@ _COMMANDS = {
 
 def main() -> None:
     guard_output()
+    # What is imported lives until the end, and collecting it would take a sixth of a short command.
+    gc.disable()
+    app = _app(sys.argv[1] if len(sys.argv) > 1 else "")
+    gc.freeze()
+    gc.enable()
     try:
-        _app(sys.argv[1] if len(sys.argv) > 1 else "")(prog_name="memory-oracle")
+        app(prog_name="memory-oracle")
     except Exception as error:
         typer.echo(f"memory-oracle: {_for_people(error)}", err=True)
         raise SystemExit(CANNOT_WRITE if isinstance(error, OutputError) else BAD_INPUT) from None

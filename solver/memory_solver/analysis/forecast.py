@@ -20,6 +20,8 @@ from memory_solver.simulation.results import Results
 
 STEPS_TO_PLAY = 250_000
 """A game that is too long for all the play-outs to fit into these gets fewer."""
+CI95_IN_A_GRAPH = 0.04
+"""A review has a point for every attempt, and they are read together."""
 
 
 class Intervals(NamedTuple):
@@ -106,7 +108,7 @@ def chances_at(
         play_outs = players.play_outs(players.start(state))
     except CannotPlayOut:
         return None, None
-    return _chances(state, play_outs.play_until_sure(steps, fewest))[:2]
+    return _chances(state, play_outs.play_until_sure(steps, fewest, CI95_IN_A_GRAPH))[:2]
 
 
 def _played_out(state: GameState, players: RealPlayers) -> Forecast:

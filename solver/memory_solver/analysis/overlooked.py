@@ -18,8 +18,8 @@ from memory_solver.players.style import TOP_LEVEL, Style
 from memory_solver.simulation.position import CannotPlayOut
 
 PERFECT_MEMORY = Style.of(NEVER_FORGETS)
-GAMES_FOR_A_COST, FEWEST_GAMES = 700, 40
-"""For each of its two sides. The first leaves a cost an error of about 0.15 on 12 pairs."""
+GAMES_FOR_A_COST, FEWEST_GAMES = 400, 40
+"""For each of its two sides. The first leaves a cost an error of about 0.2 on 12 pairs."""
 
 
 class _Overlook(NamedTuple):

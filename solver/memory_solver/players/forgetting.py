@@ -1,6 +1,6 @@
 """How a memory loses cards. The players, the play-outs and the rating all read it from here."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from memory_solver.game.looks import Look
@@ -40,9 +40,9 @@ class Forgetting(NamedTuple):
         misses, tiny = look.cards / 2, 1e-300  # Without decay, this makes it 1 and not 0 / 0.
         return keep**look.age * (1 - keep**misses + tiny) / ((1 - keep) * misses + tiny)
 
-    def chance_to_hold(self, looks: Iterable[Look]) -> Any:
+    def chance_to_hold(self, looks: Sequence[Look]) -> Any:
         """A card, from any of these looks at it."""
-        lost = self.decay**0
-        for look in looks:
-            lost = lost * (1 - self.chance_to_remember(look))
-        return 1 - lost
+        held = self.chance_to_remember(looks[0]) if looks else 0.0
+        for look in looks[1:]:
+            held = held + (1 - held) * self.chance_to_remember(look)
+        return held

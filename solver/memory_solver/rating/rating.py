@@ -98,10 +98,10 @@ def _level_at(z: Any, rating: Rating) -> Any:
     """The quantile function of a skewed bell curve through the three numbers: a parabola in z
     between them, and straight beyond. What lies beyond an end of the scale counts there."""
     level, low, high = _numbers(rating)
-    inner = np.clip(z / _Z90, -1, 1)
+    inner = (z / _Z90).clip(-1, 1)
     between = level + inner * (high - low) / 2 + inner**2 * ((high + low) / 2 - level)
     beyond = (z / _Z90 - inner) * np.where(z < 0, level - low, high - level)
-    return np.clip(np.clip(between, low, high) + beyond, 0, NEVER_FORGETS)
+    return (between.clip(low, high) + beyond).clip(0, NEVER_FORGETS)
 
 
 def _numbers(rating: Rating) -> tuple[float, float, float]:

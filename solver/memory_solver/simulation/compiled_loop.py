@@ -8,6 +8,7 @@ import numpy as np
 
 from memory_solver.compiled import compiled_with_its_module
 from memory_solver.game.looks import Look
+from memory_solver.game.rules import MAX_PLAYERS
 from memory_solver.game.setup import SetUp
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.simulation import game_loop
@@ -37,7 +38,9 @@ class CompiledLoop:
         self._moves, self._most_attempts = moves, most_attempts
         if _remember_alike(position, forgettings):
             forgettings = forgettings[:1]
-        self.games = np.zeros(1, game_loop.GAME)
+        self.games = np.empty(1, game_loop.GAME)
+        unused = (MAX_PLAYERS - len(forgettings)) * game_loop.MIND.itemsize
+        self.games.view(np.uint8)[: game_loop.GAME.itemsize - unused] = 0
         game = self.games[0]
         game["most_attempts"], game["seed"] = most_attempts, seed % 2**64
         game["by_tables"], game["mind_count"] = moves is not NO_TABLES, len(forgettings)

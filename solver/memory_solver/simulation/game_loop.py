@@ -49,7 +49,6 @@ GAME = np.dtype(
         ("seed", U),
         # Players who always remember the same cards may share one mind.
         *((name, np.int64) for name in ("players", "mind_count")),
-        ("minds", MIND, MAX_PLAYERS),
         ("by_tables", np.bool_),
         # A real game: the mover's turn has begun, and each player tells a pass by their own memory.
         ("under_way", np.bool_),
@@ -74,6 +73,8 @@ GAME = np.dtype(
         ("scores", np.int64, MAX_PLAYERS),
         *((name, U, WORDS) for name in ("face_down", "choices")),
         ("ever_seen", np.uint8, MAX_CARDS),
+        # Last, so that those which are not used need not be cleared.
+        ("minds", MIND, MAX_PLAYERS),
     ],
     align=True,
 )

@@ -18,15 +18,15 @@ CI95 = 0.03
 """How sure a chance must be: a bar on a screen shows no finer difference."""
 GAMES_FOR_ANY_CHANCE = 1100
 """These make even a chance of a half that sure."""
-FIRST_GAMES = 250
-"""They say how many are needed, and are enough for a chance below 3%."""
+FIRST_SHARE = 0.2
+"""Of those, the first games say how many are needed. They are enough for a chance below 2%."""
 STEPS_AT_A_TIME = 10_000
 """Between two reports to the budget, which is where other work gets its turn."""
 MOST_STEPS_OF_A_GAME = 50_000
 """A play-out is cut off there: for two on a small board of pairs, after 750,000 attempts."""
-MOST_GROWTH = 50
-"""A batch is at most this many times the games so far, which may have been unusually short. Lengths
-vary about tenfold at most, so that keeps a batch within a few times STEPS_AT_A_TIME."""
+LONGEST_TO_SHORTEST = 10
+"""About how far the lengths of games from one position differ, as measured. Until so many have been
+played, those so far may all have been short, and a batch is smaller to allow for that."""
 
 
 @dataclass(frozen=True)
@@ -86,14 +86,15 @@ class PlayOuts:
             self.spent += cost
         return Results.of(rows[:done])
 
-    def play_until_sure(self, steps: float, fewest: int = 10) -> Results:
-        """Until no chance has a wider interval than CI95, or the steps are spent."""
+    def play_until_sure(self, steps: float, fewest: int = 10, ci95: float = CI95) -> Results:
+        """Until no chance has a wider interval than that, or the steps are spent."""
+        most = int(GAMES_FOR_ANY_CHANCE * (CI95 / ci95) ** 2)
         if len(self._scores) == 1:  # Then the chances that matter are those of the attempts.
-            return self.play(GAMES_FOR_ANY_CHANCE, steps, fewest)
-        results = self.play(FIRST_GAMES, steps, fewest)
-        while (too_wide := results.widest_ci95 / CI95) > 1 and self.spent < steps:
+            return self.play(most, steps, fewest)
+        results = self.play(int(most * FIRST_SHARE), steps, fewest)
+        while (too_wide := results.widest_ci95 / ci95) > 1 and self.spent < steps:
             # A few more than seem to be needed, so that another round seldom is.
-            needed = min(int(results.games * too_wide**2) + 30, GAMES_FOR_ANY_CHANCE)
+            needed = min(int(results.games * too_wide**2 * 1.03) + 1, most)
             results = Results.total([results, self.play(needed - results.games, steps, 1)])
         return results
 
@@ -102,7 +103,8 @@ class PlayOuts:
             return 1
         each = self.spent / self._played
         wanted = max((steps - self.spent) / each, fewest)
-        return max(1, int(min(wanted, STEPS_AT_A_TIME / each, MOST_GROWTH * self._played)))
+        doubt = max(LONGEST_TO_SHORTEST / self._played, 1)
+        return max(1, int(min(wanted, STEPS_AT_A_TIME / each) / doubt))
 
 
 def steps_to_start(cards: int, seats: int) -> int:

@@ -38,18 +38,20 @@ class Results(NamedTuple):
         columns = rows.T.copy()  # numpy is far quicker along a long axis.
         attempts, endings, scores = columns[0], columns[1], columns[2:]
         top = scores == scores.max(axis=0)
-        is_shared = top.sum(axis=0) > 1
+        wins = (top & (top.sum(axis=0) == 1)).sum(axis=1)
         whole_margins = max(len(scores) - 1, 1) * scores[0] - scores[1:].sum(axis=0)
-        lengths, games = np.unique(attempts, return_counts=True)
+        _, stalemates, cut_off = np.bincount(endings, minlength=3).tolist()
+        games = np.bincount(attempts)
+        (lengths,) = games.nonzero()
         return cls(
             len(rows),
             tuple(scores.sum(axis=1).tolist()),
-            tuple((top & ~is_shared).sum(axis=1).tolist()),
-            int(np.count_nonzero(endings == STALEMATE)),
-            int(np.count_nonzero(endings == CUT_OFF)),
+            tuple(wins.tolist()),
+            stalemates,
+            cut_off,
             int(whole_margins @ whole_margins),
-            dict(zip(lengths.tolist(), games.tolist(), strict=True)),
-            tuple((top & is_shared).sum(axis=1).tolist()),
+            dict(zip(lengths.tolist(), games[lengths].tolist(), strict=True)),
+            tuple((top.sum(axis=1) - wins).tolist()),
         )
 
     @classmethod

@@ -87,7 +87,7 @@ def test_a_preview_may_be_given_as_for_par():
     game = Game(board=BOARD, players=1, preview=True, flips=[0, 8, *FLAWLESS])
     assert rate([game]) == rate([replace(game, preview=False, flips=[Show(), *game.flips])])
     hidden = replace(game, board=None, size=16, flips=[Flip(at, BOARD[at]) for at in game.flips])
-    assert reasons(hidden) == ["unknown_history"]
+    assert rate([hidden]) == rate([game])
 
 
 @pytest.mark.parametrize("hidden", [False, True])

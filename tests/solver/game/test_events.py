@@ -77,9 +77,8 @@ def test_a_bot_does_not_take_the_pair_that_its_opponent_paid_to_see(bot):
 def test_only_who_saw_a_pair_can_overlook_it_or_is_not_lucky_to_find_it():
     for player in (0, 1):
         peek = Show(4, player=player)
-        assert review(Game(board=BOARD, flips=[peek, 0, 1])).flips[1].overlooked_pair == (
-            player == 0
-        )
+        found = review(Game(board=BOARD, flips=[peek, 0, 1]), player=player)
+        assert found.flips[1].overlooked_pair == (player == 0)
         assert rate([Game(board=BOARD, flips=[peek, 0, 4])]).recalled == (player == 0)
 
 
