@@ -9,7 +9,7 @@ import sys
 
 from memory_solver import Bot, Game, GameState, OraclePlayer, play, player_at_level
 from tests.bench.games import long_game
-from tests.bench.measure import CORES, best_seconds, cpu_for, on_core, report
+from tests.bench.measure import CORES, best_seconds, cpu_for, cpu_seconds, on_core, poster, report
 from tests.support.people import played
 from tests.support.reference import standard_deck
 from tests.support.releases import last_release
@@ -124,7 +124,11 @@ def game_with_a_bar(launch):
     servers = _servers(launch)
 
     def cpu(server, calls):
-        return sum(cpu_for(server, operation, [body]) for operation, body in calls)
+        post, started = poster(server), cpu_seconds(server)
+        with on_core(CORES[-1]):
+            for operation, body in calls:
+                post(operation, json.dumps(body))
+        return cpu_seconds(server) - started
 
     for pairs, rated in itertools.product((12, 7, 20), (False, True)):
         rounds = [
