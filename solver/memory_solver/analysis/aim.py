@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory_solver.analysis.players import ForecastBasis, RealPlayers, Start
+from memory_solver.analysis.players import ForecastBasis, PlayOutStart, RealPlayers
 from memory_solver.game.state import GameState
 from memory_solver.players.forgetting import NEVER_FORGETS, Forgetting
 from memory_solver.players.style import TOP_LEVEL, Style
@@ -47,7 +47,7 @@ def aim_for(
     """`steps` are those of one forecast."""
     trials: list[_Trial] = []
 
-    def with_bots_of(level: float) -> Start:
+    def with_bots_of(level: float) -> PlayOutStart:
         return players.start(state, styles=dict.fromkeys(bots, Style.of(level)))
 
     def try_level(level: float, games: int = GAMES_FOR_ANY_CHANCE) -> _Trial:

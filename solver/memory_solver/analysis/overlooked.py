@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from memory_solver.analysis.judge import ReviewedFlip, reason_for
-from memory_solver.analysis.players import RealPlayers, Start
+from memory_solver.analysis.players import PlayOutStart, RealPlayers
 from memory_solver.analysis.sentences import KNOWN_DUD, explain_mistake
 from memory_solver.budget import Budget
 from memory_solver.game.events import Attempt, Flip
@@ -26,7 +26,7 @@ class _Overlook(NamedTuple):
     flip: ReviewedFlip
     """As it stands in the review if the attempt turns out to miss."""
     key: str
-    starts: tuple[Start, Start] | None
+    starts: tuple[PlayOutStart, PlayOutStart] | None
     """Of taking the match, and of the flip that was made."""
 
 
@@ -114,6 +114,6 @@ class MatchJudge:
         # The play-outs are a sample, so a mistake that costs next to nothing may seem to gain.
         return max(round(loss, 1), 0.0)
 
-    def _margin(self, start: Start) -> float | None:
+    def _margin(self, start: PlayOutStart) -> float | None:
         play_outs = self._players.play_outs(start)
         return play_outs.play(GAMES_FOR_A_COST, self._steps, FEWEST_GAMES).margin.mean

@@ -17,10 +17,10 @@ from memory_solver.models.spec import Tables
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.players.oracle import TablePlayer
 from memory_solver.players.style import Strategy, Style
-from memory_solver.rating.level import likelihoods, rating_after
+from memory_solver.rating.attempts import AttemptCurves
+from memory_solver.rating.likelihood import likelihoods, rating_after
 from memory_solver.rating.rating import Rating, sample_levels, widened
 from memory_solver.rating.recall import steps_to_recall
-from memory_solver.rating.results import Curves
 from memory_solver.simulation import tactics
 from memory_solver.simulation.play_outs import PlayOuts
 from memory_solver.simulation.position import Position, seats_in_turn
@@ -36,7 +36,7 @@ class ForecastBasis(StrEnum):
     """Something was left out: a bot's tactics, or a peek that not everyone has had."""
 
 
-class Start(NamedTuple):
+class PlayOutStart(NamedTuple):
     """All that play-outs depend on. The lists are by the position's seats."""
 
     position: Position
@@ -70,7 +70,7 @@ class RealPlayers:
 
     def start(
         self, state: GameState, then: int | None = None, styles: Mapping[int, Style] = {}
-    ) -> Start:
+    ) -> PlayOutStart:
         """`then` is as in `Position.of`. `styles` replace those players' own."""
         players, memories, lacks_tactics = seats_in_turn(state), {}, False
         seated = [styles.get(player) or self._styles[player] for player in players]
@@ -90,9 +90,9 @@ class RealPlayers:
                     then = bot.decide(state).candidates[0]
         position = Position.of(state, memories, then)
         forgettings = [style.forgetting for style in seated]
-        return Start(position, players, forgettings, tactics.stacked(moves), lacks_tactics)
+        return PlayOutStart(position, players, forgettings, tactics.stacked(moves), lacks_tactics)
 
-    def play_outs(self, start: Start, seed: int = 0) -> PlayOuts:
+    def play_outs(self, start: PlayOutStart, seed: int = 0) -> PlayOuts:
         if start.lacks_tactics:
             self.basis = ForecastBasis.APPROXIMATE
         return PlayOuts(
@@ -111,7 +111,7 @@ class RealPlayers:
         too_early = len(actions) - STEPS_TO_RATE // (len(people) * steps_to_recall(start))
         if too_early > 0:
             start, actions = start.after(actions[:too_early]), actions[too_early:]
-        work = Curves(self._tables, self._budget), self._tables, self._budget
+        work = AttemptCurves(self._tables, self._budget), self._tables, self._budget
         for seat, game in likelihoods(people, start, actions, *work).items():
             before = earlier.get(seat, Rating())
             rating = rating_after(widened(before) if is_a_new_game else before, game)

@@ -13,14 +13,14 @@ from memory_solver.game.secrets import with_the_preview_known
 from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
+from memory_solver.rating.attempts import AttemptCurves, RunOfFlips
+from memory_solver.rating.collector import EvidenceCollector, steps_to_rate
 from memory_solver.rating.deals import LeftOut, left_out, sent_twice
 from memory_solver.rating.evidence import Evidence
-from memory_solver.rating.level import Likelihood, likelihoods, rating_after
+from memory_solver.rating.likelihood import Likelihood, likelihoods, rating_after
 from memory_solver.rating.luck import BlindFlip, luck_ratio
 from memory_solver.rating.parts import Part, joined, whole_games
 from memory_solver.rating.rating import Rating, read_rating, widened
-from memory_solver.rating.results import Curves, Stretch
-from memory_solver.rating.witness import Witness, steps_to_witness
 from memory_solver.simulation.position import Position
 
 
@@ -88,11 +88,13 @@ def rate(
         raise InputError("player", f"give one seat, or {len(games)}: one for each game")
     before = Rating() if rating is None else read_rating(rating, "rating")
     parts = _parts([g.with_arguments(player=n) for g, n in zip(games, seats, strict=True)], budget)
-    curves = Curves(tables, budget)
+    curves = AttemptCurves(tables, budget)
 
     def judged(part: Part) -> tuple[Evidence, Likelihood]:
         start, guessed = with_the_preview_known(part.start, part.actions)
-        evidence = Witness(start.copy(), part.player, budget).follow(part.actions, guessed)
+        evidence = EvidenceCollector(start.copy(), part.player, budget).follow(
+            part.actions, guessed
+        )
         if part.attempts is not None:
             return evidence, _of_a_count(part, part.attempts, curves, parts.index(part))
         found = likelihoods([part.player], start, part.actions, curves, tables, budget)
@@ -127,7 +129,7 @@ def _parts(games: Sequence[Game], budget: Budget) -> list[Part]:
     for index, game in enumerate(games):
         parts.append(part := _replayed(game, index))
         # A part is followed twice: by itself, and in its whole game.
-        left -= steps_to_witness(part.end, part.actions) * (2 if has_parts else 1)
+        left -= steps_to_rate(part.end, part.actions) * (2 if has_parts else 1)
         if left < 0:
             raise _too_long(index)
         budget.spend(len(part.actions))
@@ -169,8 +171,8 @@ def _checked_count(game: Game, start: GameState) -> int:
     return count
 
 
-def _of_a_count(part: Part, attempts: int, curves: Curves, index: int) -> Likelihood:
-    logs = curves.log_likelihood([Stretch(Position.of(part.start), attempts, None)])
+def _of_a_count(part: Part, attempts: int, curves: AttemptCurves, index: int) -> Likelihood:
+    logs = curves.log_likelihood([RunOfFlips(Position.of(part.start), attempts, None)])
     if logs is None:
         raise _too_long(index)
     return Likelihood(logs, tested=bool(logs.any()))

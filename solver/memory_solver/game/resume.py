@@ -5,15 +5,15 @@ from collections.abc import Iterable
 from itertools import takewhile
 
 from memory_solver.errors import SetupError, number, whole
+from memory_solver.game.base_state import BaseGameState
 from memory_solver.game.cards import Face
 from memory_solver.game.deck.base import Deck
 from memory_solver.game.looks import MOST_HINTS, Showing
-from memory_solver.game.sightings import SHOWN, Peek, Sighting
+from memory_solver.game.observations import SHOWN, Observation, Peek
 from memory_solver.game.snapshot import NEVER, Peeked, Snapshot
-from memory_solver.game.standing import Standing
 
 
-def resume(state: Standing, start: Snapshot) -> None:
+def resume(state: BaseGameState, start: Snapshot) -> None:
     """Lays the snapshot out on a fresh state."""
     deck = state.deck
     state.player = whole(start.player, "start.player")
@@ -47,9 +47,9 @@ def resume(state: Standing, start: Snapshot) -> None:
     state.history_known = _lists_all_that_was_seen(start, state.unlisted)
 
 
-def _show_again(state: Standing, start: Snapshot) -> None:
-    """Players catch up from the sightings, so every card that was seen gets one, oldest first."""
-    views: list[tuple[int, Sighting]] = [
+def _show_again(state: BaseGameState, start: Snapshot) -> None:
+    """Players catch up from the observations, so every card that was seen gets one, oldest first."""
+    views: list[tuple[int, Observation]] = [
         (turn, (at, card.key, SHOWN)) for at, card, turn in state.cards_seen(None)
     ]
     for index, given in enumerate(start.peeks):
@@ -58,10 +58,10 @@ def _show_again(state: Standing, start: Snapshot) -> None:
         views.append((turn, (at, state.deck.cards[at].key, Peek(player))))
     if start.peeks:
         views.sort(key=lambda view: (view[1][0] in state.in_view, view[0]))
-    state.sightings = [sighting for _, sighting in views]
+    state.observations = [observation for _, observation in views]
 
 
-def _restore_previews(state: Standing, start: Snapshot) -> None:
+def _restore_previews(state: BaseGameState, start: Snapshot) -> None:
     previews, deck = state.previews, state.deck
     for index, given in enumerate(start.previews):
         field, player = f"start.previews[{index}]", given.player
@@ -175,7 +175,7 @@ def _learn(position: int, written: Face, deck: Deck, field: str) -> None:
     deck.learn(position, card)
 
 
-def _peek(peek: Peeked, state: Standing, field: str) -> tuple[int, int, int]:
+def _peek(peek: Peeked, state: BaseGameState, field: str) -> tuple[int, int, int]:
     deck = state.deck
     position, player = _position(peek.position, deck, field), whole(peek.player, f"{field}.player")
     _check_seat(player, deck, f"{field}.player")
@@ -186,7 +186,7 @@ def _peek(peek: Peeked, state: Standing, field: str) -> tuple[int, int, int]:
     return position, player, turn
 
 
-def _turn(given: int, state: Standing, field: str) -> int:
+def _turn(given: int, state: BaseGameState, field: str) -> int:
     """The way back from `turn_number`."""
     number = min(whole(given, field), state.turn)
     players = state.rules.players
@@ -194,7 +194,7 @@ def _turn(given: int, state: Standing, field: str) -> int:
     return number + sum(not_taken) if state.left else number
 
 
-def _turns(start: Snapshot, state: Standing) -> list[int]:
+def _turns(start: Snapshot, state: BaseGameState) -> list[int]:
     count = len(start.seen)
     if len(start.seen_turns) == count:
         return [_turn(turn, state, "start.seen_turns") for turn in start.seen_turns]

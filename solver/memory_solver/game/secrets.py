@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memory_solver.game.deck.hidden import HiddenDeck
 from memory_solver.game.events import Action
-from memory_solver.game.sightings import SHOWN
+from memory_solver.game.observations import SHOWN
 from memory_solver.game.state import GameState
 
 
@@ -24,7 +24,7 @@ def without_peeks_at(secret: frozenset[int], state: GameState) -> GameState:
     for position in unseen:
         state.peeks.pop(position, None)
         state.previews.of_card.pop(position, None)
-    state.sightings = [each for each in state.sightings if each[0] not in unseen]
+    state.observations = [each for each in state.observations if each[0] not in unseen]
     return state
 
 
@@ -51,6 +51,6 @@ def with_the_preview_known(
         start.deck.learn(position, deck.cards[position])
         start.previews.of_card[position] = start.history(position)
     start.seen = dict.fromkeys(previewed, start.previewed_in or 0) | start.seen
-    start.sightings[:0] = [(at, deck.cards[at].key, SHOWN) for at in previewed]
+    start.observations[:0] = [(at, deck.cards[at].key, SHOWN) for at in previewed]
     start.history_known = True
     return start, guessed

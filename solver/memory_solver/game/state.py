@@ -10,6 +10,7 @@ from collections.abc import Iterable, Sequence
 from copy import copy
 
 from memory_solver.errors import SetupError, number, quoted, whole
+from memory_solver.game.base_state import BaseGameState
 from memory_solver.game.cards import Card, Face
 from memory_solver.game.deck.deal import first_deck, with_taken_cells
 from memory_solver.game.deck.hidden import HiddenDeck
@@ -27,9 +28,7 @@ from memory_solver.game.events import (
     ViolationCode,
 )
 from memory_solver.game.looks import Previews
-from memory_solver.game.resume import resume
-from memory_solver.game.rules import Rules
-from memory_solver.game.sightings import (
+from memory_solver.game.observations import (
     FIRST_FLIP,
     MIDDLE_FLIP,
     SHOWN,
@@ -37,13 +36,14 @@ from memory_solver.game.sightings import (
     Occasion,
     Peek,
 )
+from memory_solver.game.resume import resume
+from memory_solver.game.rules import Rules
 from memory_solver.game.snapshot import NEVER, Snapshot
-from memory_solver.game.standing import Standing
 
 CLASSIC = Rules()
 
 
-class GameState(Standing):
+class GameState(BaseGameState):
     """Give the deal as `board`. Or give only its `deck` or `size`, and a card with every flip.
 
     >>> state = GameState(["fox", "owl", "fox", "owl"])
@@ -141,7 +141,7 @@ class GameState(Standing):
         """A state that can go its own way, to try a flip out."""
         twin = copy(self)
         twin.deck, twin.scores, twin.seen = self.deck.copy(), self.scores.copy(), self.seen.copy()
-        twin.attempts, twin.sightings = self.attempts.copy(), self.sightings.copy()
+        twin.attempts, twin.observations = self.attempts.copy(), self.observations.copy()
         twin.peeks = {at: turns.copy() for at, turns in self.peeks.items()}
         twin.previews = self.previews.copy()
         return twin
@@ -246,7 +246,7 @@ class GameState(Standing):
         self.seen[position] = now = self.turn
         if self.peeks:
             before = self.peeks.pop(position, {}).get(self.player, before)
-        self.sightings.append((position, self.deck.cards[position].key, occasion))
+        self.observations.append((position, self.deck.cards[position].key, occasion))
         return NEVER if before is None else now - before
 
     def _turn_back(self) -> None:
@@ -309,7 +309,7 @@ class GameState(Standing):
             else:
                 if at not in self.in_view:
                     self.note_peek(at, viewer, turn)
-                self.sightings.append((at, self.deck.cards[at].key, Peek(viewer)))
+                self.observations.append((at, self.deck.cards[at].key, Peek(viewer)))
 
     def _cards_to_show(self, position: int | None, face: Face | None) -> list[int]:
         if position is None:
@@ -331,7 +331,7 @@ class GameState(Standing):
         self.previews, self.hinted = Previews(), []
         self._end_attempt(())
         self.last_miss_seen_before, self.history_known, self.previewed_in = False, True, None
-        self.sightings.append((len(self.sightings), "", SHUFFLED))
+        self.observations.append((len(self.observations), "", SHUFFLED))
 
     def _check_player(self, player: int | None) -> None:
         if self.finished:

@@ -4,7 +4,7 @@ import math
 
 from memory_solver.errors import InputError, whole
 from memory_solver.game.events import Attempt
-from memory_solver.game.sightings import FIRST_FLIP, MIDDLE_FLIP, SHUFFLED, Peek, Sighting
+from memory_solver.game.observations import FIRST_FLIP, MIDDLE_FLIP, SHUFFLED, Observation, Peek
 from memory_solver.game.state import GameState
 
 Slots = dict[str, set[int]]
@@ -40,16 +40,16 @@ class Memory:
         self.after_pass = False
         """Whether the last attempt was a pass: a miss on cards that this memory held."""
         self._watched = 0
-        self._last: Sighting | None = None
+        self._last: Observation | None = None
 
     def watch(self, state: GameState) -> None:
         """Takes in what has come into view since the last call. Another game starts it afresh."""
-        sightings, watched = state.sightings, self._watched
-        if not 0 < watched <= len(sightings) or sightings[watched - 1] is not self._last:
+        observations, watched = state.observations, self._watched
+        if not 0 < watched <= len(observations) or observations[watched - 1] is not self._last:
             self._start(state)
         slots, room = self.slots, math.inf if self.capacity is None else self.capacity
         all_remembered, after_pass = self.face_up_was_remembered, self.after_pass
-        for position, key, occasion in sightings[self._watched :]:
+        for position, key, occasion in observations[self._watched :]:
             if occasion is SHUFFLED:
                 slots.clear()
                 after_pass = False
@@ -76,7 +76,7 @@ class Memory:
             all_remembered = set(state.named) <= set().union(*slots.values())
         self.face_up_was_remembered = all_remembered and bool(state.face_up)
         self.after_pass = after_pass
-        self._watched, self._last = len(sightings), sightings[-1] if sightings else None
+        self._watched, self._last = len(observations), observations[-1] if observations else None
 
     def in_mind(self, state: GameState) -> Slots:
         """The slots, and the face-up card last: it is in plain sight even at capacity 0."""

@@ -15,7 +15,7 @@ import numpy as np
 from memory_solver.budget import Budget
 from memory_solver.game.events import Attempt
 from memory_solver.game.looks import Look, Previews, Showing
-from memory_solver.game.sightings import FIRST_FLIP, SHOWN, SHUFFLED, Peek, Sighting
+from memory_solver.game.observations import FIRST_FLIP, SHOWN, SHUFFLED, Observation, Peek
 from memory_solver.game.state import GameState
 from memory_solver.models.spec import Cost, Progress, Spec, Tables
 from memory_solver.players.forgetting import Forgetting
@@ -60,7 +60,7 @@ class _Key:
         """The set that a perfect memory holds."""
 
 
-class Recall:
+class RecallLikelihood:
     """Follows one player through a game whose cards are known by their make-up."""
 
     def __init__(self, state: GameState, player: int) -> None:
@@ -94,7 +94,7 @@ class Recall:
         """That step, while an attempt of theirs that was watched from its start goes on."""
         self._first_key: str | None = None
         """Of that attempt, while it can still match."""
-        self._watched, self._mover = len(state.sightings), state.player
+        self._watched, self._mover = len(state.observations), state.player
         self._turn: int | None = None
         unknown_turns = 0 if state.history_known else ROUNDS_TO_FADE * len(state.playing)
         self._counts_from = state.turn + unknown_turns
@@ -103,12 +103,12 @@ class Recall:
     def watch(self) -> None:
         """Call this after every flip and event."""
         state = self._state
-        for sighting in state.sightings[self._watched :]:
-            if sighting[2] is SHUFFLED:
+        for observation in state.observations[self._watched :]:
+            if observation[2] is SHUFFLED:
                 self._shuffle()
-            elif type(sighting[2]) is not Peek or sighting[2].player == self._player:
-                self._take_in(sighting)
-        self._watched, self._mover = len(state.sightings), state.player
+            elif type(observation[2]) is not Peek or observation[2].player == self._player:
+                self._take_in(observation)
+        self._watched, self._mover = len(state.observations), state.player
 
     def log_likelihoods(self, tables: Tables, budget: Budget) -> tuple[Any, Any]:
         """Those of the matches and of the misses, on the fine grid."""
@@ -136,8 +136,8 @@ class Recall:
             self._reach(state.turn - look.age)
             self._see(at, Look(0, look.cards))
 
-    def _take_in(self, sighting: Sighting) -> None:
-        state, (position, face, occasion) = self._state, sighting
+    def _take_in(self, observation: Observation) -> None:
+        state, (position, face, occasion) = self._state, observation
         self._reach(turn := state.last_seen(position, self._player) or 0)
         if occasion is SHOWN or type(occasion) is Peek:
             self._be_shown(position, turn)

@@ -39,13 +39,13 @@ class CompiledLoop:
         if _remember_alike(position, forgettings):
             forgettings = forgettings[:1]
         self.games = np.empty(1, game_loop.GAME)
-        unused = (MAX_PLAYERS - len(forgettings)) * game_loop.MIND.itemsize
+        unused = (MAX_PLAYERS - len(forgettings)) * game_loop.MEMORY.itemsize
         self.games.view(np.uint8)[: game_loop.GAME.itemsize - unused] = 0
         game = self.games[0]
         game["most_attempts"], game["seed"] = most_attempts, seed % 2**64
-        game["by_tables"], game["mind_count"] = moves is not NO_TABLES, len(forgettings)
+        game["by_tables"], game["memory_count"] = moves is not NO_TABLES, len(forgettings)
         _lay_out(game, position)
-        self._odds = _seat(game["minds"], position, forgettings)
+        self._odds = _seat(game["memories"], position, forgettings)
 
     def fill(self, first: int, rows: Rows, log: Any = _NO_LOG, letters: Any = _NO_LETTERS) -> None:
         """Plays a game for each row, from the scores in it. `game_loop` describes the rest."""
@@ -105,19 +105,19 @@ def _lay_out(game: Any, position: Position) -> None:
         game["of_side"][side, :words] = mask(own)
 
 
-def _seat(minds: Any, position: Position, forgettings: Sequence[Forgetting]) -> Any:
+def _seat(memories: Any, position: Position, forgettings: Sequence[Forgetting]) -> Any:
     """Returns the odds: a row for each decay of each seat, and a column for each card's looks."""
     keys = position.cards[-1].key + 1
     decays = [np.atleast_1d(each.decay) for each in forgettings]
     columns: dict[tuple[Look, ...], int] = {(): NOT_SEEN}
     seats = zip(
-        minds, forgettings, decays, accumulate(map(len, decays)), position.looks, strict=False
+        memories, forgettings, decays, accumulate(map(len, decays)), position.looks, strict=False
     )
-    for mind, (capacity, sigma, _), own, stop, looks in seats:
-        mind["can_fill"], mind["sigma"] = capacity is not None, sigma
-        mind["capacity"] = keys if capacity is None else capacity
-        mind["first_row"], mind["rows"] = stop - len(own), len(own)
-        mind["column"][: len(looks)] = [
+    for memory, (capacity, sigma, _), own, stop, looks in seats:
+        memory["can_fill"], memory["sigma"] = capacity is not None, sigma
+        memory["capacity"] = keys if capacity is None else capacity
+        memory["first_row"], memory["rows"] = stop - len(own), len(own)
+        memory["column"][: len(looks)] = [
             columns.setdefault(each, NOT_SEEN + len(columns)) for each in looks
         ]
 
@@ -128,6 +128,6 @@ def _seat(minds: Any, position: Position, forgettings: Sequence[Forgetting]) -> 
         odds[:, column] = everyone.chance_to_hold(each)
     if position.opening or position.matches:
         mover = odds[: len(decays[0])]
-        held = mover[:, minds[0]["column"][: len(position.cards)]]
+        held = mover[:, memories[0]["column"][: len(position.cards)]]
         mover[:, TAKING], mover[:, SHARE_LEFT] = clues(position, held)
     return odds

@@ -26,7 +26,7 @@ U = np.uint64
 
 # Records rather than arrays, since numba passes them as bare pointers.
 RULES = ["group_size", "turn_all", "sides", "extra_turn", "together", "preview"]
-MIND = np.dtype(
+MEMORY = np.dtype(
     [
         ("holds", U, WORDS),
         ("keep", np.float64),
@@ -38,7 +38,7 @@ MIND = np.dtype(
         ("column", np.uint16, MAX_CARDS),
         # Only a memory that can fill keeps its keys in order.
         ("can_fill", np.bool_),
-        *((name, np.int64) for name in ("capacity", "sigma", "room", "keys")),
+        *((name, np.int64) for name in ("capacity", "sigma", "capacity_now", "keys")),
         *((name, np.uint16, MAX_CARDS + 1) for name in ("older", "newer", "cards_of_key")),
     ],
     align=True,
@@ -47,8 +47,8 @@ GAME = np.dtype(
     [
         *((name, np.int64) for name in (*RULES, "cards", "groups", "words", "most_attempts")),
         ("seed", U),
-        # Players who always remember the same cards may share one mind.
-        *((name, np.int64) for name in ("players", "mind_count")),
+        # Players who always remember the same cards may share one memory.
+        *((name, np.int64) for name in ("players", "memory_count")),
         ("by_tables", np.bool_),
         # A real game: the mover's turn has begun, and each player tells a pass by their own memory.
         ("under_way", np.bool_),
@@ -74,14 +74,14 @@ GAME = np.dtype(
         *((name, U, WORDS) for name in ("face_down", "choices")),
         ("ever_seen", np.uint8, MAX_CARDS),
         # Last, so that those which are not used need not be cleared.
-        ("minds", MIND, MAX_PLAYERS),
+        ("memories", MEMORY, MAX_PLAYERS),
     ],
     align=True,
 )
 KEEP, TAKING, SHARE_LEFT, NOT_SEEN = range(4)
 """The first columns of `odds`: the chance to keep a card, the two `clues`, and a chance of 0."""
 Game = Any
-Mind = Any
+Memory = Any
 Card = Any
 Bits = Any
 
@@ -132,51 +132,51 @@ def _of_key(game: Game, key: Any, word: Any) -> Bits:
     return _cards_before(stop, word) ^ _cards_before(first, word)
 
 
-def _holds(mind: Mind, card: Card) -> Any:
-    return mind.holds[_word(card)] & _bit(card) != 0
+def _holds(memory: Memory, card: Card) -> Any:
+    return memory.holds[_word(card)] & _bit(card) != 0
 
 
-def _drop_key(mind: Mind, key: Any) -> None:
-    older, newer = mind.older[key], mind.newer[key]
-    mind.newer[older], mind.older[newer] = newer, older
-    mind.keys -= 1
+def _drop_key(memory: Memory, key: Any) -> None:
+    older, newer = memory.older[key], memory.newer[key]
+    memory.newer[older], memory.older[newer] = newer, older
+    memory.keys -= 1
 
 
-def _forget_down_to(game: Game, mind: Mind, keys: int) -> None:
-    for _ in range(mind.keys - keys):
-        key = mind.newer[RING]
-        _drop_key(mind, key)
-        mind.cards_of_key[key] = 0
+def _forget_down_to(game: Game, memory: Memory, keys: int) -> None:
+    for _ in range(memory.keys - keys):
+        key = memory.newer[RING]
+        _drop_key(memory, key)
+        memory.cards_of_key[key] = 0
         for word in range(U(game.words)):
-            mind.holds[word] &= ~_of_key(game, key, word)
+            memory.holds[word] &= ~_of_key(game, key, word)
 
 
-def _forget(game: Game, mind: Mind, card: Card) -> None:
-    if mind.can_fill and _holds(mind, card):
-        mind.cards_of_key[game.key[card]] -= 1
-        if not mind.cards_of_key[game.key[card]]:
-            _drop_key(mind, game.key[card])
-    mind.holds[_word(card)] &= ~_bit(card)
+def _forget(game: Game, memory: Memory, card: Card) -> None:
+    if memory.can_fill and _holds(memory, card):
+        memory.cards_of_key[game.key[card]] -= 1
+        if not memory.cards_of_key[game.key[card]]:
+            _drop_key(memory, game.key[card])
+    memory.holds[_word(card)] &= ~_bit(card)
 
 
-def _see(game: Game, mind: Mind, card: Card) -> None:
-    is_new = not _holds(mind, card)
-    mind.holds[_word(card)] |= _bit(card)
-    mind.learned_in = game.attempts if is_new else mind.learned_in
-    if mind.can_fill:
+def _see(game: Game, memory: Memory, card: Card) -> None:
+    is_new = not _holds(memory, card)
+    memory.holds[_word(card)] |= _bit(card)
+    memory.learned_in = game.attempts if is_new else memory.learned_in
+    if memory.can_fill:
         key = game.key[card]
-        if mind.cards_of_key[key]:
-            _drop_key(mind, key)
-        mind.cards_of_key[key] += is_new
-        newest = mind.older[RING]
-        mind.older[key], mind.newer[key] = newest, RING
-        mind.newer[newest] = mind.older[RING] = key
-        mind.keys += 1
+        if memory.cards_of_key[key]:
+            _drop_key(memory, key)
+        memory.cards_of_key[key] += is_new
+        newest = memory.older[RING]
+        memory.older[key], memory.newer[key] = newest, RING
+        memory.newer[newest] = memory.older[RING] = key
+        memory.keys += 1
         # The face-up card is in plain sight even with no room at all.
-        _forget_down_to(game, mind, max(mind.room, 1))
+        _forget_down_to(game, memory, max(memory.capacity_now, 1))
 
 
-def _fade(game: Game, mind: Mind, word: Any, cards: Bits, keep: float) -> None:
+def _fade(game: Game, memory: Memory, word: Any, cards: Bits, keep: float) -> None:
     """Keeps each of these cards with that chance, by one random mask.
 
     For each binary digit of the chance, lowest first, random bits are ORed in for a 1 and ANDed for
@@ -187,33 +187,35 @@ def _fade(game: Game, mind: Mind, word: Any, cards: Bits, keep: float) -> None:
         bits = _random_bits(game)
         kept = kept & bits | (kept | bits) & -U(chance >> digit & 1)
     lost = cards & ~kept if chance < 2**6 else U(0)
-    if mind.can_fill:
+    if memory.can_fill:
         for _ in range(_count(lost)):
-            _forget(game, mind, _lowest_card(word, lost))
+            _forget(game, memory, _lowest_card(word, lost))
             lost &= lost - U(1)
-    mind.holds[word] &= ~lost
+    memory.holds[word] &= ~lost
 
 
-def _start_turn(game: Game, mover: Mind) -> None:
+def _start_turn(game: Game, mover: Memory) -> None:
     if mover.sigma:
-        mover.room = max(2, mover.capacity + _below(game, 2 * mover.sigma + 1) - mover.sigma)
+        mover.capacity_now = max(
+            2, mover.capacity + _below(game, 2 * mover.sigma + 1) - mover.sigma
+        )
     if mover.can_fill:
-        _forget_down_to(game, mover, mover.room)
-    for seat in range(U(game.mind_count)):
-        mind = game.minds[seat]
-        if mind.keep < 1:
+        _forget_down_to(game, mover, mover.capacity_now)
+    for seat in range(U(game.memory_count)):
+        memory = game.memories[seat]
+        if memory.keep < 1:
             for word in range(U(game.words)):
-                _fade(game, mind, word, mind.holds[word], mind.keep)
+                _fade(game, memory, word, memory.holds[word], memory.keep)
 
 
-def _offer_known_groups(game: Game, mind: Mind) -> Any:
+def _offer_known_groups(game: Game, memory: Memory) -> Any:
     """Offers the held cards that make a match with held ones before them. Returns how many.
 
     Subtracting 1 changes a number's bits up to the lowest that is set. One subtraction does that in
     every key at once, since each key's last bit is set first, to stop the borrow.
     """
     for word in range(U(game.words)):
-        game.choices[word] = mind.holds[word] & ~game.duds[word]
+        game.choices[word] = memory.holds[word] & ~game.duds[word]
     count = 0
     for _ in range(game.group_size - 1):
         count, borrow = 0, U(0)
@@ -226,16 +228,16 @@ def _offer_known_groups(game: Game, mind: Mind) -> Any:
     return count
 
 
-def _offer(game: Game, mind: Mind, kind: int, side: Any) -> Any:
+def _offer(game: Game, memory: Memory, kind: int, side: Any) -> Any:
     """Offers the face-down cards of this kind and side, or of any for -1. Returns how many."""
     count = 0
     for word in range(U(game.words)):
         if kind == NEW:
-            cards = ~mind.holds[word]
+            cards = ~memory.holds[word]
         elif kind == KNOWN:
-            cards = mind.holds[word] & ~game.duds[word]
+            cards = memory.holds[word] & ~game.duds[word]
         elif kind == PARTNERS:
-            cards = mind.holds[word] & _of_key(game, game.key[game.face_up[0]], word)
+            cards = memory.holds[word] & _of_key(game, game.key[game.face_up[0]], word)
         else:
             cards = game.unseen[word]
         if side >= 0:
@@ -257,47 +259,47 @@ def _draw(game: Game, count: int) -> Card:
     return U(64) * word + place
 
 
-def _move_by_table(game: Game, mind: Mind, moves: Any, player: int) -> Any:
+def _move_by_table(game: Game, memory: Memory, moves: Any, player: int) -> Any:
     """For two on plain pairs. `tactics.Moves` has the axes. Past an axis's end, the last holds."""
     _, most_groups, most_known, leads, _ = moves.shape
-    known, lead = _offer(game, mind, KNOWN, -1), game.scores[player] - game.scores[1 - player]
+    known, lead = _offer(game, memory, KNOWN, -1), game.scores[player] - game.scores[1 - player]
     n, k = min(game.groups_left, most_groups - 1), min(known, most_known - 1)
     column = min(max(lead + leads // 2, 0), leads - 1)
     move = np.int64(moves[U(player), U(n), U(k), U(column), U(game.after_pass)])
     return TWO_NEW if move == PASS and known < 2 else move
 
 
-def _move_that_was_begun(game: Game, mind: Mind, move: int) -> int:
+def _move_that_was_begun(game: Game, memory: Memory, move: int) -> int:
     if game.taking:
         return TAKE
-    knows_it = game.opening[0] >= 0 and _holds(mind, game.opening[0])
+    knows_it = game.opening[0] >= 0 and _holds(memory, game.opening[0])
     return move if move == ONE_NEW or (move == PASS and knows_it) else TWO_NEW
 
 
-def _offer_opening_card(game: Game, mind: Mind) -> Any:
+def _offer_opening_card(game: Game, memory: Memory) -> Any:
     """For a card that the mover has not seen, any such card will do."""
     card = game.opening[U(game.up)]
     if card < 0:
-        return _offer(game, mind, UNSEEN, -1 - card)
+        return _offer(game, memory, UNSEEN, -1 - card)
     game.choices[: game.words] = 0
     game.choices[_word(card)] = _bit(card)
     return 1
 
 
-def _offer_next_cards(game: Game, mind: Mind, move: int, alike: bool) -> Any:
+def _offer_next_cards(game: Game, memory: Memory, move: int, alike: bool) -> Any:
     first = game.face_up[0]
     side = np.int64(game.of_side[0, _word(first)] & _bit(first) != 0)  # The other one.
     # Cards that are named together make a known group only if the first was chosen for it.
     if alike and (move == TAKE or not game.together):
-        count = _offer(game, mind, PARTNERS, side)
+        count = _offer(game, memory, PARTNERS, side)
         if count >= game.group_size - game.up:
             return count
     if move in (PASS, ONE_NEW):
-        return _offer(game, mind, KNOWN, side) or _offer(game, mind, NEW, side)
-    return _offer(game, mind, NEW, side) or _offer(game, mind, KNOWN, side)
+        return _offer(game, memory, KNOWN, side) or _offer(game, memory, NEW, side)
+    return _offer(game, memory, NEW, side) or _offer(game, memory, KNOWN, side)
 
 
-def _turn_cards(game: Game, mover: Mind, move: int, count: int) -> bool:
+def _turn_cards(game: Game, mover: Memory, move: int, count: int) -> bool:
     """Makes an attempt, whose first `count` choices are on offer. Returns whether it matched."""
     game.up, alike = 0, True
     for _ in range(game.group_size):
@@ -308,8 +310,8 @@ def _turn_cards(game: Game, mover: Mind, move: int, count: int) -> bool:
         card = game.face_up[U(game.up)] = _draw(game, count)
         game.face_down[_word(card)] ^= _bit(card)
         game.up += 1
-        for seat in range(U(game.mind_count)):
-            _see(game, game.minds[seat], card)
+        for seat in range(U(game.memory_count)):
+            _see(game, game.memories[seat], card)
         is_a_dud = game.duds[_word(card)] & _bit(card) != 0
         alike &= (game.key[card] == game.key[game.face_up[0]]) & (not is_a_dud)
         if game.up > 1 and not (alike or game.turn_all):
@@ -320,8 +322,8 @@ def _turn_cards(game: Game, mover: Mind, move: int, count: int) -> bool:
 def _take_cards(game: Game) -> None:
     game.groups_left -= 1
     for index in range(U(game.up)):
-        for seat in range(U(game.mind_count)):
-            _forget(game, game.minds[seat], game.face_up[index])
+        for seat in range(U(game.memory_count)):
+            _forget(game, game.memories[seat], game.face_up[index])
 
 
 def _turn_cards_back(game: Game) -> None:
@@ -337,7 +339,7 @@ def _letter(game: Game, matched: bool) -> int:
     return MATCH if matched else REPEATED_MISS if seen_before else NEW_MISS
 
 
-def _follow_clues(game: Game, mover: Mind, share_left: float) -> None:
+def _follow_clues(game: Game, mover: Memory, share_left: float) -> None:
     """A mover who has opened at random remembered neither that card nor any whole group."""
     if game.opened and not game.taking:
         share_left = 0.0
@@ -365,24 +367,24 @@ def _deal(game: Game, odds: Any) -> None:
             place = _below(game, index + 1)
             game.shown[index] = game.shown[place]
             game.shown[place] = index
-    for seat in range(game.mind_count):
-        mind = game.minds[U(seat)]
-        row = U(mind.first_row + _below(game, mind.rows))
-        mind.keep, mind.room, mind.keys = odds[row, KEEP], mind.capacity, 0
-        mind.older[RING] = mind.newer[RING] = RING
+    for seat in range(game.memory_count):
+        memory = game.memories[U(seat)]
+        row = U(memory.first_row + _below(game, memory.rows))
+        memory.keep, memory.capacity_now, memory.keys = odds[row, KEEP], memory.capacity, 0
+        memory.older[RING] = memory.newer[RING] = RING
         for word in range(U(game.words)):
-            mind.holds[word] = 0
-        if mind.can_fill:
-            mind.cards_of_key[: game.cards] = 0
+            memory.holds[word] = 0
+        if memory.can_fill:
+            memory.cards_of_key[: game.cards] = 0
         for index in range(U(game.cards_shown)):
             card = U(game.shown[index])
-            if _happens(game, odds[row, mind.column[card]]):
-                _see(game, mind, card)
+            if _happens(game, odds[row, memory.column[card]]):
+                _see(game, memory, card)
         if seat == 0:
             game.taking = _happens(game, odds[row, TAKING])
-            if mind.keep < 1 and (game.opened or odds[row, SHARE_LEFT] < 1):
-                _follow_clues(game, mind, odds[row, SHARE_LEFT])
-        mind.learned_in = -1
+            if memory.keep < 1 and (game.opened or odds[row, SHARE_LEFT] < 1):
+                _follow_clues(game, memory, odds[row, SHARE_LEFT])
+        memory.learned_in = -1
 
 
 def _play(game: Game, moves: Any, log: Any, letters: Any) -> int:
@@ -390,7 +392,7 @@ def _play(game: Game, moves: Any, log: Any, letters: Any) -> int:
 
     Unless they are empty, `log` gets the cards of each attempt, and `letters` a letter for each.
     """
-    player, mover, last_move = 0, game.minds[0], TWO_NEW
+    player, mover, last_move = 0, game.memories[0], TWO_NEW
     turn_is_new = not game.under_way
     while game.groups_left:
         if game.attempts == game.most_attempts:
@@ -421,7 +423,7 @@ def _play(game: Game, moves: Any, log: Any, letters: Any) -> int:
         turn_is_new = not (matched and game.extra_turn)
         if turn_is_new:
             player = player + 1 if player + 1 < game.players else 0
-            mover = game.minds[U(min(player, game.mind_count - 1))]
+            mover = game.memories[U(min(player, game.memory_count - 1))]
         knew_the_cards = mover.learned_in < game.attempts - 1
         game.after_pass = (knew_the_cards if game.under_way else move == PASS) & (not matched)
         last_move = move

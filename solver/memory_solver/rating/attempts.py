@@ -31,7 +31,7 @@ one game that went badly wrong does not undo a rating."""
 KEPT_BYTES, BYTES_PER_CARD, BYTES_PER_CURVE = 2 * 2**20, 200, 8000
 
 
-class Stretch(NamedTuple):
+class RunOfFlips(NamedTuple):
     """The flips between two events. What an event gives or takes is not put down to the player."""
 
     start: Position
@@ -40,7 +40,7 @@ class Stretch(NamedTuple):
     """None if it cleared the table."""
 
 
-class Curve(NamedTuple):
+class AttemptCurve(NamedTuple):
     """The attempts that each level still needs from one position, on the fine grid."""
 
     mean: Any
@@ -52,47 +52,47 @@ class Curve(NamedTuple):
     size: int
 
 
-def stretches_of(start: GameState, actions: Sequence[Action]) -> list[Stretch]:
-    state, stretches, begun = start.copy(), [], None
+def runs_of_flips(start: GameState, actions: Sequence[Action]) -> list[RunOfFlips]:
+    state, runs, begun = start.copy(), [], None
     for action, following in zip(actions, [*actions[1:], None], strict=True):
         if is_flip(action) and begun is None:
             begun = Position.of(state), len(state.attempts)
         state.push(action)
         if begun and (following is None or not is_flip(following)):
             end = Position.of(state) if state.pairs_left else None
-            stretches.append(Stretch(begun[0], len(state.attempts) - begun[1], end))
+            runs.append(RunOfFlips(begun[0], len(state.attempts) - begun[1], end))
             begun = None
-    return stretches
+    return runs
 
 
-_kept: BoundedCache[Position, Curve] = BoundedCache(KEPT_BYTES, lambda curve: curve.size)
+_kept: BoundedCache[Position, AttemptCurve] = BoundedCache(KEPT_BYTES, lambda curve: curve.size)
 
 
-class Curves:
+class AttemptCurves:
     """Those of one question. What others have worked out saves time, but changes no answer."""
 
     def __init__(self, tables: Tables, budget: Budget) -> None:
         self._tables, self._budget = tables, budget
-        self._curves: dict[Position, Curve] = {}
+        self._curves: dict[Position, AttemptCurve] = {}
 
-    def log_likelihood(self, stretches: Sequence[Stretch]) -> Any:
+    def log_likelihood(self, runs: Sequence[RunOfFlips]) -> Any:
         """None if the budget is used up first."""
         saved, error = np.zeros(FINE_GRID.size), 0.0
-        for start, attempts, end in stretches:
+        for start, attempts, end in runs:
             saved -= attempts
             for position, sign in ((start, 1), (end, -1)):
                 if position is not None:
                     if (curve := self._curve(position)) is None:
                         return None
                     saved, error = saved + sign * curve.mean, error + curve.error
-        first = self._curves[stretches[0].start]
+        first = self._curves[runs[0].start]
         variance = first.variance + error + LEAST_VARIANCE
         limit = MOST_DEVIATIONS * np.sqrt(variance)
         surprise = np.clip(saved, -limit, limit) / variance
         gains = np.maximum(-np.diff(first.mean), 0) * (surprise[1:] + surprise[:-1]) / 2
         return np.cumsum([0, *gains])
 
-    def _curve(self, position: Position) -> Curve | None:
+    def _curve(self, position: Position) -> AttemptCurve | None:
         if position not in self._curves and not self._budget.used_up:
             if kept := _kept.get(position):
                 self._budget.spend(kept.steps)
@@ -100,7 +100,7 @@ class Curves:
             _kept.put(position, self._curves[position])
         return self._curves.get(position)
 
-    def _played_out(self, position: Position) -> Curve:
+    def _played_out(self, position: Position) -> AttemptCurve:
         """From level 9 down, for as long as the games are short enough to play."""
         games = GAMES_FROM_ANY_OTHER if any(position.scores) else GAMES_FROM_A_FRESH_TABLE
         before, rows = self._budget.spent, []
@@ -118,4 +118,4 @@ class Curves:
             for each in (means, variances, variances / counts)
         )
         size = BYTES_PER_CURVE + BYTES_PER_CARD * len(position.cards)
-        return Curve(mean, variance, error, self._budget.spent - before, size)
+        return AttemptCurve(mean, variance, error, self._budget.spent - before, size)

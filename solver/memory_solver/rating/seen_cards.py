@@ -6,7 +6,7 @@ from memory_solver.game.state import GameState
 from memory_solver.rating.luck import BlindFlip
 
 
-class Sight:
+class SeenCards:
     def __init__(self, state: GameState) -> None:
         self._state, deck = state, state.deck
         self.by_key: defaultdict[str, set[int]] = defaultdict(set)

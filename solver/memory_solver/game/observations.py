@@ -25,5 +25,5 @@ class Peek(NamedTuple):
     player: int
 
 
-Sighting = tuple[int, str, Occasion | Peek | Attempt]
+Observation = tuple[int, str, Occasion | Peek | Attempt]
 """A card's position and key, and the occasion. For an attempt's last flip, that is the attempt."""

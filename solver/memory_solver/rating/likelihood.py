@@ -13,9 +13,9 @@ from memory_solver.game.secrets import with_the_preview_known
 from memory_solver.game.state import GameState
 from memory_solver.models.spec import Tables
 from memory_solver.players.forgetting import NEVER_FORGETS
+from memory_solver.rating.attempts import AttemptCurves, runs_of_flips
 from memory_solver.rating.rating import FINE_GRID, Rating, updated
-from memory_solver.rating.recall import Recall, steps_to_recall
-from memory_solver.rating.results import Curves, stretches_of
+from memory_solver.rating.recall import RecallLikelihood, steps_to_recall
 from memory_solver.simulation.position import CannotPlayOut
 
 
@@ -40,7 +40,7 @@ def likelihoods(
     players: Iterable[int],
     start: GameState,
     actions: Sequence[Action],
-    curves: Curves,
+    curves: AttemptCurves,
     tables: Tables,
     budget: Budget,
 ) -> dict[int, Likelihood]:
@@ -53,11 +53,11 @@ def likelihoods(
     # A preview that is sent card by card is known as one only when it is whole.
     for event in (events := list(takewhile(lambda action: not is_flip(action), actions))):
         state.push(event)
-    recalls = {player: Recall(state, player) for player in players}
+    recalls = {player: RecallLikelihood(state, player) for player in players}
     for action in actions[len(events) :]:
-        watched = len(state.sightings)
+        watched = len(state.observations)
         state.push(action)
-        budget.spend(steps * len(recalls) * max(len(state.sightings) - watched, 1))
+        budget.spend(steps * len(recalls) * max(len(state.observations) - watched, 1))
         for recall in recalls.values():
             recall.watch()
 
@@ -71,10 +71,10 @@ def likelihoods(
     return found
 
 
-def _by_attempts(start: GameState, actions: Sequence[Action], curves: Curves) -> Any:
+def _by_attempts(start: GameState, actions: Sequence[Action], curves: AttemptCurves) -> Any:
     if start.rules.players > 1 or not start.history_known:
         return None
     try:
-        return curves.log_likelihood(stretches_of(start, actions))
+        return curves.log_likelihood(runs_of_flips(start, actions))
     except CannotPlayOut:
         return None

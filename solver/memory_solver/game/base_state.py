@@ -4,11 +4,11 @@ from memory_solver.game.cards import Card
 from memory_solver.game.deck.base import Deck
 from memory_solver.game.events import Attempt
 from memory_solver.game.looks import MOST_HINTS, Look, Previews, Showing
-from memory_solver.game.sightings import Sighting
+from memory_solver.game.observations import Observation
 from memory_solver.game.snapshot import NEVER, Peeked, Preview, Seen, Snapshot
 
 
-class Standing:
+class BaseGameState:
     def __init__(self, deck: Deck, start: Snapshot | None) -> None:
         self.rules, self.deck = deck.rules, deck
         self.start = start
@@ -33,7 +33,7 @@ class Standing:
         self.peeks_left_out: frozenset[int] = frozenset()
         """The positions at which a peek shows nothing, so that an analysis cannot give it away."""
         self.attempts: list[Attempt] = []
-        self.sightings: list[Sighting] = []
+        self.observations: list[Observation] = []
         """All that a player can have watched."""
         self.face_up_seen_before = False
         self.last_miss_seen_before: bool | None = False

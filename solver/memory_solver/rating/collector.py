@@ -6,25 +6,27 @@ from itertools import pairwise
 
 from memory_solver.budget import Budget
 from memory_solver.game.events import Action, Attempt, Flip, Skip, is_flip
-from memory_solver.game.sightings import SHUFFLED, Peek
+from memory_solver.game.observations import SHUFFLED, Peek
 from memory_solver.game.state import GameState
 from memory_solver.rating.evidence import Evidence
 from memory_solver.rating.recall import steps_to_recall
-from memory_solver.rating.sight import Sight
+from memory_solver.rating.seen_cards import SeenCards
 from memory_solver.simulation.play_outs import steps_to_start
 
 
-def steps_to_witness(played: GameState, actions: Iterable[Action]) -> int:
+def steps_to_rate(played: GameState, actions: Iterable[Action]) -> int:
     """About how much work it is to rate these actions, which led to this state."""
-    deck, sightings = played.deck, played.sightings
+    deck, observations = played.deck, played.observations
     previewed = 0 if played.previewed_in is None else deck.cells
-    keys = len({key for _, key, _ in sightings}) + previewed // 2
-    stretches = 1 + sum(is_flip(then) > is_flip(first) for first, then in pairwise(actions))
-    starts = 2 * stretches * steps_to_start(deck.cells, 1) if played.rules.players == 1 else 0
-    return 500 + starts + (len(sightings) + previewed) * (10 + keys // 4 + steps_to_recall(played))
+    keys = len({key for _, key, _ in observations}) + previewed // 2
+    runs = 1 + sum(is_flip(then) > is_flip(first) for first, then in pairwise(actions))
+    starts = 2 * runs * steps_to_start(deck.cells, 1) if played.rules.players == 1 else 0
+    return (
+        500 + starts + (len(observations) + previewed) * (10 + keys // 4 + steps_to_recall(played))
+    )
 
 
-class Witness:
+class EvidenceCollector:
     def __init__(self, state: GameState, player: int, budget: Budget) -> None:
         deck, rules = state.deck, state.rules
         self._evidence = Evidence(
@@ -91,8 +93,8 @@ class Witness:
         return evidence
 
     def _forget_all(self) -> None:
-        self._seen = Sight(self._state)
-        self._may_know = Sight(self._state)
+        self._seen = SeenCards(self._state)
+        self._may_know = SeenCards(self._state)
         """Also what the others' play may have given away. Luck is counted as if it had."""
         self._secrets: dict[int, list[int]] = {}
         """By player, the cards that they have peeked at since their last flip."""
@@ -104,7 +106,7 @@ class Witness:
 
     def _watch(self) -> None:
         state = self._state
-        for position, key, occasion in state.sightings[self._watched :]:
+        for position, key, occasion in state.observations[self._watched :]:
             self._budget.spend(10 + len(self._seen.by_key) // 4)
             if occasion is SHUFFLED:
                 self._decks.append(state.deck)
@@ -117,7 +119,7 @@ class Witness:
             if isinstance(occasion, Attempt) and occasion.matched:
                 self._seen.take(key, occasion.positions)
                 self._may_know.take(key, occasion.positions)
-        self._watched = len(state.sightings)
+        self._watched = len(state.observations)
 
     def _see(self, position: int) -> None:
         if not self._seen.has_seen(position):
