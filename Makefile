@@ -11,7 +11,7 @@ WHEELS := $(BIN)/pip install --quiet --only-binary :all:
 install = $(WHEELS) --constraint constraints.txt $(1) || \
 	{ [ -z "$$CI" ] && echo "Trying the newest versions that have wheels here ..." && $(WHEELS) $(1); }
 
-.PHONY: run stack programs compiled test test-long test-firefox test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
+.PHONY: run stack programs compiled test test-quick test-long test-firefox test-lowest check-deploy check-manifests check-image check-clients lint stubs bench pins clean
 
 run: .venv/.run  ## Serve REST and gRPC, with no Redis. Flags go in ARGS.
 	@exec $(BIN)/memory-oracle serve $(ARGS)
@@ -29,6 +29,9 @@ compiled: .venv/.dev
 
 test: programs compiled  ## Run the tests. Flags for pytest go in ARGS.
 	$(BIN)/pytest -n 3 --dist worksteal --ignore tests/deploy --ignore tests/slow $(ARGS)
+
+test-quick: compiled  ## Run the quicker tests of the library and the service. They need no other program.
+	$(BIN)/pytest -n auto --dist worksteal -m 'not many_games' tests/solver tests/service $(ARGS)
 
 test-long:  ## Run the tests with their larger samples, as CI does.
 	LONG_TESTS=1 $(MAKE) test

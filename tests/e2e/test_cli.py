@@ -70,6 +70,20 @@ def test_a_forecast_for_people(launch):
     assert re.fullmatch(r"From \d+ games \(simulated\)\.", lines[-1])
 
 
+def test_a_rating_is_passed_on_as_numbers_or_as_a_file(launch):
+    count = json.dumps({"size": 16, "players": 1, "attempts": 19})
+    (launch.folder / "rating.json").write_text(
+        launch.cli("rate", "-", "--json", stdin=count).stdout
+    )
+    numbers = re.search(r"--rating (\S+)", launch.cli("rate", "-", stdin=count).stdout)[1]
+    for command in (("rate", "-"), ("par", 8)):
+        plain, by_numbers, by_file = (
+            launch.cli(*command, *flag, stdin=count).stdout
+            for flag in ((), ("--rating", numbers), ("--rating", "rating.json"))
+        )
+        assert plain != by_numbers == by_file != ""
+
+
 def test_a_table_has_no_limit_on_rows(launch):
     assert len(launch.cli("table", 500, "--csv").stdout.splitlines()) == 1 + 125_750
 

@@ -255,3 +255,56 @@ def test_grpcs_own_retries_wait_as_they_are_told(launch):
     with launch.holding_jobs(), pytest.raises(grpc.RpcError, match="table_pending"):
         stub.Advise(oracle_pb2.AdviseRequest(match="rank", size=52, m=3), timeout=30)
     assert server.metric("requests_total", outcome="table_pending") == 2
+
+
+def test_a_rating_is_kept_from_call_to_call(client):
+    count = {"size": 16, "players": 1, "attempts": 19}
+    first = client.ask("rate", {"games": [count]})
+    assert first["games"][0]["left_out_of_luck"] == "count_only"
+    rating = {name: first[name] for name in ("level", "low", "high")}
+    second = client.ask("rate", {"rating": rating, "games": [count]})
+    assert second["level"] == client.ask("rate", {"games": [count] * 2})["level"]
+    assert second["high"] - second["low"] < first["high"] - first["low"]
+
+    game = {"size": 16, "bots": [{"player": 1, "level": 5}], "ratings": [rating, None]}
+    assert client.ask("forecast", game)["ratings"] == [rating, None]
+    with_doubt, certain = (
+        client.ask("par", {"size": 16} | who)["stars"][-1]["attempts"]
+        for who in ({"rating": rating}, {"level": rating["level"]})
+    )
+    assert with_doubt > certain
+
+
+RATING = {"level": 5, "low": 4, "high": 6}
+ALONE = {"size": 16, "players": 1}
+
+
+@pytest.mark.parametrize(
+    ("operation", "body", "words"),
+    [
+        ("rate", {"rating": RATING | {"low": 5.5}}, "rating: the interval from 5.5 to 6 does not"),
+        ("rate", {"games": [ALONE | {"attempts": 7}]}, "games[0].attempts: 7 cannot clear 8"),
+        (
+            "rate",
+            {"games": [{"board": [1, 1], "players": 1, "attempts": 1, "flips": [0]}]},
+            "games[0].attempts: a count stands for a whole game",
+        ),
+        ("par", ALONE | {"rating": RATING, "level": 5}, "rating: rating and level both"),
+        ("forecast", ALONE | {"ratings": [RATING], "levels": [5]}, "ratings[0]: player 0 has both"),
+        (
+            "review",
+            ALONE | {"ratings": [RATING], "bots": [{"player": 0, "level": 5}]},
+            "ratings[0]: player 0 has a bot",
+        ),
+    ],
+)
+def test_a_bad_rating_is_refused_with_its_field(client, operation, body, words):
+    assert client.refusal(operation, body).detail.startswith(words)
+
+
+def test_a_private_peek_counts_only_for_the_player_who_asks(client):
+    flips = [0, 1, {"event": "show", "position": 3, "player": 1}]
+    game = {"board": list("abccab"), "flips": flips, "levels": [9, 9]}
+    for operation in ("forecast", "review"):
+        assert client.ask(operation, game)["basis"] == "approximate"
+        assert client.ask(operation, game | {"player": 1})["basis"] == "simulated"

@@ -105,6 +105,7 @@ assert all(os.statvfs(folder).f_flag & os.ST_RDONLY for folder in ("/usr", "/opt
 assert os.path.exists(json.__cached__)
 """
 COMPILES_NOTHING = """
+[ "$(uname -m)" != x86_64 ] || export NUMBA_CPU_FEATURES=+popcnt
 cp -R /opt/oracle/compiled/. /tmp/numba
 NUMBA_DEBUG_CACHE=1 python /opt/oracle/bin/compile_solvers.py
 """

@@ -1,4 +1,8 @@
-"""Simulations: what to play, and how it went."""
+"""Simulations: what to play, and how it went.
+
+A result is also a stored record that later releases must read. So unlike other answers it is
+spelled out here, and does not follow the library's types when those change.
+"""
 
 from dataclasses import replace
 from typing import Annotated, Literal, Self

@@ -1,4 +1,4 @@
-"""The level that the bots should have, so that a person wins with a given chance."""
+"""Bisection and a logistic fit find the bots' level at which a person has a given chance."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple

@@ -98,10 +98,8 @@ class Judge:
 
     def _in_hindsight(self, *, matched: bool) -> None:
         """What a flip was for may show only later in its attempt."""
-        explores = self.flips[-1].played is Reason.NEW_CARD
         for index, flip in enumerate(self.flips[self._first :], self._first):
-            if explores and flip.played is Reason.PASS:
-                flip = flip._replace(played=Reason.SAFE_CARD)
+            flip = in_the_light_of(self.flips[-1], flip)
             if matched and index in self._taking_a_shown_group:
                 flip = _excused(flip, Reason.TAKE_PAIR)
             elif matched and flip.best is Reason.TAKE_PAIR and flip.played is not Reason.TAKE_PAIR:
@@ -170,6 +168,16 @@ class Judge:
 
 
 _KNOWN_CARD = (Reason.SAFE_CARD, Reason.PASS)
+
+
+def in_the_light_of(later: ReviewedFlip, flip: ReviewedFlip) -> ReviewedFlip:
+    """A known card was no pass after all, if a new card followed it in the same attempt."""
+    if later.played is not Reason.NEW_CARD or flip.played is not Reason.PASS:
+        return flip
+    is_as_played = flip.cost == 0 and flip.best is Reason.PASS and flip.best_position is None
+    return flip._replace(
+        played=Reason.SAFE_CARD, best=Reason.SAFE_CARD if is_as_played else flip.best
+    )
 
 
 def _excused(flip: ReviewedFlip, reason: Reason) -> ReviewedFlip:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memory_solver.analysis.judge import ReviewedFlip, reason_for
+from memory_solver.analysis.judge import ReviewedFlip, in_the_light_of, reason_for
 from memory_solver.analysis.players import PlayOutStart, RealPlayers
 from memory_solver.analysis.sentences import KNOWN_DUD, explain_mistake
 from memory_solver.budget import Budget
@@ -94,11 +94,8 @@ class MatchJudge:
             first, cost = self._overlooks[0], self._cost()
             flips[first.flip.index] = first.flip._replace(cost=cost, overlooked_pair=True)
             self._waiting.setdefault(first.key, []).append(first.flip.index)
-        if flips[self._attempt[-1]].played is Reason.NEW_CARD:
-            for flip in map(flips.__getitem__, self._attempt):
-                if flip.played is Reason.PASS:
-                    best = Reason.SAFE_CARD if flip.best is Reason.PASS else flip.best
-                    flips[flip.index] = flip._replace(played=Reason.SAFE_CARD, best=best)
+        for index in self._attempt:
+            flips[index] = in_the_light_of(flips[self._attempt[-1]], flips[index])
 
     def _cost(self) -> float | None:
         """The player forgets nothing from here on. Otherwise one match would be charged again and

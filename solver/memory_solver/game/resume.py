@@ -48,7 +48,7 @@ def resume(state: BaseGameState, start: Snapshot) -> None:
 
 
 def _show_again(state: BaseGameState, start: Snapshot) -> None:
-    """Players catch up from the observations, so every card that was seen gets one, oldest first."""
+    """Players catch up from the observations, so each card that was seen gets one, oldest first."""
     views: list[tuple[int, Observation]] = [
         (turn, (at, card.key, SHOWN)) for at, card, turn in state.cards_seen(None)
     ]

@@ -135,7 +135,11 @@ def _distances(deal: dict[int, str]) -> Iterable[int]:
 
 
 def _fit_a_fair_shuffle(distances: Counter[int], cards: int) -> bool:
-    """A G-test, which fair deals fail about once in a thousand times."""
+    """A G-test, which fair deals fail about once in a thousand times.
+
+    G is about chi-squared, with a degree of freedom for each card. The limit is that mean, a fifth
+    more since few deals leave most counts small, and four standard deviations.
+    """
     each = distances.total() / math.comb(cards, 2)
     g = 2 * sum(n * math.log(n / (each * (cards - d))) for d, n in distances.items())
     return g <= 1.2 * cards + 4 * math.sqrt(2 * cards)

@@ -1,4 +1,4 @@
-"""How much likelier a player's blind flips are if they sometimes peek than if they never do.
+"""A likelihood ratio: how much likelier blind flips are from a cheat than from an honest player.
 
 A card that they have never seen is equally likely to be any such card, whatever their memory or
 strategy. So under honest play this ratio has a mean of at most 1, and reaches x at most once in x.

@@ -1,7 +1,7 @@
-"""A rating: three numbers that stand for a distribution over the levels, as Glicko's two do.
+"""A rating, which each game updates by assumed density filtering, as in Glicko.
 
-Bayes's rule makes a posterior of it and a game's likelihood, and the posterior's three numbers are
-the next rating. This is known as assumed density filtering.
+Its three numbers stand for a prior over the levels. Bayes's rule makes a posterior of that and a
+game's likelihood, and the posterior's three numbers are the next rating.
 """
 
 import math

@@ -38,13 +38,22 @@ class Player:
     level: float | None = None
     """Instead of all the above: a player of this level, from 0 to 10."""
 
-    def style(self, seats: int) -> Style:
-        # Perfect recall does not fluctuate.
-        memory = Forgetting(self.capacity, 0 if self.capacity is None else self.sigma, self.decay)
-        if self.strategy not in (Strategy.MARGIN, Strategy.WIN):
-            return Style(memory, self.strategy)
-        to_win = self.strategy is Strategy.WIN and seats == 2
-        return Style(memory, objective=Objective.WIN if to_win else None, level=self.level)
+    def style(self, field: str) -> Style:
+        """Raises InputError, which names this field, if the player makes no sense."""
+        if self.level is not None:
+            check_level(self.level, self.capacity, f"{field}.level")
+            if self != Player(level=self.level):
+                cause = "a level has its own strategy and memory"
+                raise InputError(f"{field}.level", f"{cause}; leave out strategy, sigma and decay")
+            return Style.of(self.level)
+        sigma, decay = whole(self.sigma, f"{field}.sigma"), number(self.decay, f"{field}.decay")
+        if sigma < 0 or not 0 <= decay <= 1:
+            raise InputError(field, "give a sigma of 0 or more, and a decay of 0 to 1")
+        strategy = choice(Strategy, self.strategy, "strategy")
+        forgetting = Forgetting(read_capacity(self.capacity), sigma, decay)
+        if strategy in (Strategy.MARGIN, Strategy.WIN):
+            return Style(forgetting, objective=Objective.WIN if strategy is Strategy.WIN else None)
+        return Style(forgetting, strategy)
 
 
 @dataclass(frozen=True)
@@ -72,8 +81,7 @@ class Matchup:
             raise InputError("players", f"{len(self.players)} cannot play; give 1 to {MAX_PLAYERS}")
         object.__setattr__(self, "n", whole(self.n, "n"))
         object.__setattr__(self, "seed", whole(self.seed, "seed"))
-        players = (self._seated(each, f"players[{n}]") for n, each in enumerate(self.players))
-        object.__setattr__(self, "players", tuple(players))
+        object.__setattr__(self, "players", tuple(self.players))
         self._check_size()
 
     @property
@@ -82,7 +90,7 @@ class Matchup:
 
     @property
     def styles(self) -> list[Style]:
-        return [player.style(len(self.players)) for player in self.players]
+        return [self._style(each, f"players[{n}]") for n, each in enumerate(self.players)]
 
     @property
     def is_classic(self) -> bool:
@@ -91,7 +99,7 @@ class Matchup:
 
     @property
     def is_compiled(self) -> bool:
-        return self.is_classic or all(p.strategy is Strategy.TWO_NEW for p in self.players)
+        return self.is_classic or all(style.plays_as_people_do for style in self.styles)
 
     @property
     def most_attempts(self) -> int:
@@ -101,7 +109,7 @@ class Matchup:
     @property
     def work(self) -> int:
         """Of one game at worst, in attempts of the compiled loop."""
-        board, players = self.board, self.players
+        board, players = self.board, [style.forgetting for style in self.styles]
         all_forget = all(player.decay or player.capacity is not None for player in players)
         lengths = 10 if board.group_size > 2 and all_forget else 1
         slowness = -(-len(players) // 2) if self.is_compiled else LIBRARY_SLOWNESS
@@ -114,8 +122,8 @@ class Matchup:
             raise InputError("games", f"{games} games of {of} is out of range; give 1 to {most}")
 
     def _check_size(self) -> None:
+        to_win = Objective.WIN in [style.objective for style in self.styles]
         if self.is_classic or self.n < 1:
-            to_win = any(player.strategy is Strategy.WIN for player in self.players)
             limit = most_pairs(Objective.WIN if to_win else Objective.MARGIN)
             if not 1 <= self.n <= limit:
                 scope = " for strategy win" if to_win else ""
@@ -125,40 +133,22 @@ class Matchup:
             message = f"{self.board.cards} cards are too many{scope}; give at most {most}"
             raise InputError("size", message)
 
-    def _seated(self, given: Player, field: str) -> Player:
-        """The player in the plainest form that plays the same on this board."""
-        player, pairs = _checked(given, field), SetUp.of_pairs(self.n)
+    def _style(self, player: Player, field: str) -> Style:
+        if not isinstance(player, Player):
+            raise InputError(field, "this is no Player; give one, such as Player(capacity=7)")
+        style, seats = player.style(field), len(self.players)
+        capacity, sigma, decay = style.forgetting
+        if self.is_classic and style.level == TOP_LEVEL:
+            return Style(objective=Objective.WIN if self.n <= most_pairs(Objective.WIN) else None)
         if self.is_classic:
-            top = Strategy.WIN if self.n <= most_pairs(Objective.WIN) else Strategy.MARGIN
-            return Player(top) if player.level else player
-        on_pairs = self.board._replace(extra_turn=True, preview=False) == pairs
-        if on_pairs and len(self.players) == 1 and not (player.sigma or player.decay):
+            # Perfect recall does not fluctuate.
+            return style._replace(forgetting=Forgetting(decay=decay)) if capacity is None else style
+        on_pairs = self.board._replace(extra_turn=True, preview=False) == SetUp.of_pairs(self.n)
+        if on_pairs and seats == 1 and not (sigma or decay):
             # Alone on pairs, best play is to take what is known and otherwise to turn new cards.
-            return Player(Strategy.TWO_NEW, player.capacity)
-        by_table = player.strategy in (Strategy.MARGIN, Strategy.WIN) and not player.decay
-        as_a_level = player.strategy is Strategy.TWO_NEW and player.capacity is None
-        if player.sigma or not (by_table or as_a_level):
+            return Style(style.forgetting, Strategy.TWO_NEW)
+        by_table = style.strategy is None and not decay
+        if sigma or not (by_table or (style.plays_as_people_do and capacity is None)):
             cause = "such a player is only for two on plain pairs"
             raise InputError(field, f"{cause}; give a level, or an M")
-        return player
-
-
-def _checked(player: Player, field: str) -> Player:
-    """With every field in its proper type, and a level below 10 spelled out as what it means."""
-    if not isinstance(player, Player):
-        raise InputError(field, "this is no Player; give one, such as Player(capacity=7)")
-    if player.level is not None:
-        return _at_level(player, player.level, field)
-    sigma, decay = whole(player.sigma, f"{field}.sigma"), number(player.decay, f"{field}.decay")
-    if sigma < 0 or not 0 <= decay <= 1:
-        raise InputError(field, "give a sigma of 0 or more, and a decay of 0 to 1")
-    strategy = choice(Strategy, player.strategy, "strategy")
-    return Player(strategy, read_capacity(player.capacity), sigma, decay)
-
-
-def _at_level(player: Player, level: float, field: str) -> Player:
-    check_level(level, player.capacity, f"{field}.level")
-    if player != Player(level=level):
-        message = "a level has its own strategy and memory; leave out strategy, sigma and decay"
-        raise InputError(f"{field}.level", message)
-    return Player(Strategy.TWO_NEW, *Forgetting.at_level(level)) if level < TOP_LEVEL else player
+        return style if seats == 2 else style._replace(objective=None)

@@ -84,6 +84,7 @@ def test_before_the_first_flip_it_agrees_with_simulate_and_par(name, preview):
     ],
     ids=str,
 )
+@pytest.mark.many_games
 def test_a_bot_with_a_table_plays_as_it_does_in_play(bot):
     cards, games = list(range(7)) * 2, sample(1000, 4000)
     ends = [
@@ -250,6 +251,7 @@ def test_play_outs_that_reach_the_cap_do_not_pass_for_results():
 @pytest.mark.parametrize(
     ("pairs", "level", "cut"), [(12, 6, 0), (6, 5, 0), (26, 4, 0), (12, 7, 12)]
 )
+@pytest.mark.many_games
 def test_the_level_that_is_aimed_for_gives_that_chance(pairs, level, cut):
     """The library's players play the games out. `cut` flips into each, the bot gets the level."""
     games, points, aim = sample(600, 1200), 0, None

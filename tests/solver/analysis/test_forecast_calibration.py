@@ -13,6 +13,7 @@ from tests.support.samples import sample
 
 
 @pytest.mark.parametrize("name", sample(["pairs", "preview and skips"], RULES))
+@pytest.mark.many_games
 def test_in_each_band_the_share_of_wins_is_the_forecast(name):
     seeds = range(sample(700, 1400))
     games = (game_of_levels(RULES[name], seed) for seed in seeds)
@@ -26,6 +27,7 @@ def test_in_each_band_the_share_of_wins_is_the_forecast(name):
 
 
 @pytest.mark.parametrize("habit", [habits.Person, habits.HasFewSlots, habits.SlipsToANeighbour])
+@pytest.mark.many_games
 def test_for_strangers_it_beats_a_constant_and_the_score_alone(habit):
     found = []
     for seed in range(sample(500, 1000)):

@@ -47,6 +47,7 @@ def test_a_steady_player_is_found_and_a_learner_is_followed():
     assert np.mean([abs(later.level - level - 2) for level, _, later in found]) < 0.5
 
 
+@pytest.mark.many_games
 def test_after_one_game_the_limit_and_the_chances_allow_for_the_doubt():
     cut, *kinds = zip(*map(second_game, range(sample(400, 1500))), strict=True)
     assert np.mean(cut) <= 0.08
@@ -134,6 +135,7 @@ def test_a_review_goes_by_the_rating():
 
 
 @pytest.mark.parametrize("preview", [False, True])
+@pytest.mark.many_games
 def test_a_snapshot_with_its_ratings_forecasts_as_the_whole_game(preview):
     deck = PAIRS | {"preview": preview}
     games = [Game(**game_of(Person, 2 + n % 7, deck, n, 3 + n % 5)) for n in range(sample(20, 60))]

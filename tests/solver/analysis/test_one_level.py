@@ -12,6 +12,7 @@ ERROR = 2 / GAMES**0.5
 
 @pytest.mark.parametrize("board", sample(["12 pairs"], BOARDS))
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.many_games
 def test_a_level_carries_over(kind, board):
     found = carried_over(kind, board, GAMES)
     # Five fixed slots are the known gap: they hold less of a large preview than their level does.

@@ -32,6 +32,7 @@ def test_eight_games_of_ten_pairs_give_the_level(others):
 
 
 @pytest.mark.parametrize("name", list(DECKS)[1:])
+@pytest.mark.many_games
 def test_the_level_is_read_under_other_rules(name):
     error, held = readings(DECKS[name], [3] * (name in ("duds", "fours")), 30)
     assert error < 0.5

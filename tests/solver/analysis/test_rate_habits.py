@@ -19,6 +19,7 @@ def name(value):
 @pytest.mark.parametrize("against", [None, 5], ids=["alone", "against level 5"])
 @pytest.mark.parametrize(("deck", "level"), CASES)
 @pytest.mark.parametrize("habit", sample(NAMED, HABITS), ids=name)
+@pytest.mark.many_games
 def test_eight_games_give_the_level_that_gets_their_results(habit, deck, level, against):
     found = reading(habit, level, DECKS[deck], against, people=sample(6, 12))
     # Both numbers are from samples, so this allows for two standard errors.
@@ -29,6 +30,7 @@ def test_eight_games_give_the_level_that_gets_their_results(habit, deck, level, 
 
 
 @pytest.mark.parametrize("against", [None, 5], ids=["alone", "against level 5"])
+@pytest.mark.many_games
 def test_the_interval_holds_that_level(against):
     found = [reading(habit, 5, PAIRS, against, people=sample(3, 8)) for habit in HABITS]
     assert sum(each.held for each in found) / len(found) >= 0.85

@@ -185,6 +185,7 @@ def test_accuracy_rises_with_the_level(others):
 
 
 @pytest.mark.parametrize("capacity", [None, math.inf], ids=["as played", "against best play"])
+@pytest.mark.many_games
 def test_totals_and_labels_agree_with_the_attempts_under_any_rules(capacity):
     for seed in range(250):
         game = Mix(seed).open(30).game

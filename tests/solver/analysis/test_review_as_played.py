@@ -36,7 +36,7 @@ def test_a_mistake_says_what_it_cost_and_what_became_of_the_match():
         (3, Reason.TAKE_PAIR, 0, 8),
         (5, Reason.TAKE_PAIR, 0, 8),
     ]
-    assert 2 > wrong[0].cost > 0.1
+    assert wrong[0].cost == pytest.approx(0.4, abs=0.35)  # 20,000 play-outs give 0.4.
     assert {flip.cost for flip in found.flips if flip not in wrong} == {0}
     assert found.totals[1][1:7] == (sum(flip.cost for flip in wrong), 4, 2, 2, 2, 0)
     assert review(replace(game, flips=game.flips[:4])).flips[3].taken_by is None
@@ -71,6 +71,7 @@ def test_someone_who_forgets_nothing_makes_no_mistake(name, level):
     ("name", "levels"),
     [("pairs", [4, 4]), ("pairs", [7, 4]), *sample([], [("pairs", [2, 2]), ("pairs", [6, 6])])],
 )
+@pytest.mark.many_games
 def test_costs_add_up_to_what_a_perfect_memory_gains(name, levels):
     games = [replace(played(DECKS[name], levels, n), levels=levels) for n in range(sample(40, 80))]
     costs = [review(game).totals[0].cost for game in games]

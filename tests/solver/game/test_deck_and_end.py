@@ -31,6 +31,7 @@ ABAB = list("abab")
 MIXED = list("aaaabbcc")
 
 
+@pytest.mark.many_games
 def test_every_operation_answers_a_deck_as_it_does_the_board():
     compared = 0
     for seed in range(120):

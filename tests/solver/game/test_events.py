@@ -24,6 +24,7 @@ BOARD = list("abcdabcd")
 
 
 @pytest.mark.parametrize("first_seed", [0, 60])
+@pytest.mark.many_games
 def test_everyone_goes_by_what_they_saw_also_from_a_snapshot(first_seed):
     secrets = 0
     for seed in range(first_seed, first_seed + 60):

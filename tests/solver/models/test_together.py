@@ -118,6 +118,7 @@ def test_a_face_that_could_not_be_seen_is_not_charged_for():
 
 
 @pytest.mark.parametrize("name", ["pairs", "sides", "triples"])
+@pytest.mark.many_games
 def test_the_levels_read_as_themselves_and_best_play_as_a_perfect_memory(name):
     deck = DECKS[name] | {"together": True}
 
@@ -125,7 +126,7 @@ def test_the_levels_read_as_themselves_and_best_play_as_a_perfect_memory(name):
         return rate([played(deck, [level], 12 * person + game) for game in range(12)])
 
     for level in (4, 7):
-        found = statistics.mean(reading(level, person).level for person in range(3))
+        found = statistics.mean(reading(level, person).level for person in range(12))
         assert found == pytest.approx(level, abs=0.5)
     for best in (reading(9), reading(10)):
         assert (best.level > 8.3, best.luck < 100) == (True, True)

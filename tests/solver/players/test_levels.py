@@ -68,6 +68,7 @@ def taken_in(level, cards):
 
 @pytest.mark.parametrize("players", [1, 2, 3])
 @pytest.mark.parametrize("level", [0, 3, 7.5, 9, 9.9])
+@pytest.mark.many_games
 def test_every_turn_of_anyone_keeps_a_card_with_the_levels_chance(level, players):
     for turns in (1, 2, 3):
         kept = share_kept([0, 1, *[Skip()] * (turns - 1)], level, [0, 1], players=players)
@@ -90,6 +91,7 @@ def test_a_seat_that_has_left_takes_no_turns(flips, turns):
 
 @pytest.mark.parametrize("cards", [1, 2, 4, 10, 40])
 @pytest.mark.parametrize("level", [0, 3, 6, 8, 9])
+@pytest.mark.many_games
 def test_cards_that_are_shown_in_a_row_push_one_another_out(level, cards):
     shows, expected = list(map(Show, range(cards))), taken_in(level, cards)
     first = share_kept(shows, level, range(cards))
@@ -132,6 +134,7 @@ def test_a_snapshot_of_an_earlier_release_keeps_its_preview_brief():
     assert all(memory([], 6, n, start=start) == memory([Show()], 6, n) for n in range(20))
 
 
+@pytest.mark.many_games
 def test_a_snapshot_in_the_middle_of_many_shows_forgets_as_the_history_does():
     for seed in range(sample(300, 1500)):
         rng, game = random.Random(seed), Game(board=list(range(5)) * 2, players=3)

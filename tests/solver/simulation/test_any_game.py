@@ -68,6 +68,7 @@ def test_with_sides_a_game_starts_on_either_and_no_known_dud_is_turned():
 @pytest.mark.parametrize(
     ("name", "together"), [*((name, False) for name in DECKS), ("duds", True), ("triples", True)]
 )
+@pytest.mark.many_games
 def test_forgetful_levels_fare_as_the_librarys_do(name, together):
     game = Game(**DECKS[name], together=together, extra_turn=len(name) % 2)
     matchup = Matchup.on(game, levels(8, 7, 6.5), preview=len(name) < 6)

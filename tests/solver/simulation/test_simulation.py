@@ -66,6 +66,7 @@ def test_margin_against_zwick(n, value):
 
 
 @pytest.mark.parametrize("starter", [duel.WIN, duel.MARGIN])
+@pytest.mark.many_games
 def test_win_against_margin_agrees_with_the_exact_result(starter):
     games, seats = 400_000, -1 if starter == duel.MARGIN else 1
     players = (Player(Strategy.WIN, 7), Player(Strategy.MARGIN, 7))[::seats]
