@@ -1,7 +1,6 @@
 """From a rating and a game to the next rating. `rate`, `forecast` and `review` all come here."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -30,10 +29,13 @@ class Likelihood(NamedTuple):
 
 
 def rating_after(rating: Rating, game: Likelihood) -> Rating:
-    if game.if_flawless is not None and rating.high in (None, NEVER_FORGETS):
-        # Whoever has never overlooked a match may have all the memory there is, and miss by choice.
-        return replace(updated(rating, game.if_flawless), high=float(NEVER_FORGETS))
-    return updated(rating, game.logs)
+    after = updated(rating, game.logs)
+    if game.if_flawless is None or rating.high not in (None, NEVER_FORGETS):
+        return after
+    # Whoever has never overlooked a match may have all the memory there is, and miss by choice.
+    # Or they may not, so the interval keeps its lower end.
+    level = max(updated(rating, game.if_flawless).level or 0, after.level or 0)
+    return Rating(level, after.low, float(NEVER_FORGETS))
 
 
 def likelihoods(
