@@ -19,7 +19,7 @@ let rating = {};
 for (const seed of [1, 2, 3]) {
   const board = deal(["fox", "owl", "bee", "whale", "lemon", "rocket", "crown", "anchor"]);
   const { aim } = await oracle.forecast({ board, ratings: [rating, null], bots: [{ player: 1, level: 5 }], aim: 0.5 });
-  const level = aim.level;
+  const { level } = aim;
   const flips = [];
   let game;
   do {

@@ -11,7 +11,7 @@ def idle(launch):
     baseline = launch.process(sys.executable, "-c", LIBRARIES)
     baseline.wait_for_log("ready")
     server = launch.front_end()
-    released = launch.front_end(command=[*last_release(launch), "-m", "memory_oracle"])
+    released = launch.front_end(command=[*last_release(launch.folder), "-m", "memory_oracle"])
     for client in (server.rest, server.grpc, released.rest, released.grpc):
         client.ask("move", {"n": 26, "k": 5, "M": 7})
     used = resident_mib(server)

@@ -82,7 +82,9 @@ def kept_ratings(_):
     """A rating that is updated after each game: alone, against others, or a bare count."""
     with ProcessPoolExecutor() as pool:
         lives = list(pool.map(careers.career, range(300), chunksize=10))
-        cut, *chances = zip(*pool.map(careers.second_game, range(16_000), chunksize=50), strict=True)
+        cut, *chances = zip(
+            *pool.map(careers.second_game, range(16_000), chunksize=50), strict=True
+        )
     error = np.mean([abs(steady.level - level) for level, steady, _ in lives])
     held = np.mean([steady.low <= level <= steady.high for level, steady, _ in lives])
     behind = np.mean([abs(later.level - level - 2) for level, _, later in lives])

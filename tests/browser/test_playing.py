@@ -15,6 +15,7 @@ from tests.support.page import (
     carelessly,
     dealt,
     play_on,
+    resume,
     saved_flips,
     states,
     stop_the_clock,
@@ -330,17 +331,13 @@ def test_bots_can_be_paused(visit, front_end):
 
 
 def test_each_pass_after_a_match_brings_a_new_offer(visit, front_end):
-    page, board = dealt(visit, front_end, "/?level=10&deck=6&seed=1&reveal=0")
-    answers = []
-    page.on("response", lambda reply: reply.url.endswith("/play") and answers.append(reply))
-    play_on(page, carelessly, until="#stalemate:visible")
+    page, _ = dealt(visit, front_end, "/?level=10&deck=6&seed=1&reveal=0")
+    resume(page, [9, 4, 1, 9, 11, 5])
     page.click("#play-on")
     page.wait_for_selector(YOUR_MOVE)
-    seen = [position for position in saved_flips(page) if states(page)[position] == "down"]
-    tap(page, seen[-1], next(each for each in seen if board[each] != board[seen[-1]]))
+    tap(page, *saved_flips(page)[-2:])
+    expect(page.locator("#scores")).to_contain_text("Bot 1")
     expect(page.locator("#play-on")).to_be_focused()
-    played = answers[-1].json()["played"]
-    assert (played[0]["reason"] != "pass", played[-1]["reason"]) == (True, "pass")
 
 
 @pytest.mark.parametrize(

@@ -113,6 +113,15 @@ def test_nginx_as_documented_passes_on_early_refusals(launch):
             )
 
 
+def test_nginx_as_documented_compresses_and_keeps_caching_working(launch):
+    url = start_nginx(launch, documented_location(launch.front_end(root_path="/oracle")))
+    with httpx.Client(base_url=f"{url}/oracle", trust_env=False) as http:
+        reply = http.post("/v1/review", json={"board": list("abcdef") * 2, "flips": [0, 1] * 30})
+        assert reply.num_bytes_downloaded < len(reply.content) / 8
+        tag = http.get("/v1/table?n=8").headers["etag"]
+        assert http.get("/v1/table?n=8", headers={"if-none-match": tag}).status_code == 304
+
+
 def test_after_an_early_refusal_a_connection_is_usable_and_closed_when_idle(launch):
     with connect(launch.front_end(api_keys="sesame", keep_alive_seconds=1)) as connection:
         for status, path, key, size in EARLY_REFUSALS:

@@ -101,11 +101,19 @@ def test_the_guides_javascript_plays_a_game_and_gives_what_its_comments_say(fron
     found = run_javascript(
         front_end,
         'const [board, flips, level, seed, found] = [[..."abcabc"], [], 4, 1, []];',
-        "let taps = 0;",
-        "const lying = () => [...board.keys()].filter((at) => !game?.state.taken.includes(at));",
-        "const tap = () => lying()[taps++ % 2];",
+        "let taps = 0, last, bars = 0;",
+        "const plainFetch = fetch;",
+        "globalThis.fetch = async (url, options) => {",
+        "  const reply = await plainFetch(url, options);",
+        "  if (url.endsWith('/play')) last = await reply.clone().json();",
+        "  return reply;",
+        "};",
+        "const taken = () => (last && !last.finished ? last.state.taken : []);",
+        "const tap = () => [...board.keys()].filter((at) => !taken().includes(at))[taps++ % 2];",
+        "const showBar = ({ wins }) => (bars += wins.length === 2);",
         re.sub(r"^(.*); // (.*)", r"found.push([\2, \1]);", javascript_in("guide.md"), flags=re.M),
-        "console.log(JSON.stringify([[true, game.finished], ...found]));",
+        "found.push([true, game.finished], [true, bars > 0], [true, rating.level < 5.2]);",
+        "console.log(JSON.stringify(found));",
     )
     assert len(found) == 5
     assert [pair for pair in found if not fits(*pair)] == []
@@ -114,14 +122,16 @@ def test_the_guides_javascript_plays_a_game_and_gives_what_its_comments_say(fron
 def test_the_javascript_for_stars_and_leaderboards_runs(front_end):
     games = [played(PAIRS, [2 if seed < 8 else 7], seed) for seed in range(16)]
     documents = [{"board": game.board, "flips": game.flips, "players": 1} for game in games]
-    found = "[16, 19, 20].map(stars), moveLimit, Math.abs(bot.level - 7) < 0.7, improved, flagged"
-    found += ", lives, timeLimit, threeStars, twoStars"
+    found = "[16, 19, 20].map(stars), moveLimit, Math.abs(rating.level - 6.5) < 0.7, improved"
+    found += ", flagged, lives, timeLimit, threeStars, twoStars"
     script = javascript_in("solo.md")
     shown = [int(n) for note in re.findall(r"; // (.*)", script) for n in re.findall(r"\d+", note)]
     assert run_javascript(
         front_end,
         'const oracle = new Oracle("http://localhost:8000");',
         f"const games = {json.dumps(documents)};",
+        "const earlier = await oracle.rate({ games: games.slice(0, 8) });",
+        "const stored = await oracle.rate({ rating: earlier, games: games.slice(8) });",
         script,
         f"console.log(JSON.stringify([{found}]));",
     ) == [[3, 2, 1], 24, True, True, False, *shown]

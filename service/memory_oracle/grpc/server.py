@@ -10,7 +10,7 @@ from grpc_reflection.v1alpha import reflection, reflection_pb2
 
 from memory_oracle.base.errors import Problem, StartupError
 from memory_oracle.grpc.codec import decode, encode
-from memory_oracle.grpc.uploads import Uploads
+from memory_oracle.grpc.uploads import MAX_PENDING_CALLS, Uploads
 from memory_oracle.operations.byte_quota import Reservation
 from memory_oracle.operations.catalog import MOVE, OPERATIONS
 from memory_oracle.operations.move_cache import MoveCache
@@ -21,8 +21,6 @@ from memory_oracle.schemas.sizes import check_size
 from memory_oracle.v1 import oracle_pb2
 
 SERVICE = oracle_pb2.DESCRIPTOR.services_by_name["OracleService"]
-MAX_PENDING_CALLS = 10_000
-"""Each takes 12 to 35 KiB."""
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 Handler = Callable[[object, Context], Awaitable[bytes]]
@@ -33,28 +31,26 @@ class GrpcCall(Call[bytes]):
 
     transport = "grpc"
 
-    def __init__(
-        self, operation: Operation[Any, Any], wire: bytes | Problem, context: Context
-    ) -> None:
-        """`wire` is the message, or why it was not read."""
+    def __init__(self, operation: Operation[Any, Any], context: Context) -> None:
         self.operation = operation
         self.headers = [
             (name.encode(), value.encode() if isinstance(value, str) else value)
             for name, value in context.invocation_metadata() or ()
         ]
-        self._wire = wire
+        self.wire: bytes | Problem = b""
+        """The message, or why it was not read."""
         self._method = SERVICE.methods_by_name[operation.rpc]
 
     async def receive(self, reservation: Reservation) -> int:
-        if isinstance(self._wire, Problem):
-            raise self._wire
-        check_size(size := len(self._wire))
+        if isinstance(self.wire, Problem):
+            raise self.wire
+        check_size(size := len(self.wire))
         reservation.grow_to(size)
         return size  # A flip takes four bytes, and about as many steps.
 
     def decode(self) -> Any:
-        assert isinstance(self._wire, bytes)
-        return decode(GetMessageClass(self._method.input_type), self._wire)
+        assert isinstance(self.wire, bytes)
+        return decode(GetMessageClass(self._method.input_type), self.wire)
 
     def encode(self, answer: Any) -> bytes:
         return encode(GetMessageClass(self._method.output_type), answer)
@@ -117,16 +113,18 @@ class GrpcServer:
 
     def _handler(self, operation: Operation[Any, Any]) -> Handler:
         async def handle(_: object, context: Context) -> bytes:
-            wire = await self._uploads.read(context)
-            call = GrpcCall(operation, wire, context)
-            position = wire if operation is MOVE and isinstance(wire, bytes) else None
+            call = GrpcCall(operation, context)
+            # A caller without a key must not take anyone's turn to be read.
+            if self._runner.access.admits(call.headers):
+                call.wire = await self._uploads.read(context)
+            position = call.wire if operation is MOVE and isinstance(call.wire, bytes) else None
             if position is not None and (cached := self._moves.get(position, call.headers)):
                 return cached
             answer = await self._runner.answer(call)
             if isinstance(answer, Problem):
                 # Clients retry only after an abort, and gRPC then keeps this frame for a while.
                 refusal = _refusal(answer)
-                del wire, position, call, answer
+                del position, call, answer
                 await context.abort(*refusal)
             if position is not None:
                 self._moves.put(position, answer)

@@ -10,18 +10,24 @@ from typing import Any
 from memory_oracle.base.errors import ErrorCode, Problem
 
 MOST_AT_A_TIME = 16
+MAX_PENDING_CALLS = 10_000
+"""Each takes 12 to 35 KiB."""
 TENTHS_OF_A_SECOND_TO_STALL = 20
 
 
 class Uploads:
     def __init__(self) -> None:
         self._turns = asyncio.Semaphore(MOST_AT_A_TIME)
+        self._calls = 0
         self._under_way: set[asyncio.Timeout] = set()
         self._watching: asyncio.Task[None] | None = None
 
     async def read(self, context: Any) -> bytes | Problem:
+        if self._calls >= MAX_PENDING_CALLS:
+            return Problem.queue_full("calls")
         if self._turns.locked() and not self._watching:
             self._watching = asyncio.create_task(self._end_stalled_uploads())
+        self._calls += 1
         try:
             async with self._turns, asyncio.timeout(None) as upload:
                 self._under_way.add(upload)
@@ -31,6 +37,8 @@ class Uploads:
                     self._under_way.remove(upload)
         except TimeoutError:
             return Problem.queue_full("unfinished uploads")
+        finally:
+            self._calls -= 1
         if isinstance(wire, bytes):
             return wire
         return Problem(ErrorCode.MALFORMED_BODY, "the call has no message; send one", "body")

@@ -35,9 +35,10 @@ class Reservation:
             return
         unfinished = self._quota.unfinished
         unfinished.pop(self, None)
-        while self._quota.used - self._held + size > FOR_LARGE_REQUESTS:
-            if not unfinished:
-                raise Problem.queue_full("large requests")
+        most_for_others = FOR_LARGE_REQUESTS - size + self._held
+        if self._quota.used - sum(each._held for each in unfinished) > most_for_others:
+            raise Problem.queue_full("large requests")
+        while self._quota.used > most_for_others:
             longest_silent, its_upload = next(iter(unfinished.items()))
             its_upload.reschedule(0)
             longest_silent.release()
@@ -47,7 +48,7 @@ class Reservation:
 
     def wait(self, bytes_built: int = 0) -> None:
         """`bytes_built` is the size of a body that would take as much memory as its games do."""
-        size = max(self._size, bytes_built)
+        size = max(self._size, min(bytes_built, FOR_LARGE_REQUESTS // 2))
         if size > max(self._held, SMALL_BYTES):
             self.grow_to(size)
         elif not self._held:

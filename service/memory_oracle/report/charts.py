@@ -117,7 +117,7 @@ def _endings(figure: Figure, rows: list[Row], title: str, x: str, x_label: str) 
     panels = _panels(figure, title, columns=2)
     figure.set_figwidth(10)
     for axes, column, name in zip(
-        panels, ("draws", "stalemates"), ("Level scores", "Stalemates"), strict=True
+        panels, ("draws", "stalemates"), ("Draws", "Stalemates"), strict=True
     ):
         _lines(axes, rows, "{n} pairs", x, itemgetter(column))
         axes.set_title(name)

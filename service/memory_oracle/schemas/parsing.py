@@ -50,7 +50,7 @@ _CURES_BY_FIELD = {
     ("position", "int"): 'give a whole number from 0, or a flip such as {{"row": 0, "col": 1}}',
     ("board", "list"): "give a JSON list of keys or of rows, not CSV or other text",
     ("games", "list"): "give a list of games",
-    ("rating", "model"): "give level, low and high, as rate does; a certain level is level",
+    ("rating", "model"): "give an object with level, low and high, as rate does",
     ("ratings", "model"): "give level, low and high, as rate does; a certain level goes in levels",
     ("ratings", "list"): "give a list with a rating or null for each seat",
     ("duds", "list"): "give a list of faces",

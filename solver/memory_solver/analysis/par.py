@@ -53,5 +53,7 @@ def par(
             )
         rating = read_rating(game.rating, "rating")
         return par_of_a_rating(set_up, rating, samples, tables, budget or Budget())
+    if game.level is None and game.M is None and any(game.ratings or ()):
+        raise InputError("ratings", "a par is for one player; give theirs as rating")
     # The lists are copied, since the next caller gets the same par.
     return Par._make(map(copy, tables(ParSpec.of(set_up, style, samples))))

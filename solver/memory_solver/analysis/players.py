@@ -44,7 +44,7 @@ class PlayOutStart(NamedTuple):
     forgettings: list[Forgetting]
     moves: tactics.Moves
     lacks_tactics: bool
-    """Whether the loop cannot play some bot's table, and so has only its memory."""
+    """Whether some bot is not played exactly, as when the loop cannot read its table."""
 
 
 class RealPlayers:
@@ -80,6 +80,8 @@ class RealPlayers:
                 continue
             bot, memories[player] = self._bot(player, style)
             memories[player].watch(state)
+            # Such a memory holds what a secret preview showed last, which is only a guess.
+            lacks_tactics |= style.capacity is not None and state.previewed_in is not None
             spec = next((spec for _, spec, _ in bot.models(state)), None)
             if not isinstance(spec, PairsSpec):
                 lacks_tactics = True

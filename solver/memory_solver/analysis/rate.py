@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memory_solver.analysis.seats import bots_by_seat, ratings_by_seat, replay_of
+from memory_solver.analysis.seats import bots_by_seat, known_styles, ratings_by_seat, replay_of
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, TooMuchWork, whole
 from memory_solver.game.document import Game, IllegalFlip
@@ -146,6 +146,8 @@ def _replayed(game: Game, index: int) -> Part:
         replay = replay_of(game)
         start = replay.checked_start()
         people = set(range(start.rules.players)) - bots_by_seat(game.bots, start).keys()
+        if any(game.ratings or ()):  # Then a seat with a certain level is an opponent.
+            people -= known_styles(game, start).keys()
         seat = start.rules.seat(min(people, default=0) if game.player is None else game.player)
         count = None if game.attempts is None else _checked_count(game, start)
         return Part(start, replay.actions, replay.state, seat, count)

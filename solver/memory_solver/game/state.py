@@ -205,7 +205,8 @@ class GameState(BaseGameState):
                 self.face_up_ages += (age,)
             return None
 
-        attempt = Attempt(self.player, face_up, matched)
+        # A named tuple's own constructor would take a tenth of a replay's time.
+        attempt = tuple.__new__(Attempt, (self.player, face_up, matched))
         self.attempts.append(attempt)
         if rules.together:
             for index, named in enumerate(earlier):
@@ -264,11 +265,8 @@ class GameState(BaseGameState):
             for position in turned:
                 self.previews.of_card.pop(position, None)
 
-    def _end_turn(self) -> None:
-        self.turn += 1
-        self._next_player()
-
-    def _next_player(self) -> None:
+    def _end_turn(self, counts: bool = True) -> None:
+        self.turn += counts
         while True:
             self.player += 1
             if self.player == self.rules.players:
@@ -288,8 +286,7 @@ class GameState(BaseGameState):
         if player == self.player:
             self._turn_back()
             # Someone who leaves before any card has come into view has not taken their turn.
-            self.turn += self.turn in self.seen.values()
-            self._next_player()
+            self._end_turn(counts=self.turn in self.seen.values())
 
     def _show(self, position: int | None, face: Face | None, player: int | None) -> None:
         self._check_player(None)

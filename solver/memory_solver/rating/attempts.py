@@ -28,6 +28,9 @@ LEAST_VARIANCE = 0.25
 MOST_DEVIATIONS = 3
 """A game counts as at most this many standard deviations from a level, as in Huber's estimator. So
 one game that went badly wrong does not undo a rating."""
+BEYOND_ANY_MEMORY = 1.1
+"""A game that beats level 9 by this many times that is luck or a miscount, and says nothing. Under
+1% of level 9's own games do."""
 KEPT_BYTES, BYTES_PER_CARD, BYTES_PER_CURVE = 2 * 2**20, 200, 8000
 
 
@@ -88,6 +91,8 @@ class AttemptCurves:
         first = self._curves[runs[0].start]
         variance = first.variance + error + LEAST_VARIANCE
         limit = MOST_DEVIATIONS * np.sqrt(variance)
+        if saved[-1] > limit[-1] * BEYOND_ANY_MEMORY:
+            return np.zeros(FINE_GRID.size)
         surprise = np.clip(saved, -limit, limit) / variance
         gains = np.maximum(-np.diff(first.mean), 0) * (surprise[1:] + surprise[:-1]) / 2
         return np.cumsum([0, *gains])

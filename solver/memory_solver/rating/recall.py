@@ -15,7 +15,14 @@ import numpy as np
 from memory_solver.budget import Budget
 from memory_solver.game.events import Attempt
 from memory_solver.game.looks import Look, Previews, Showing
-from memory_solver.game.observations import FIRST_FLIP, SHOWN, SHUFFLED, Observation, Peek
+from memory_solver.game.observations import (
+    FIRST_FLIP,
+    MIDDLE_FLIP,
+    SHOWN,
+    SHUFFLED,
+    Observation,
+    Peek,
+)
 from memory_solver.game.state import GameState
 from memory_solver.models.spec import Cost, Progress, Spec, Tables
 from memory_solver.players.forgetting import Forgetting
@@ -91,7 +98,7 @@ class RecallLikelihood:
         self._outcomes: dict[int, bool] = {}
         """Whether each attempt matched, by the step that began it."""
         self._begun: int | None = None
-        """That step, while an attempt of theirs that was watched from its start goes on."""
+        """That step, while an attempt of theirs goes on."""
         self._first_key: str | None = None
         """Of that attempt, while it can still match."""
         self._watched, self._mover = len(state.observations), state.player
@@ -130,11 +137,16 @@ class RecallLikelihood:
     def _catch_up(self) -> None:
         """On what had been seen before the game's first action."""
         state, player = self._state, self._player
-        seen = (at for at, _, _ in state.cards_seen(player))
+        turned = state.in_view if state.player == player else ()
+        seen = (at for at, _, _ in state.cards_seen(player) if at not in turned)
         looks = [(look, at) for at in seen for look in state.looks_at(at, player)]
+        looks += [(look, at) for at in turned for look in state.looks_before_its_flip(at)]
         for look, at in sorted(looks, key=lambda each: -each[0].age):
             self._reach(state.turn - look.age)
             self._see(at, Look(0, look.cards))
+        # An attempt counts where it ends, so one that a snapshot has cut is begun again here.
+        for index, at in enumerate(turned):
+            self._take_in((at, state.deck.cards[at].key, MIDDLE_FLIP if index else FIRST_FLIP))
 
     def _take_in(self, observation: Observation) -> None:
         state, (position, face, occasion) = self._state, observation

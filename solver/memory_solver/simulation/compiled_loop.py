@@ -52,9 +52,9 @@ class CompiledLoop:
         _play(self.games, self._odds, self._moves, first, rows, log, letters)
 
     def samples(self, numbers: range) -> list[str]:
-        row = np.zeros((1, 2 + self.games["players"][0]), np.int64)
         letters, games = np.empty(self._most_attempts, np.uint8), []
         for number in numbers:
+            row = np.zeros((1, 2 + self.games["players"][0]), np.int64)
             self.fill(number, row, letters=letters)
             games.append(letters[: row[0, 0]].tobytes().decode())
         return games

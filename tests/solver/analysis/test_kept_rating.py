@@ -85,11 +85,11 @@ def test_a_count_says_what_the_flips_of_a_game_alone_do(name, preview):
 
 
 def test_a_count_adds_nothing_to_luck_and_says_so():
-    found = rate([count(8, 8), count(8, 8)])
+    found = rate([count(8, 11), count(8, 11)])
     assert (found.luck, found.games_left_out_of_luck) == (1, 2)
     assert found.low > found.games[0].low
     game = found.games[1]
-    assert (game.left_out_of_luck, game.attempts, game.pairs_left) == ("count_only", 8, 0)
+    assert (game.left_out_of_luck, game.attempts, game.pairs_left) == ("count_only", 11, 0)
     assert game.finished
     assert rate([count(1, 1)]).level is None
 
@@ -215,3 +215,28 @@ def test_a_bad_count(game, refusal):
 def test_a_par_has_one_strength(other):
     with pytest.raises(InputError, match=r"rating: .* give one of them"):
         par(Game(size=8), rating=ADULT, **other)
+
+
+@pytest.mark.parametrize("size", [2, 3])
+def test_a_snapshot_in_mid_attempt_loses_no_evidence(size):
+    game = Game(**game_of(Person, 2, {"board": list(range(8)) * size, "group_size": size}, 1))
+    game = replace(game, flips=game.flips[:60])
+    sent = replace(game, flips=())
+    for flip in game.flips:
+        sent = replace(sent, flips=[flip])
+        sent = replace(sent, start=validate(sent).state, ratings=forecast(sent).ratings)
+    assert sent.ratings[0].level == pytest.approx(forecast(game).ratings[0].level, abs=0.8)
+    assert sent.ratings[0].high < 7
+
+
+def test_a_count_that_no_memory_could_reach_says_nothing():
+    assert rate([Game(size=16, players=1, attempts=8)]).level is None
+    assert rate([Game(size=16, players=1, attempts=11)]).level > 7
+
+
+def test_a_games_ratings_are_not_dropped_silently():
+    game = replace(Game(**game_of(Person, 4, {"board": list(range(10)) * 2}, 1, 5)), bots=())
+    described = replace(game, levels=[5, None], ratings=[None, ADULT])
+    assert rate([described]) == rate([game], player=1, rating=ADULT)
+    with pytest.raises(InputError, match="give theirs as rating"):
+        par(Game(size=16, players=1, ratings=[ADULT]))

@@ -77,7 +77,8 @@ def test_a_secret_deal_with_a_preview_has_the_answers_of_its_board(rules, field,
     game = played(rules, 1, share, players=players, preview=True)
     secret = with_a_secret_deal(game, field)
     assert rate([secret]) == rate([game])
-    assert forecast(secret).ratings == forecast(game).ratings
+    for bots in ([], [Bot(players - 1, 10)]):
+        assert forecast(replace(secret, bots=bots)) == forecast(replace(game, bots=bots))
     open_, hidden = review(game), review(secret)
     assert [(t.mistakes, t.accuracy) for t in hidden.totals] == [
         (t.mistakes, t.accuracy) for t in open_.totals
