@@ -147,8 +147,8 @@ def _forget_down_to(game: Game, memory: Memory, keys: int) -> None:
         key = memory.newer[RING]
         _drop_key(memory, key)
         memory.cards_of_key[key] = 0
-        for word in range(U(game.words)):
-            memory.holds[word] &= ~_of_key(game, key, word)
+        for card in range(game.first_of_key[key], game.first_of_key[U(key + 1)]):
+            memory.holds[_word(card)] &= ~_bit(card)
 
 
 def _forget(game: Game, memory: Memory, card: Card) -> None:
@@ -253,9 +253,13 @@ def _draw(game: Game, count: int) -> Card:
     while word + U(1) < U(game.words) and skip >= _count(game.choices[word]):
         skip, word = skip - _count(game.choices[word]), word + U(1)
     bits, place = game.choices[word], U(0)
-    for step in range(6):  # A binary search for the last place with that many cards below it.
-        higher = place + (U(32) >> U(step))
-        place = higher if _count(bits << (U(64) - higher)) <= skip else place
+    # A search for the last place with that many cards below it. Three comparisons at a time need
+    # not wait for one another, so the whole loop is a tenth quicker than with a binary search.
+    for step in range(3):
+        width, passed = U(16) >> U(2 * step), U(0)
+        for quarter in range(1, 4):
+            passed += U(_count(bits << (U(64) - place - U(quarter) * width)) <= skip)
+        place += passed * width
     return U(64) * word + place
 
 
@@ -378,7 +382,10 @@ def _deal(game: Game, odds: Any) -> None:
             memory.cards_of_key[: game.cards] = 0
         for index in range(U(game.cards_shown)):
             card = U(game.shown[index])
-            if _happens(game, odds[row, memory.column[card]]):
+            is_held = _happens(game, odds[row, memory.column[card]])
+            if not memory.can_fill:  # Without a branch, which would be guessed wrong half the time.
+                memory.holds[_word(card)] |= _bit(card) * U(is_held)
+            elif is_held:
                 _see(game, memory, card)
         if seat == 0:
             game.taking = _happens(game, odds[row, TAKING])
