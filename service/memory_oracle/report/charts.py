@@ -163,7 +163,7 @@ def levels(figure: Figure, rows: list[Row]) -> None:
         seats[0] | {"score": sum(map(score, seats)) / len(seats)}
         for seats in _groups(rows, "{n} {level}").values()
     ]
-    panels = _panels(figure, "Each level beats the one below by about as much")
+    panels = _panels(figure, "Each level beats the one below")
     _lines(panels[0], both_seats, "{n} pairs", "level", itemgetter("score"))
     panels[0].set(ylim=(0.5, 0.8), xticks=range(1, 11))
     _finish(panels, "level", "wins, with half the draws", percent=True)
