@@ -162,7 +162,10 @@ def test_the_story_heeds_when_the_game_was_decided(visit, front_end, seed):
     for row in page.locator("#graph-table tbody tr").all_inner_texts()[1:]:
         words, yours, _, theirs = row.split("\t")
         own, other = map(int, re.search(r"(\d+)\u2013(\d+)", words).groups())
-        assert (yours == "0%", theirs == "0%") == (other >= 4, own >= 4)
+        if own + other < 7:
+            assert (yours == "0%", theirs == "0%") == (other >= 4, own >= 4)
+        else:  # The last pair cannot be missed.
+            assert sorted(row.split("\t")[1:]) == ["0%", "0%", "100%"]
         if words.startswith("Your") and max(own, other) <= 4:
             still_open.add(int(re.search(r"\d+", words)[0]))
     flips = review(game).flips

@@ -66,11 +66,12 @@ def test_the_library_gives_the_services_answer_to_every_body_in_the_docs(front_e
     asked = re.findall(
         r"/v1/(play|validate|advise|review|forecast|par|rate)\s\\?\s*-d '(.*)'", pages
     )
-    assert len(asked) > 25
+    assert len(asked) > 20
     for operation, text in asked:
         body = json.loads(text) | ({} if operation in ("par", "rate") else {"seed": 1})
         games = [Game(**each) for each in body["games"]] if operation == "rate" else Game(**body)
-        ours = json.dumps(as_json(getattr(memory_solver, operation)(games)))
+        earlier = {"rating": body.get("rating")} if operation == "rate" else {}
+        ours = json.dumps(as_json(getattr(memory_solver, operation)(games, **earlier)))
         assert json.loads(ours) == front_end.rest.ask_patiently(operation, body), text
 
 

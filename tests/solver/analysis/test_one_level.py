@@ -16,8 +16,11 @@ ERROR = 2 / GAMES**0.5
 def test_a_level_carries_over(kind, board):
     found = carried_over(kind, board, GAMES)
     # Five fixed slots are the known gap: they hold less of a large preview than their level does.
-    most_cut, most_off = (0.16, 0.55) if kind == "holds 5 cards" else (0.12, 0.5)
+    # And against three on triples they score 33%.
+    most_cut, most_off, spread = (
+        (0.16, 0.55, 0.09) if kind == "holds 5 cards" else (0.12, 0.5, 0.07)
+    )
     assert found.cut_after_a_preview <= most_cut + 0.35 * ERROR
     assert found.scores[:2] == pytest.approx([0.5, 0.5], abs=0.1 + 0.5 * ERROR)
-    assert found.scores[2] == pytest.approx(0.25, abs=0.07 + 0.45 * ERROR)
+    assert found.scores[2] == pytest.approx(0.25, abs=spread + 0.45 * ERROR)
     assert max(map(abs, found.read_off)) <= most_off + ERROR

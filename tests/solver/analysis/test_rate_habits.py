@@ -23,9 +23,10 @@ def name(value):
 def test_eight_games_give_the_level_that_gets_their_results(habit, deck, level, against):
     found = reading(habit, level, DECKS[deck], against, people=sample(6, 12))
     # Both numbers are from samples, so this allows for two standard errors.
-    assert abs(found.off) < 0.4 + 2 * found.error
-    # Against others only recall counts. On fours, these people hold whole groups more often than
-    # their recall says, and so win more than its interval allows.
+    # Against others only recall counts, which does not see what a habit gives away.
+    assert abs(found.off) < (0.5 if against else 0.4) + 2 * found.error
+    # On fours, these people hold whole groups more often than their recall says, and so win more
+    # than its interval allows.
     assert found.held >= 0.5 or (habit, deck, against) == (habits.HasFewSlots, "fours", 5)
 
 

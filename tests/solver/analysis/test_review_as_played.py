@@ -133,8 +133,10 @@ def test_a_game_in_two_parts_is_reviewed_and_rated_as_the_whole():
         rest = replace(game, board=boards[cut], start=state, flips=game.flips[cut:])
         whole, parts = rate([game]), rate([rest, first])
         assert totals(parts) == pytest.approx(totals(whole)), seed
-        if state.face_up is None:  # An attempt is judged as a whole.
-            costs = [[flip.cost for flip in review(each).flips] for each in (first, rest, game)]
+        reviews = [review(each) for each in (first, rest, game)]
+        # An attempt is judged as a whole, and a peek counts only once its card is no secret.
+        if state.face_up is None and all(each.basis != "approximate" for each in reviews):
+            costs = [[flip.cost for flip in each.flips] for each in reviews]
             assert costs[0] + costs[1] == pytest.approx(costs[2]), seed
             compared += 1
     assert compared > 20
