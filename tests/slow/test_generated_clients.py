@@ -115,7 +115,7 @@ def test_the_guides_requests_compile_under_openapi_typescript(document):
     tools = ROOT / "clients/js/node_modules/.bin"
     run(tools / "openapi-typescript", document, "-o", document.with_name("api.d.ts"))
     lines = ['import type { paths } from "./api";']
-    for page in ("README.md", "docs/guide.md", "docs/solo.md"):
+    for page in ("README.md", "docs/guide.md", "docs/solo.md", "docs/api.md"):
         for path, body in re.findall(
             r"curl localhost:8000(\S+)[\s\\]+-d '(.*)'", (ROOT / page).read_text()
         ):
