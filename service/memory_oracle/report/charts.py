@@ -165,7 +165,7 @@ def levels(figure: Figure, rows: list[Row]) -> None:
     ]
     panels = _panels(figure, "Each level beats the one below")
     _lines(panels[0], both_seats, "{n} pairs", "level", itemgetter("score"))
-    panels[0].set(ylim=(0.5, 0.8), xticks=range(1, 11))
+    panels[0].set(ylim=(0.5, 0.85), xticks=range(1, 11))
     _finish(panels, "level", "wins, with half the draws", percent=True)
 
 
