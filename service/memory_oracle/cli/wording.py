@@ -15,6 +15,7 @@ from memory_solver import (
     Review,
     Verdict,
 )
+from memory_solver.players.style import TOP_LEVEL
 
 _LEFT_OUT = {
     LeftOut.SENT_TWICE: "it was sent twice",
@@ -137,7 +138,7 @@ def samples(answer: Par) -> str:
 def strength(request: ParRequest) -> str:
     if request.rating is not None:
         return "rating"
-    level = 10 if request.level is None else request.level
+    level = TOP_LEVEL if request.level is None else request.level
     return f"level {level:g}" if request.m is None else f"M={request.m}"
 
 

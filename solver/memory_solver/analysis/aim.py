@@ -12,7 +12,7 @@ from memory_solver.players.style import TOP_LEVEL, Style
 from memory_solver.simulation.play_outs import CI95, GAMES_FOR_ANY_CHANCE
 
 HALVINGS, GAMES_FOR_A_HALVING = 5, 160
-GAMES_TO_REFINE = 500, 1100
+GAMES_TO_REFINE = 500, GAMES_FOR_ANY_CHANCE
 """Chosen so that the level's true chance is within 0.015 of the aim, as a standard deviation."""
 REACH = 1.0
 """How far, in levels, the logit of the chance is about a straight line."""
@@ -51,11 +51,12 @@ def aim_for(
         return players.start(state, styles=dict.fromkeys(bots, Style.of(level)))
 
     def try_level(level: float, games: int = GAMES_FOR_ANY_CHANCE) -> _Trial:
-        start = with_bots_of(level) if level == TOP_LEVEL else forgetful
-        if level != TOP_LEVEL:
-            seats = zip(start.players, start.forgettings, strict=True)
+        if level == TOP_LEVEL:
+            start = with_bots_of(level)
+        else:  # The lower levels all have the same position, so it is made once.
+            seats = zip(forgetful.players, forgetful.forgettings, strict=True)
             own = [Forgetting.at_level(level) if p in bots else each for p, each in seats]
-            start = start._replace(forgettings=own)
+            start = forgetful._replace(forgettings=own)
         play_outs = players.play_outs(start, seed=1 + len(trials))
         results = play_outs.play(games, steps * games / GAMES_FOR_ANY_CHANCE)
         if results.is_cut_short:

@@ -85,8 +85,14 @@ def review(
     Events get no entry. The arguments and errors are those of `advise`, but the game may be
     finished. If it is too long for a `budget`, the error says how many flips fit.
     """
-    game = game.with_arguments(M=capacity, level=level, objective=objective)
-    game = game.with_arguments(passing=passing, opponent=opponent, player=player)
+    game = game.with_arguments(
+        M=capacity,
+        level=level,
+        objective=objective,
+        passing=passing,
+        opponent=opponent,
+        player=player,
+    )
     style, replay, budget = style_asked_for(game), replay_of(game), budget or Budget()
     # First, so that an illegal game never waits for a table.
     state, actions = replay.checked_start(), replay.actions

@@ -8,7 +8,6 @@ import numpy as np
 
 from memory_solver.budget import Budget
 from memory_solver.game.events import Action, is_flip
-from memory_solver.game.secrets import with_the_preview_known
 from memory_solver.game.state import GameState
 from memory_solver.models.spec import Tables
 from memory_solver.players.forgetting import NEVER_FORGETS
@@ -50,11 +49,9 @@ def likelihoods(
     by recall: a margin is mostly luck, and an opening is much the same at every level."""
     if start.deck.make_up() is None:
         return dict.fromkeys(players, Likelihood(np.zeros(FINE_GRID.size), tested=False))
-    start, _ = with_the_preview_known(start, actions)
-    state, steps = start.copy(), steps_to_recall(start) // 2
     # A preview that is sent card by card is known as one only when it is whole.
-    for event in (events := list(takewhile(lambda action: not is_flip(action), actions))):
-        state.push(event)
+    events = list(takewhile(lambda action: not is_flip(action), actions))
+    state, steps = start.after(events), steps_to_recall(start) // 2
     recalls = {player: RecallLikelihood(state, player) for player in players}
     for action in actions[len(events) :]:
         watched = len(state.observations)

@@ -31,8 +31,8 @@ NEWCOMER = 5.2, 1.1, 8.5
 """The default rating: a bell curve around 5.5 with a standard deviation of 3, cut off at 0 and 9.
 Adults play at about level 6, and nothing is known of children."""
 DRIFT = 0.15
-"""The standard deviation of a person's change from one game to the next. It is the least with which
-a gain of two levels is followed within 20 games; more would only make a steady rating noisier."""
+"""The standard deviation of a person's change from one game to the next. With it, the benchmark
+`kept_ratings` finds a learner about as well as a steady player."""
 MODEL_ERROR = 0.15
 """No interval reaches less far than this from its level. Habits move a reading by about as much."""
 

@@ -21,8 +21,6 @@ from memory_solver import (
     forecast,
     par,
     play,
-    rate,
-    review,
     simulate,
     validate,
 )
@@ -277,21 +275,6 @@ def test_an_aim_that_no_level_gives_gets_the_nearest():
     assert aimed(9, 0.1) == (10, pytest.approx(0.37, abs=0.05))
     over = Game(board=list("abab"), flips=[0, 2, 1, 3], bots=[Bot(1, 5)])
     assert forecast(over, aim=0.5).aim == (None, 1)
-
-
-@pytest.mark.parametrize(
-    ("fields", "refusal"),
-    [
-        ({"levels": [5]}, "levels: there are 1 for 2 .* give one for each seat"),
-        ({"levels": [5, 11]}, r"levels\[1\]: 11 is out of range; give 0 to 10"),
-        ({"levels": [5, "high"]}, r"levels\[1\]: 'high' does not fit"),
-        ({"levels": [5, 5], "bots": [Bot(1, 3)]}, r"levels\[1\]: player 1 has a bot; put null"),
-    ],
-)
-@pytest.mark.parametrize("ask", [forecast, validate, advise, play, review, lambda g: rate([g])])
-def test_every_operation_refuses_bad_levels(ask, fields, refusal):
-    with pytest.raises(InputError, match=refusal):
-        ask(Game(**PAIRS, **fields))
 
 
 @pytest.mark.parametrize(

@@ -188,10 +188,14 @@ def test_the_whole_answer_of_rate_will_do_as_a_rating():
             {"ratings": [ADULT, None], "levels": [5, 5]},
             r"ratings\[0\]: .* both a rating and a level",
         ),
+        ({"levels": [5]}, "levels: there are 1 for 2 .* give one for each seat"),
+        ({"levels": [5, 11]}, r"levels\[1\]: 11 is out of range; give 0 to 10"),
+        ({"levels": [5, "high"]}, r"levels\[1\]: 'high' does not fit"),
+        ({"levels": [5, 5], "bots": [Bot(1, 3)]}, r"levels\[1\]: player 1 has a bot; put null"),
     ],
 )
 @pytest.mark.parametrize("ask", [forecast, validate, advise, play, review, lambda g: rate([g])])
-def test_every_operation_refuses_bad_ratings(ask, fields, refusal):
+def test_every_operation_refuses_bad_ratings_and_levels(ask, fields, refusal):
     with pytest.raises(InputError, match=refusal):
         ask(Game(**PAIRS, **fields))
 
