@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from memory_solver import Game, Results, Show
+from memory_solver import Game, Show
 from memory_solver.simulation.run import loop_for
+from memory_solver.simulation.tally import tally
 
 
 class Recorder:
@@ -14,9 +15,9 @@ class Recorder:
     def record(self, number):
         board, seats = self._matchup.board, len(self._matchup.players)
         rows, log = np.zeros((1, 2 + seats), np.int64), np.full((self._most_attempts, 4), -1)
-        self._loop.fill(number, rows, log)
+        self._loop.fill(number, rows, log=log)
         cards = board.laid_out()
         shown = map(Show, self._loop.games["shown"][0, : board.cards * board.preview].tolist())
         rules = vars(board.rules(cards, seats)) | {"reveal_ms": 0}
         flips = [*shown, *log[log >= 0].tolist()]
-        return Game(board=[card.key for card in cards], flips=flips, **rules), Results.of(rows)
+        return Game(board=[card.key for card in cards], flips=flips, **rules), tally(rows)

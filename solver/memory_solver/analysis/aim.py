@@ -57,7 +57,7 @@ def aim_for(
             seats = zip(forgetful.players, forgetful.forgettings, strict=True)
             own = [Forgetting.at_level(level) if p in bots else each for p, each in seats]
             start = forgetful._replace(forgettings=own)
-        play_outs = players.play_outs(start, seed=1 + len(trials))
+        play_outs = players.play_outs(start, seed=1 + len(trials), winner_only=True)
         results = play_outs.play(games, steps * games / GAMES_FOR_ANY_CHANCE)
         if results.is_cut_short:
             raise _TooLong

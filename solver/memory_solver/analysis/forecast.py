@@ -108,7 +108,7 @@ def chances_at(
     if state.certain_winner is not None:
         return _wins_for(state, [state.certain_winner]), 0.0
     try:
-        play_outs = players.play_outs(players.start(state))
+        play_outs = players.play_outs(players.start(state), winner_only=True)
     except CannotPlayOut:
         return None, None
     return _chances(state, play_outs.play_until_sure(steps, fewest, CI95_IN_A_GRAPH))[:2]

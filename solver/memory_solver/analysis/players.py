@@ -94,11 +94,14 @@ class RealPlayers:
         forgettings = [style.forgetting for style in seated]
         return PlayOutStart(position, players, forgettings, tactics.stacked(moves), lacks_tactics)
 
-    def play_outs(self, start: PlayOutStart, seed: int = 0) -> PlayOuts:
+    def play_outs(
+        self, start: PlayOutStart, seed: int = 0, *, winner_only: bool = False
+    ) -> PlayOuts:
         if start.lacks_tactics:
             self.basis = ForecastBasis.APPROXIMATE
+        work = self._tables, self._budget
         return PlayOuts(
-            start.position, start.forgettings, self._tables, self._budget, start.moves, seed
+            start.position, start.forgettings, *work, start.moves, seed, winner_only=winner_only
         )
 
     def _rate(

@@ -2,14 +2,14 @@
 
 Start reading at `_play`. A set of cards is a bit mask, in as many 64-bit words as the table needs.
 Players draw new cards at random, so the cards need no shuffling: those of one key lie together.
-It is all in one file, since numba's cache notices changes to that file only.
+`loop_records` describes `game` and `memory`. The code is all in one file, since numba's cache
+notices changes to that file only.
 """
 
 from typing import Any
 
 import numpy as np
 
-from memory_solver.game.rules import MAX_PLAYERS
 from memory_solver.models.pairs.moves import Move
 from memory_solver.simulation.results import CUT_OFF, FINISHED, LETTERS, STALEMATE
 
@@ -18,66 +18,12 @@ NEW, KNOWN, PARTNERS, UNSEEN = range(4)
 """The kinds of card that a player may choose among."""
 MATCH, NEW_MISS, REPEATED_MISS = LETTERS.encode()
 MAX_CARDS = 4000
-WORDS = MAX_CARDS // 64 + 1
 RING = MAX_CARDS
 """Closes the ring of remembered keys: older than the oldest, and newer than the newest."""
 U = np.uint64
 """numba checks a signed index for being negative, which costs a third of the time."""
-
-# Records rather than arrays, since numba passes them as bare pointers.
-RULES = ["group_size", "turn_all", "sides", "extra_turn", "together", "preview"]
-MEMORY = np.dtype(
-    [
-        ("holds", U, WORDS),
-        ("keep", np.float64),
-        # The attempt in which it last saw a card that it did not hold.
-        ("learned_in", np.int64),
-        # Each game draws one of this many rows of `odds`, from the first on.
-        *((name, np.int64) for name in ("first_row", "rows")),
-        # For each card, the column of `odds` with the chance of holding it at the start.
-        ("column", np.uint16, MAX_CARDS),
-        # Only a memory that can fill keeps its keys in order.
-        ("can_fill", np.bool_),
-        *((name, np.int64) for name in ("capacity", "sigma", "capacity_now", "keys")),
-        *((name, np.uint16, MAX_CARDS + 1) for name in ("older", "newer", "cards_of_key")),
-    ],
-    align=True,
-)
-GAME = np.dtype(
-    [
-        *((name, np.int64) for name in (*RULES, "cards", "groups", "words", "most_attempts")),
-        ("seed", U),
-        # Players who always remember the same cards may share one memory.
-        *((name, np.int64) for name in ("players", "memory_count")),
-        ("by_tables", np.bool_),
-        # A real game: the mover's turn has begun, and each player tells a pass by their own memory.
-        ("under_way", np.bool_),
-        # As in a Position.
-        ("starts_after_pass", np.bool_),
-        ("opened", np.int64),
-        ("opening", np.int16, 4),
-        ("key", np.uint16, MAX_CARDS),
-        ("first_of_key", np.uint16, MAX_CARDS + 1),
-        # The cards that anyone may remember at the start, oldest first.
-        ("cards_shown", np.int64),
-        ("shown", np.uint16, MAX_CARDS),
-        # `firsts` and `lasts` have one card of each key, and `unseen` is by the first mover.
-        *((name, U, WORDS) for name in ("duds", "firsts", "lasts", "unseen")),
-        # Without sides, every card is on both. With them, a key's cards of side 0 come first.
-        ("of_side", U, (2, WORDS)),
-        # The rest changes as a game is played. `choices` are the cards on offer for the next draw.
-        ("random", U),
-        *((name, np.int64) for name in ("groups_left", "attempts", "up")),
-        *((name, np.bool_) for name in ("after_pass", "taking")),
-        ("face_up", U, 4),
-        ("scores", np.int64, MAX_PLAYERS),
-        *((name, U, WORDS) for name in ("face_down", "choices")),
-        ("ever_seen", np.uint8, MAX_CARDS),
-        # Last, so that those which are not used need not be cleared.
-        ("memories", MEMORY, MAX_PLAYERS),
-    ],
-    align=True,
-)
+NTH_BIT = np.array([sorted(range(8), key=lambda bit: ~byte >> bit & 1) for byte in range(256)], "B")
+"""For each byte, the places of the bits that are set."""
 KEEP, TAKING, SHARE_LEFT, NOT_SEEN = range(4)
 """The first columns of `odds`: the chance to keep a card, the two `clues`, and a chance of 0."""
 Game = Any
@@ -119,8 +65,17 @@ def _bit(card: Card) -> Bits:
     return U(1) << (U(card) & U(63))
 
 
-def _lowest_card(word: Any, bits: Bits) -> Card:
-    return U(64) * word + U(_count(~bits & (bits - U(1))))
+def _lowest_bit(bits: Bits) -> Any:
+    return U(_count(~bits & (bits - U(1))))
+
+
+def _nth_bit(bits: Bits, skip: int) -> Any:
+    """The place of the set bit that has this many below it."""
+    place = U(0)
+    for byte in range(1, 8):
+        place += U(8) * U(_count(bits << U(64 - 8 * byte)) <= skip)
+    skip -= _count(bits & (_bit(place) - U(1)))
+    return place + NTH_BIT[bits >> place & U(255), U(skip)]
 
 
 def _cards_before(card: Card, word: Any) -> Bits:
@@ -151,18 +106,21 @@ def _forget_down_to(game: Game, memory: Memory, keys: int) -> None:
             memory.holds[_word(card)] &= ~_bit(card)
 
 
-def _forget(game: Game, memory: Memory, card: Card) -> None:
-    if memory.can_fill and _holds(memory, card):
-        memory.cards_of_key[game.key[card]] -= 1
-        if not memory.cards_of_key[game.key[card]]:
-            _drop_key(memory, game.key[card])
-    memory.holds[_word(card)] &= ~_bit(card)
+def _forget(game: Game, memory: Memory, word: Any, cards: Bits) -> None:
+    cards &= memory.holds[word]
+    memory.holds[word] ^= cards
+    while memory.can_fill and cards:
+        key = game.key[word << U(6) | _lowest_bit(cards)]
+        cards &= cards - U(1)
+        memory.cards_of_key[key] -= 1
+        if not memory.cards_of_key[key]:
+            _drop_key(memory, key)
 
 
 def _see(game: Game, memory: Memory, card: Card) -> None:
     is_new = not _holds(memory, card)
     memory.holds[_word(card)] |= _bit(card)
-    memory.learned_in = game.attempts if is_new else memory.learned_in
+    memory.was_new = memory.was_new << U(1) | U(is_new)
     if memory.can_fill:
         key = game.key[card]
         if memory.cards_of_key[key]:
@@ -186,12 +144,7 @@ def _fade(game: Game, memory: Memory, word: Any, cards: Bits, keep: float) -> No
     for digit in range(6):
         bits = _random_bits(game)
         kept = kept & bits | (kept | bits) & -U(chance >> digit & 1)
-    lost = cards & ~kept if chance < 2**6 else U(0)
-    if memory.can_fill:
-        for _ in range(_count(lost)):
-            _forget(game, memory, _lowest_card(word, lost))
-            lost &= lost - U(1)
-    memory.holds[word] &= ~lost
+    _forget(game, memory, word, cards & ~kept if chance < 2**6 else U(0))
 
 
 def _start_turn(game: Game, mover: Memory) -> None:
@@ -214,17 +167,16 @@ def _offer_known_groups(game: Game, memory: Memory) -> Any:
     Subtracting 1 changes a number's bits up to the lowest that is set. One subtraction does that in
     every key at once, since each key's last bit is set first, to stop the borrow.
     """
-    for word in range(U(game.words)):
-        game.choices[word] = memory.holds[word] & ~game.duds[word]
-    count = 0
+    count, cards = 0, memory.holds
     for _ in range(game.group_size - 1):
         count, borrow = 0, U(0)
         for word in range(U(game.words)):
-            bits = game.choices[word] & game.of_side[0, word] | game.lasts[word]
+            bits = cards[word] & game.of_side[0, word] | game.lasts[word]
             ones = game.firsts[word] + borrow
             up_to_the_first, borrow = bits ^ (bits - ones), U(bits < ones)
-            game.choices[word] &= game.of_side[1, word] & ~up_to_the_first
+            game.choices[word] = cards[word] & game.of_side[1, word] & ~up_to_the_first
             count += _count(game.choices[word])
+        cards = game.choices
     return count
 
 
@@ -252,15 +204,10 @@ def _draw(game: Game, count: int) -> Card:
     skip, word = _below(game, count), U(0)
     while word + U(1) < U(game.words) and skip >= _count(game.choices[word]):
         skip, word = skip - _count(game.choices[word]), word + U(1)
-    bits, place = game.choices[word], U(0)
-    # A search for the last place with that many cards below it. Three comparisons at a time need
-    # not wait for one another, so the whole loop is a tenth quicker than with a binary search.
-    for step in range(3):
-        width, passed = U(16) >> U(2 * step), U(0)
-        for quarter in range(1, 4):
-            passed += U(_count(bits << (U(64) - place - U(quarter) * width)) <= skip)
-        place += passed * width
-    return U(64) * word + place
+    bits = game.choices[word]
+    place = _nth_bit(bits, skip) if count > 1 else _lowest_bit(bits)
+    # The mask tells the compiler that the card is in this word, before its place is worked out.
+    return word << U(6) | place & U(63)
 
 
 def _move_by_table(game: Game, memory: Memory, moves: Any, player: int) -> Any:
@@ -325,14 +272,15 @@ def _turn_cards(game: Game, mover: Memory, move: int, count: int) -> bool:
 
 def _take_cards(game: Game) -> None:
     game.groups_left -= 1
-    for index in range(U(game.up)):
+    for word in range(U(game.words)):
         for seat in range(U(game.memory_count)):
-            _forget(game, game.memories[seat], game.face_up[index])
+            _forget(game, game.memories[seat], word, ~game.face_down[word])
+        game.on_table[word] = game.face_down[word]
 
 
 def _turn_cards_back(game: Game) -> None:
-    for index in range(U(game.up)):
-        game.face_down[_word(game.face_up[index])] |= _bit(game.face_up[index])
+    for word in range(U(game.words)):
+        game.face_down[word] = game.on_table[word]
 
 
 def _letter(game: Game, matched: bool) -> int:
@@ -349,7 +297,7 @@ def _follow_clues(game: Game, mover: Memory, share_left: float) -> None:
         share_left = 0.0
     first = U(max(game.opening[0], 0))
     if game.opened and game.opening[0] >= 0:
-        _forget(game, mover, first)
+        _forget(game, mover, _word(first), _bit(first))
     _offer_known_groups(game, mover)
     for word in range(U(game.words)):
         _fade(game, mover, word, game.choices[word], share_left)
@@ -362,10 +310,11 @@ def _follow_clues(game: Game, mover: Memory, share_left: float) -> None:
 
 def _deal(game: Game, odds: Any) -> None:
     """Lays the cards out, and draws each player's level and what they remember."""
-    game.attempts = 0
-    game.groups_left, game.after_pass = game.groups, game.starts_after_pass
+    game.attempts, game.groups_left, game.after_pass = 0, game.groups, game.starts_after_pass
+    for player in range(U(game.players)):
+        game.scores[player] = game.starting_scores[player]
     for word in range(U(game.words)):
-        game.face_down[word] = game.of_side[0, word] | game.of_side[1, word]
+        game.face_down[word] = game.on_table[word] = game.of_side[0, word] | game.of_side[1, word]
     if game.preview:  # In a random order, which matters to a memory that can fill.
         for index in range(game.cards):
             place = _below(game, index + 1)
@@ -391,7 +340,6 @@ def _deal(game: Game, odds: Any) -> None:
             game.taking = _happens(game, odds[row, TAKING])
             if memory.keep < 1 and (game.opened or odds[row, SHARE_LEFT] < 1):
                 _follow_clues(game, memory, odds[row, SHARE_LEFT])
-        memory.learned_in = -1
 
 
 def _play(game: Game, moves: Any, log: Any, letters: Any) -> int:
@@ -423,6 +371,8 @@ def _play(game: Game, moves: Any, log: Any, letters: Any) -> int:
         if matched:
             _take_cards(game)
             game.scores[U(player)] += 1
+            if game.scores[U(player)] >= game.winning_score:
+                break
         elif move == PASS and last_move == PASS and game.after_pass:
             return STALEMATE
         else:
@@ -431,26 +381,33 @@ def _play(game: Game, moves: Any, log: Any, letters: Any) -> int:
         if turn_is_new:
             player = player + 1 if player + 1 < game.players else 0
             mover = game.memories[U(min(player, game.memory_count - 1))]
-        knew_the_cards = mover.learned_in < game.attempts - 1
+        knew_the_cards = mover.was_new & (_bit(game.up) - U(1)) == 0
         game.after_pass = (knew_the_cards if game.under_way else move == PASS) & (not matched)
         last_move = move
     return FINISHED
 
 
-def play(games: Any, odds: Any, moves: Any, first: int, rows: Any, log: Any, letters: Any) -> None:
-    """Plays game number `first` and the next, from the scores in the rows. See `results.Rows`."""
-    game = games[0]
+def play(
+    games: Any, odds: Any, moves: Any, first: int, rows: Any, enough: float, log: Any, letters: Any
+) -> tuple[int, int]:
+    """Plays game number `first` and the next into the rows, until it has made enough attempts.
+
+    Returns how many games it has played, and their attempts.
+    """
+    game, attempts = games[0], 0
     for index in range(len(rows)):
         # Each game has its own random stream, so it does not matter who plays it, or when.
         game.random = game.seed
         game.random = _random_bits(game) + U(first + index)
         game.random = _random_bits(game)
         _deal(game, odds)
-        for player in range(game.players):
-            game.scores[player] = rows[index, 2 + player]
         if len(letters):
             game.ever_seen[: game.cards] = game.preview
         rows[index, 1] = _play(game, moves, log, letters)
         rows[index, 0] = game.attempts
         for player in range(game.players):
             rows[index, 2 + player] = game.scores[player]
+        attempts += game.attempts
+        if attempts >= enough:
+            return index + 1, attempts
+    return len(rows), attempts

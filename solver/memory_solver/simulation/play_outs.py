@@ -11,7 +11,7 @@ from memory_solver.game.setup import SetUp
 from memory_solver.models.spec import Cost, Progress, Spec, Tables
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.simulation.position import Position
-from memory_solver.simulation.results import Results
+from memory_solver.simulation.results import Results, Rows
 from memory_solver.simulation.tactics import NO_TABLES, Moves
 
 CI95 = 0.03
@@ -24,9 +24,6 @@ STEPS_AT_A_TIME = 10_000
 """Between two reports to the budget, which is where other work gets its turn."""
 MOST_STEPS_OF_A_GAME = 50_000
 """A play-out is cut off there: for two on a small board of pairs, after 750,000 attempts."""
-LONGEST_TO_SHORTEST = 10
-"""About how far the lengths of games from one position differ, as measured. Until so many have been
-played, those so far may all have been short, and a batch is smaller to allow for that."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,8 @@ class LoopSpec(Spec[Any]):
         from memory_solver.simulation.compiled_loop import CompiledLoop
 
         loop = CompiledLoop(Position.fresh(SetUp.of_pairs(1), 1), [Forgetting()], NO_TABLES, 1)
-        loop.fill(0, np.zeros((1, 3), np.int64))
+        loop.fill(0, rows := np.empty((1, 3), np.int64))
+        loop.tally(rows)
         return CompiledLoop
 
 
@@ -57,7 +55,10 @@ class PlayOuts:
         budget: Budget,
         moves: Moves = NO_TABLES,
         seed: int = 0,
+        *,
+        winner_only: bool = False,
     ) -> None:
+        """With `winner_only`, games stop once they are won, so only wins and draws are right."""
         cards, seats = len(position.cards), len(position.scores)
         # As measured. Every 64 cards make each mask one word longer.
         self._steps_to_deal = cards * seats / 100
@@ -67,44 +68,39 @@ class PlayOuts:
         cap = int(MOST_STEPS_OF_A_GAME / self._steps_for_an_attempt)
         # Positions do not share their luck, or their errors would all lean one way.
         seed += hash((position.looks, position.scores))
-        self.loop = tables(LoopSpec())(position, forgettings, moves, cap, seed)
-        self._scores, self._budget = position.scores, budget
-        self._played, self.spent = 0, 0.0
+        loop = tables(LoopSpec())
+        self.loop = loop(position, forgettings, moves, cap, seed, winner_only=winner_only)
+        self._seats, self._budget = seats, budget
+        self._played, self._spent = 0, 0.0
         budget.spend(steps_to_start(cards, seats))
 
     def play(self, games: int, steps: float, fewest: int = 10) -> Results:
-        """That many further games, or as many as keep all so far within the steps."""
-        rows = np.zeros((games, 2 + len(self._scores)), np.int64)
-        rows[:, 2:] = self._scores
-        done = 0
-        while done < games and (done < fewest or self.spent < steps):
-            batch = rows[done : done + self._batch_size(steps, fewest - done)]
-            self.loop.fill(self._played, batch)
-            cost = self._steps_to_deal * len(batch) + self._steps_for_an_attempt * batch[:, 0].sum()
-            self._budget.spend(int(cost))
-            done, self._played = done + len(batch), self._played + len(batch)
-            self.spent += cost
-        return Results.of(rows[:done])
+        """That many games, or as many as fit into the steps. Call this or the next once."""
+        return self._fill(np.empty((games, 2 + self._seats), np.int64), steps, fewest)
 
     def play_until_sure(self, steps: float, fewest: int = 10, ci95: float = CI95) -> Results:
         """Until no chance has a wider interval than that, or the steps are spent."""
         most = int(GAMES_FOR_ANY_CHANCE * (CI95 / ci95) ** 2)
-        if len(self._scores) == 1:  # Then the chances that matter are those of the attempts.
+        if self._seats == 1:  # Then the chances that matter are those of the attempts.
             return self.play(most, steps, fewest)
-        results = self.play(int(most * FIRST_SHARE), steps, fewest)
-        while (too_wide := results.widest_ci95 / ci95) > 1 and self.spent < steps:
+        rows = np.empty((most, 2 + self._seats), np.int64)
+        results = self._fill(rows[: int(most * FIRST_SHARE)], steps, fewest)
+        while (too_wide := results.widest_ci95 / ci95) > 1 and self._spent < steps:
             # A few more than seem to be needed, so that another round seldom is.
-            needed = min(int(results.games * too_wide**2 * 1.03) + 1, most)
-            results = Results.total([results, self.play(needed - results.games, steps, 1)])
+            results = self._fill(rows[: int(results.games * too_wide**2 * 1.03) + 1], steps, fewest)
         return results
 
-    def _batch_size(self, steps: float, fewest: int) -> int:
-        if not self._played:
-            return 1
-        each = self.spent / self._played
-        wanted = max((steps - self.spent) / each, fewest)
-        doubt = max(LONGEST_TO_SHORTEST / self._played, 1)
-        return max(1, int(min(wanted, STEPS_AT_A_TIME / each) / doubt))
+    def _fill(self, rows: Rows, steps: float, fewest: int) -> Results:
+        """Goes on after the games that are in these rows already."""
+        while self._played < len(rows) and (self._played < fewest or self._spent < steps):
+            room = max(min(steps - self._spent, STEPS_AT_A_TIME), 0.0)
+            batch = rows[self._played : self._played + int(room / self._steps_to_deal) + 1]
+            games, attempts = self.loop.fill(self._played, batch, room / self._steps_for_an_attempt)
+            cost = self._steps_to_deal * games + self._steps_for_an_attempt * attempts
+            self._played, self._spent = self._played + games, self._spent + cost
+            self._budget.spend(int(cost))
+        results: Results = self.loop.tally(rows[: self._played])
+        return results
 
 
 def steps_to_start(cards: int, seats: int) -> int:

@@ -34,27 +34,6 @@ class Results(NamedTuple):
     """For each seat, the games in which it shared the top score."""
 
     @classmethod
-    def of(cls, rows: Rows) -> "Results":
-        columns = rows.T.copy()  # numpy is far quicker along a long axis.
-        attempts, endings, scores = columns[0], columns[1], columns[2:]
-        top = scores == scores.max(axis=0)
-        wins = (top & (top.sum(axis=0) == 1)).sum(axis=1)
-        whole_margins = max(len(scores) - 1, 1) * scores[0] - scores[1:].sum(axis=0)
-        _, stalemates, cut_off = np.bincount(endings, minlength=3).tolist()
-        games = np.bincount(attempts)
-        (lengths,) = games.nonzero()
-        return cls(
-            len(rows),
-            tuple(scores.sum(axis=1).tolist()),
-            tuple(wins.tolist()),
-            stalemates,
-            cut_off,
-            int(whole_margins @ whole_margins),
-            dict(zip(lengths.tolist(), games[lengths].tolist(), strict=True)),
-            tuple((top.sum(axis=1) - wins).tolist()),
-        )
-
-    @classmethod
     def total(cls, parts: Iterable["Results"]) -> "Results":
         """Of one part or more."""
         parts = iter(parts)

@@ -1,4 +1,4 @@
-"""The simulator's front door, which loads numba only when the compiled loop is to play."""
+"""The simulator's front door, which loads numba only when games are to be played."""
 
 from typing import Protocol
 
@@ -22,7 +22,7 @@ GAMES_AT_A_TIME = 10_000
 
 
 class Loop(Protocol):
-    def fill(self, first: int, rows: Rows) -> None:
+    def fill(self, first: int, rows: Rows) -> object:
         """Plays a game for each row, from game number `first` on."""
 
     def samples(self, numbers: range) -> list[str]:
@@ -61,10 +61,12 @@ def _moves(style: Style, pairs: int) -> tactics.Moves:
 
 
 def results_of(loop: Loop, matchup: Matchup, numbers: range) -> Results:
+    from memory_solver.simulation.tally import tally
+
     def part(first: int) -> Results:
         games = min(GAMES_AT_A_TIME, numbers.stop - first)
         rows = np.zeros((games, 2 + len(matchup.players)), np.int64)
         loop.fill(first, rows)
-        return Results.of(rows)
+        return tally(rows)
 
     return Results.total(map(part, numbers[::GAMES_AT_A_TIME]))
