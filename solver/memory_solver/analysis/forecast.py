@@ -8,7 +8,7 @@ from memory_solver.analysis.seats import bots_by_seat, replay_of
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, number
 from memory_solver.game.document import Game
-from memory_solver.game.secrets import secret_cards, with_the_preview_known, without_peeks_at
+from memory_solver.game.secrets import as_known_to
 from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
@@ -82,14 +82,10 @@ def forecast(
     `player`. The same question always has the same answer. The errors are those of `review`.
     """
     game = game.with_arguments(aim=aim, player=player)
-    replay = replay_of(game)
-    first, secret = replay.checked_start(), secret_cards(replay.state, game.player)
-    first, state = without_peeks_at(secret, first), without_peeks_at(secret, replay.state)
-    if first.previewed_in is not None:
-        first, _ = with_the_preview_known(first, replay.actions)
-        state = first.after(replay.actions)
+    course, _ = as_known_to(game.player, replay_of(game).course())
+    state = course.end
     aimed = None if game.aim is None else _whom_to_aim_for(game, state)
-    players = RealPlayers(game, first, replay.actions, tables, budget or Budget())
+    players = RealPlayers(game, course, tables, budget or Budget())
     if state.finished:
         return _result(state, players, aimed[0] if aimed else None)
     found = _played_out(state, players)

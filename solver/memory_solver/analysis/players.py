@@ -1,13 +1,13 @@
 """A game's players as they really play: bots, people of a known level, and people with a rating."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
 from memory_solver.analysis.seats import known_styles, ratings_by_seat
 from memory_solver.budget import Budget
 from memory_solver.game.document import Game
-from memory_solver.game.events import Action
+from memory_solver.game.replay import Course
 from memory_solver.game.state import GameState
 from memory_solver.models.memory import Memory
 from memory_solver.models.objective import Objective
@@ -48,15 +48,9 @@ class PlayOutStart(NamedTuple):
 
 
 class RealPlayers:
-    def __init__(
-        self,
-        game: Game,
-        start: GameState,
-        actions: Sequence[Action],
-        tables: Tables,
-        budget: Budget,
-    ) -> None:
-        """The ratings learn from these actions, which lead on from that start."""
+    def __init__(self, game: Game, course: Course, tables: Tables, budget: Budget) -> None:
+        """The ratings learn from the whole course of the game."""
+        start = course.start
         self._tables, self._budget = tables, budget
         self._styles, seats = known_styles(game, start), range(start.rules.players)
         self._bots: dict[tuple[int, Style], tuple[TablePlayer, Memory]] = {}
@@ -66,7 +60,7 @@ class RealPlayers:
         """None for a bot with an M, and for someone new whose memory has not been tested."""
         self.ratings: list[Rating | None] = [None for _ in seats]
         if people := [seat for seat in seats if seat not in self._styles]:
-            self._rate(people, ratings_by_seat(game, start), start, actions)
+            self._rate(people, ratings_by_seat(game, start), course)
 
     def start(
         self, state: GameState, then: int | None = None, styles: Mapping[int, Style] = {}
@@ -104,20 +98,15 @@ class RealPlayers:
             start.position, start.forgettings, *work, start.moves, seed, winner_only=winner_only
         )
 
-    def _rate(
-        self,
-        people: list[int],
-        earlier: Mapping[int, Rating],
-        start: GameState,
-        actions: Sequence[Action],
-    ) -> None:
+    def _rate(self, people: list[int], earlier: Mapping[int, Rating], course: Course) -> None:
+        start, actions, _ = course
         # A snapshot's ratings have been widened for this game already.
         is_a_new_game = actions and start.start is None
-        too_early = len(actions) - STEPS_TO_RATE // (len(people) * steps_to_recall(start))
-        if too_early > 0:
-            start, actions = start.after(actions[:too_early]), actions[too_early:]
+        most_actions = STEPS_TO_RATE // (len(people) * steps_to_recall(start))
         work = AttemptCurves(self._tables, self._budget), self._tables, self._budget
-        for seat, game in likelihoods(people, start, actions, *work).items():
+        for seat, game in likelihoods(
+            people, course.after(len(actions) - most_actions), *work
+        ).items():
             before = earlier.get(seat, Rating())
             rating = rating_after(widened(before) if is_a_new_game else before, game)
             self.ratings[seat] = rating

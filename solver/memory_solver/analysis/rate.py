@@ -9,6 +9,7 @@ from memory_solver.analysis.seats import bots_by_seat, known_styles, ratings_by_
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, TooMuchWork, whole
 from memory_solver.game.document import Game, IllegalFlip
+from memory_solver.game.replay import Course
 from memory_solver.game.secrets import with_the_preview_known
 from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
@@ -92,13 +93,12 @@ def rate(
 
     def judged(part: Part) -> tuple[Evidence, Likelihood]:
         start, guessed = with_the_preview_known(part.start, part.actions)
-        evidence = EvidenceCollector(start.copy(), part.player, budget).follow(
-            part.actions, guessed
-        )
+        state = start.copy()
+        evidence = EvidenceCollector(state, part.player, budget).follow(part.actions, guessed)
         if part.attempts is not None:
             return evidence, _of_a_count(part, part.attempts, curves, parts.index(part))
-        found = likelihoods([part.player], start, part.actions, curves, tables, budget)
-        return evidence, found[part.player]
+        course = Course(start, part.actions, state)
+        return evidence, likelihoods([part.player], course, curves, tables, budget)[part.player]
 
     alone = list(map(judged, parts))
     groups = whole_games(parts, sorted({*range(len(parts))} - sent_twice([e for e, _ in alone])))
@@ -143,14 +143,13 @@ def _too_long(fit: int) -> TooMuchWork:
 
 def _replayed(game: Game, index: int) -> Part:
     try:
-        replay = replay_of(game)
-        start = replay.checked_start()
+        start, actions, end = replay_of(game).course()
         people = set(range(start.rules.players)) - bots_by_seat(game.bots, start).keys()
         if any(game.ratings or ()):  # Then a seat with a certain level is an opponent.
             people -= known_styles(game, start).keys()
         seat = start.rules.seat(min(people, default=0) if game.player is None else game.player)
         count = None if game.attempts is None else _checked_count(game, start)
-        return Part(start, replay.actions, replay.state, seat, count)
+        return Part(start, actions, end, seat, count)
     except IllegalFlip as error:
         field = f"games[{index}].{error.violation.field}"
         raise IllegalFlip(error.violation._replace(field=field)) from None

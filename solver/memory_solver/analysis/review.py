@@ -13,7 +13,7 @@ from memory_solver.budget import Budget
 from memory_solver.errors import InputError
 from memory_solver.game.document import Game
 from memory_solver.game.events import Action, Flip, is_flip
-from memory_solver.game.secrets import secret_cards, with_the_preview_known, without_peeks_at
+from memory_solver.game.secrets import as_known_to
 from memory_solver.game.state import GameState
 from memory_solver.models.objective import Objective
 from memory_solver.models.registry import solved
@@ -95,18 +95,18 @@ def review(
     )
     style, replay, budget = style_asked_for(game), replay_of(game), budget or Budget()
     # First, so that an illegal game never waits for a table.
-    state, actions = replay.checked_start(), replay.actions
-    style.check_fits(state)
+    course = replay.course()
+    style.check_fits(course.start)
     if style.plays_as_people_do:
         cure = "give 10 or leave it out, and use rate to compare a player with the lower levels"
         raise InputError("level", f"a review compares with best play; {cure}")
-    state = without_peeks_at(secret_cards(replay.state, game.player), state)
-    state, guessed = with_the_preview_known(state, actions)
+    course, guessed = as_known_to(game.player, course)
+    state, actions, end = course
     oracle = TablePlayer(style, None, tables, budget)
     asked = game.M, game.objective, game.opponent, game.level
     if state.rules.players > 1 and all(each is None for each in asked):
-        players = RealPlayers(game, state, actions, tables, budget)
-        steps = steps_for_each_start(players, state, actions, len(replay.state.attempts), budget)
+        players = RealPlayers(game, course, tables, budget)
+        steps = steps_for_each_start(players, state, actions, len(end.attempts), budget)
         found = _as_played(state.copy(), actions, oracle, players, steps, tables, budget)
     else:
         found = _against_best_play(state.copy(), actions, oracle, budget)

@@ -25,5 +25,6 @@ class Peek(NamedTuple):
     player: int
 
 
-Observation = tuple[int, str, Occasion | Peek | Attempt]
-"""A card's position and key, and the occasion. For an attempt's last flip, that is the attempt."""
+Observation = tuple[int, str, Occasion | Peek | Attempt, int]
+"""A card's position and key, the occasion, and the turn. An attempt's last flip has the attempt as
+its occasion."""

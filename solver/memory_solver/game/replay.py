@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import fields, replace
 from functools import partial
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from memory_solver.errors import InputError, SetupError, whole
 from memory_solver.game.cards import Match
@@ -31,6 +31,20 @@ from memory_solver.game.state import GameState
 from memory_solver.game.written import read_action, read_snapshot
 
 _RULES = [field.name for field in fields(Rules)]
+
+
+class Course(NamedTuple):
+    """Legal actions, with the states before and after them."""
+
+    start: GameState
+    actions: Sequence[Action]
+    end: GameState
+
+    def after(self, count: int) -> "Course":
+        """What is left of it after that many actions."""
+        if count <= 0:
+            return self
+        return Course(self.start.after(self.actions[:count]), self.actions[count:], self.end)
 
 
 class Replay:
@@ -60,16 +74,12 @@ class Replay:
             known = (card.face for card in self.state.deck.cards.values())
             _refuse_a_pack_played_as_pictures(self._faces.union(known))
 
-    def checked_start(self) -> GameState:
-        """A state before the first action. Raises IllegalFlip unless all of them are legal."""
+    def course(self) -> Course:
+        """Raises IllegalFlip unless all the actions are legal."""
         start = self.state.copy()
         if violation := self.run():
             raise IllegalFlip(violation)
-        return start
-
-    @property
-    def actions(self) -> list[Action]:
-        return [*self.flips, *self.turn]
+        return Course(start, [*self.flips, *self.turn], self.state)
 
     def run(self) -> Violation | None:
         """Pushes the flips and then the claimed turn, up to the first that is illegal."""

@@ -9,7 +9,7 @@ from memory_solver.game.base_state import BaseGameState
 from memory_solver.game.cards import Face
 from memory_solver.game.deck.base import Deck
 from memory_solver.game.looks import MOST_HINTS, Showing
-from memory_solver.game.observations import SHOWN, Observation, Peek
+from memory_solver.game.observations import SHOWN, Peek
 from memory_solver.game.snapshot import NEVER, Peeked, Snapshot
 
 
@@ -49,16 +49,14 @@ def resume(state: BaseGameState, start: Snapshot) -> None:
 
 def _show_again(state: BaseGameState, start: Snapshot) -> None:
     """Players catch up from the observations, so each card that was seen gets one, oldest first."""
-    views: list[tuple[int, Observation]] = [
-        (turn, (at, card.key, SHOWN)) for at, card, turn in state.cards_seen(None)
-    ]
+    views = state.observations
+    views += [(at, card.key, SHOWN, turn) for at, card, turn in state.cards_seen(None)]
     for index, given in enumerate(start.peeks):
         at, player, turn = _peek(given, state, f"start.peeks[{index}]")
         state.note_peek(at, player, turn)
-        views.append((turn, (at, state.deck.cards[at].key, Peek(player))))
+        views.append((at, state.deck.cards[at].key, Peek(player), turn))
     if start.peeks:
-        views.sort(key=lambda view: (view[1][0] in state.in_view, view[0]))
-    state.observations = [observation for _, observation in views]
+        views.sort(key=lambda view: (view[0] in state.in_view, view[3]))
 
 
 def _restore_previews(state: BaseGameState, start: Snapshot) -> None:

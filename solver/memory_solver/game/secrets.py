@@ -5,17 +5,27 @@ from collections.abc import Sequence
 from memory_solver.game.deck.hidden import HiddenDeck
 from memory_solver.game.events import Action
 from memory_solver.game.observations import SHOWN
+from memory_solver.game.replay import Course
 from memory_solver.game.state import GameState
 
 
-def secret_cards(end: GameState, player: int | None) -> frozenset[int]:
+def as_known_to(player: int | None, game: Course) -> tuple[Course, set[int]]:
+    """Also the cards whose faces had to be guessed, as in `with_the_preview_known`."""
+    start = _without_peeks_at(_secret_cards(game.end, player), game.start)
+    start, guessed = with_the_preview_known(start, game.actions)
+    if start is not game.start:
+        game = Course(start, game.actions, start.after(game.actions))
+    return game, guessed
+
+
+def _secret_cards(end: GameState, player: int | None) -> frozenset[int]:
     """Those that someone has peeked at, but that this player (or someone else) has not seen."""
     viewers = set(end.playing) if player is None else {end.rules.seat(player)}
     private = () if end.finished else end.peeks.keys() - end.seen.keys()
     return frozenset(at for at in private if not viewers <= end.peeks[at].keys())
 
 
-def without_peeks_at(secret: frozenset[int], state: GameState) -> GameState:
+def _without_peeks_at(secret: frozenset[int], state: GameState) -> GameState:
     """Nobody has peeked at these cards, or will. Nothing that follows from it gives them away."""
     if not secret:
         return state
@@ -50,7 +60,7 @@ def with_the_preview_known(
     for position in previewed:
         start.deck.learn(position, deck.cards[position])
         start.previews.of_card[position] = start.history(position)
-    start.seen = dict.fromkeys(previewed, start.previewed_in or 0) | start.seen
-    start.observations[:0] = [(at, deck.cards[at].key, SHOWN) for at in previewed]
+    start.seen = dict.fromkeys(previewed, turn := start.previewed_in or 0) | start.seen
+    start.observations[:0] = [(at, deck.cards[at].key, SHOWN, turn) for at in previewed]
     start.history_known = True
     return start, guessed

@@ -201,7 +201,7 @@ class GameState(BaseGameState):
             self.face_up, self.face_up_seen_before = face_up, seen_before
             if not rules.together:
                 self.last_miss_at_ms = None
-                age = self._reveal(position, MIDDLE_FLIP if earlier else FIRST_FLIP)
+                age = self._reveal(position, MIDDLE_FLIP if earlier else FIRST_FLIP, self.turn)
                 self.face_up_ages += (age,)
             return None
 
@@ -210,8 +210,8 @@ class GameState(BaseGameState):
         self.attempts.append(attempt)
         if rules.together:
             for index, named in enumerate(earlier):
-                self._reveal(named, MIDDLE_FLIP if index else FIRST_FLIP)
-        self._reveal(position, attempt)
+                self._reveal(named, MIDDLE_FLIP if index else FIRST_FLIP, self.turn)
+        self._reveal(position, attempt, self.turn)
         self.last_miss_seen_before = seen_before and not matched
         self._end_attempt(face_up)
         if matched:
@@ -241,19 +241,19 @@ class GameState(BaseGameState):
             return alike
         return None if alike or rules.turns_all else False
 
-    def _reveal(self, position: int, occasion: Occasion | Attempt) -> int:
+    def _reveal(self, position: int, occasion: Occasion | Attempt, turn: int) -> int:
         """Shows everyone the card. Returns how many turns ago the mover had seen it, or NEVER."""
         before = self.seen.pop(position, self.previewed_in)
-        self.seen[position] = now = self.turn
+        self.seen[position] = turn
         if self.peeks:
             before = self.peeks.pop(position, {}).get(self.player, before)
-        self.observations.append((position, self.deck.cards[position].key, occasion))
-        return NEVER if before is None else now - before
+        self.observations.append((position, self.deck.cards[position].key, occasion, turn))
+        return NEVER if before is None else turn - before
 
     def _turn_back(self) -> None:
         """Breaks off the attempt. Its cards count as seen, even if they were only named."""
         for position in self.named:
-            self._reveal(position, SHOWN)
+            self._reveal(position, SHOWN, self.turn)
             self.last_miss_at_ms = None
         self._end_attempt(self.face_up)
 
@@ -301,12 +301,11 @@ class GameState(BaseGameState):
         # The face-up cards are still in view, so they stay the latest that were seen.
         for at in (*cards, *self.in_view):
             if viewer is None:
-                self._reveal(at, SHOWN)
-                self.seen[at] = turn
+                self._reveal(at, SHOWN, turn)
             else:
                 if at not in self.in_view:
                     self.note_peek(at, viewer, turn)
-                self.observations.append((at, self.deck.cards[at].key, Peek(viewer)))
+                self.observations.append((at, self.deck.cards[at].key, Peek(viewer), turn))
 
     def _cards_to_show(self, position: int | None, face: Face | None) -> list[int]:
         if position is None:
@@ -328,7 +327,7 @@ class GameState(BaseGameState):
         self.previews, self.hinted = Previews(), []
         self._end_attempt(())
         self.last_miss_seen_before, self.history_known, self.previewed_in = False, True, None
-        self.observations.append((len(self.observations), "", SHUFFLED))
+        self.observations.append((len(self.observations), "", SHUFFLED, self.turn))
 
     def _check_player(self, player: int | None) -> None:
         if self.finished:

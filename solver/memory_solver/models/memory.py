@@ -49,7 +49,7 @@ class Memory:
             self._start(state)
         slots, room = self.slots, math.inf if self.capacity is None else self.capacity
         all_remembered, after_pass = self.face_up_was_remembered, self.after_pass
-        for position, key, occasion in observations[self._watched :]:
+        for position, key, occasion, _ in observations[self._watched :]:
             if occasion is SHUFFLED:
                 slots.clear()
                 after_pass = False

@@ -18,7 +18,7 @@ def steps_to_rate(played: GameState, actions: Iterable[Action]) -> int:
     """About how much work it is to rate these actions, which led to this state."""
     deck, observations = played.deck, played.observations
     previewed = 0 if played.previewed_in is None else deck.cells
-    keys = len({key for _, key, _ in observations}) + previewed // 2
+    keys = len({key for _, key, _, _ in observations}) + previewed // 2
     runs = 1 + sum(is_flip(then) > is_flip(first) for first, then in pairwise(actions))
     starts = 2 * runs * steps_to_start(deck.cells, 1) if played.rules.players == 1 else 0
     return (
@@ -106,7 +106,7 @@ class EvidenceCollector:
 
     def _watch(self) -> None:
         state = self._state
-        for position, key, occasion in state.observations[self._watched :]:
+        for position, key, occasion, _ in state.observations[self._watched :]:
             self._budget.spend(10 + len(self._seen.by_key) // 4)
             if occasion is SHUFFLED:
                 self._decks.append(state.deck)

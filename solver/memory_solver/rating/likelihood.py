@@ -1,19 +1,20 @@
 """From a rating and a game to the next rating. `rate`, `forecast` and `review` all come here."""
 
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from memory_solver.budget import Budget
-from memory_solver.game.events import Action, is_flip
+from memory_solver.game.events import is_flip
+from memory_solver.game.replay import Course
 from memory_solver.game.state import GameState
 from memory_solver.models.spec import Tables
 from memory_solver.players.forgetting import NEVER_FORGETS
 from memory_solver.rating.attempts import AttemptCurves, runs_of_flips
 from memory_solver.rating.rating import FINE_GRID, Rating, updated
-from memory_solver.rating.recall import RecallLikelihood, steps_to_recall
+from memory_solver.rating.recall import RecallLikelihood
 from memory_solver.simulation.position import CannotPlayOut
 
 
@@ -38,42 +39,50 @@ def rating_after(rating: Rating, game: Likelihood) -> Rating:
 
 
 def likelihoods(
-    players: Iterable[int],
-    start: GameState,
-    actions: Sequence[Action],
-    curves: AttemptCurves,
-    tables: Tables,
-    budget: Budget,
+    players: Iterable[int], course: Course, curves: AttemptCurves, tables: Tables, budget: Budget
 ) -> dict[int, Likelihood]:
     """A finished game alone goes by its attempts, which no habit can mislead. Any other game goes
     by recall: a margin is mostly luck, and an opening is much the same at every level."""
-    if start.deck.make_up() is None:
+    if course.start.deck.make_up() is None:
         return dict.fromkeys(players, Likelihood(np.zeros(FINE_GRID.size), tested=False))
-    # A preview that is sent card by card is known as one only when it is whole.
-    events = list(takewhile(lambda action: not is_flip(action), actions))
-    state, steps = start.after(events), steps_to_recall(start) // 2
-    recalls = {player: RecallLikelihood(state, player) for player in players}
-    for action in actions[len(events) :]:
-        watched = len(state.observations)
-        state.push(action)
-        budget.spend(steps * len(recalls) * max(len(state.observations) - watched, 1))
-        for recall in recalls.values():
-            recall.watch()
-
     found = {}
-    for player, recall in recalls.items():
-        hits, misses = recall.log_likelihoods(tables, budget)
-        is_whole = state.finished and recall.tested
-        logs = _by_attempts(start, actions, curves) if is_whole else None
+    for player, recall in _recalls(players, course, budget).items():
+        hits, misses = recall.log_likelihoods(tables)
+        is_whole = course.end.finished and recall.tested
+        logs = _by_attempts(course, curves) if is_whole else None
         flawless = hits if is_whole and not recall.overlooked else None
         found[player] = Likelihood(hits + misses if logs is None else logs, recall.tested, flawless)
     return found
 
 
-def _by_attempts(start: GameState, actions: Sequence[Action], curves: AttemptCurves) -> Any:
-    if start.rules.players > 1 or not start.history_known:
+def _recalls(players: Iterable[int], course: Course, budget: Budget) -> dict[int, RecallLikelihood]:
+    # A preview that is sent card by card is known as one only when it is whole.
+    course = course.after(len([*takewhile(lambda action: not is_flip(action), course.actions)]))
+    recalls = {player: RecallLikelihood(course.start, player, budget) for player in players}
+    for state in _around_events(course):
+        for recall in recalls.values():
+            recall.watch(state)
+    return recalls
+
+
+def _around_events(course: Course) -> Iterator[GameState]:
+    """The state before and after each event, and then the last."""
+    start, actions, end = course
+    events = [index for index, action in enumerate(actions) if not is_flip(action)]
+    state = start.copy() if events else start
+    for before, index in pairwise([-1, *events]):
+        for flip in actions[before + 1 : index]:
+            state.push(flip)
+        yield state
+        state.push(actions[index])
+        yield state
+    yield end
+
+
+def _by_attempts(course: Course, curves: AttemptCurves) -> Any:
+    if course.start.rules.players > 1 or not course.start.history_known:
         return None
     try:
-        return curves.log_likelihood(runs_of_flips(start, actions))
+        return curves.log_likelihood(runs_of_flips(course.start, course.actions))
     except CannotPlayOut:
         return None

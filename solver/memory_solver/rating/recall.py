@@ -20,7 +20,6 @@ from memory_solver.game.observations import (
     MIDDLE_FLIP,
     SHOWN,
     SHUFFLED,
-    Observation,
     Peek,
 )
 from memory_solver.game.state import GameState
@@ -28,7 +27,18 @@ from memory_solver.models.spec import Cost, Progress, Spec, Tables
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.rating import recall_filter
 from memory_solver.rating.grid import COARSE_GRID, COARSE_TO_FINE
-from memory_solver.rating.recall_filter import BEGIN, FADE, MATCH, MISS, SEE, SHUFFLE, TAKE, TINY
+from memory_solver.rating.recall_filter import (
+    BEGIN,
+    FADE,
+    KEEP,
+    MATCH,
+    MISS,
+    SEE,
+    SHUFFLE,
+    TAKE,
+    TINY,
+)
+from memory_solver.simulation.play_outs import STEPS_AT_A_TIME
 
 MOST_CARDS_OF_A_KEY = 4
 """Of a larger key, only the cards that were seen last are followed."""
@@ -37,7 +47,9 @@ ROUNDS_TO_FADE = 4
 SHARE_OF_BLIND_LUCK = 1 / 3
 """A person can match by luck where a bot of their level would not even try, so no chance is below
 this share of level 0's. It is not fitted: it only keeps one such match from ruling a level out."""
-SURELY = Look(0)
+SIDES = 0b0101, 0b1010
+"""The bits of a set that stand for each side's cards."""
+SURELY = 0
 
 
 @dataclass(frozen=True)
@@ -54,7 +66,7 @@ class FilterSpec(Spec[Any]):
 
         follow = compiled_with_its_module(recall_filter.follow)
         no_steps, sets = np.zeros(0, recall_filter.STEP), _sets(1, 2, sides=False, together=False)
-        follow(no_steps, np.zeros(0), sets, np.zeros(0, np.int64), False, 2)
+        follow(no_steps, sets, np.zeros(0, np.int64), False, 2, np.zeros((0, 0)), np.zeros((0, 0)))
         return follow
 
 
@@ -62,75 +74,91 @@ class _Key:
     def __init__(self, index: int, left: int) -> None:
         self.index, self.left = index, left
         self.bits: dict[int, int] = {}
-        """By position, oldest first. With sides, the even bits are on side 0."""
+        """By position, oldest first."""
         self.seen = 0
-        """The set that a perfect memory holds."""
+        """All those bits: the set that a perfect memory holds."""
 
 
 class RecallLikelihood:
     """Follows one player through a game whose cards are known by their make-up."""
 
-    def __init__(self, state: GameState, player: int) -> None:
+    def __init__(self, start: GameState, player: int, budget: Budget) -> None:
         self.tested = False
         """Whether they have had a match to remember."""
         self.overlooked = False
         """Whether they have missed when they had one. It can pay to leave a pair of a larger key,
         so only a key's last group counts."""
-        self._state, self._player, self._first_deck = state, player, state.deck.copy()
-        rules, make_up = state.rules, state.deck.make_up() or ()
+        self._state, self._first_deck, self._player, self._budget = (
+            start,
+            start.deck,
+            player,
+            budget,
+        )
+        rules, make_up = start.rules, start.deck.make_up() or ()
         self._sizes = [size for size, keys in make_up for _ in range(keys)]
-        self._width = min(max(self._sizes, default=1), MOST_CARDS_OF_A_KEY)
-        self._sizes += [1] * sum(state.deck.duds)
-        self._sets = _sets(self._width, rules.group_size, rules.sides is not None, rules.together)
+        width, has_sides = (
+            min(max(self._sizes, default=1), MOST_CARDS_OF_A_KEY),
+            rules.sides is not None,
+        )
+        self._sizes += [1] * sum(start.deck.duds)
+        self._sets = _sets(width, rules.group_size, has_sides, rules.together)
         self._is_a_group = self._sets["is_a_group"].tolist()
+        self._bits_of_side = [(2**width - 1) & bits for bits in (SIDES if has_sides else [-1])]
         self._named: dict[str | int, _Key] = {}
-        self._unnamed = defaultdict[int, list[_Key]](list)
-        """The keys that have not been seen, by their size."""
-        for key in map(_Key, range(len(self._sizes)), self._sizes):
-            self._unnamed[key.left].append(key)
+        self._unnamed = defaultdict[int, list[int]](list)
+        """The indices of the keys that have not been seen, by their size."""
+        for index, size in enumerate(self._sizes):
+            self._unnamed[size].append(index)
         self._whole: set[_Key] = set()
         """The keys of which a whole group has been seen."""
 
-        self._steps: list[tuple[int, int, int, int]] = []
-        self._looks: dict[Any, int] = {SURELY: 0}
+        self._steps: list[int] = []
+        """The fields of one STEP after another."""
+        self._looks: dict[Any, int] = {Look(0): SURELY, Look(1): KEEP}
         """For each of the filter's chances: a Look, or a preview whose size may still grow."""
         self._shown: set[tuple[Previews, Showing, int]] = set()
-        self._outcomes: dict[int, bool] = {}
-        """Whether each attempt matched, by the step that began it."""
-        self._begun: int | None = None
-        """That step, while an attempt of theirs goes on."""
+        self._outcomes: list[bool] = []
+        """Whether each attempt of theirs matched."""
+        self._is_theirs = False
+        """Whether the attempt in progress is one of those."""
         self._first_key: str | None = None
         """Of that attempt, while it can still match."""
-        self._watched, self._mover = len(state.observations), state.player
+        self._watched, self._attempts = len(start.observations), len(start.attempts)
         self._turn: int | None = None
-        unknown_turns = 0 if state.history_known else ROUNDS_TO_FADE * len(state.playing)
-        self._counts_from = state.turn + unknown_turns
+        unknown_turns = 0 if start.history_known else ROUNDS_TO_FADE * len(start.playing)
+        self._counts_from = start.turn + unknown_turns
         self._catch_up()
 
-    def watch(self) -> None:
-        """Call this after every flip and event."""
-        state = self._state
-        for observation in state.observations[self._watched :]:
-            if observation[2] is SHUFFLED:
+    def watch(self, state: GameState) -> None:
+        """Call this before and after every event, and at the end."""
+        self._state, observations = state, state.observations[self._watched :]
+        self._budget.spend(steps_to_recall(state) // 2 * max(len(observations), 1))
+        for position, key, occasion, turn in observations:
+            if occasion is SHUFFLED:
                 self._shuffle()
-            elif type(observation[2]) is not Peek or observation[2].player == self._player:
-                self._take_in(observation)
-        self._watched, self._mover = len(state.observations), state.player
+            elif occasion is SHOWN or (type(occasion) is Peek and occasion.player == self._player):
+                self._be_shown(position, turn)
+            elif type(occasion) is not Peek:
+                self._watch_flip(position, key, occasion, turn)
+        self._watched = len(state.observations)
 
-    def log_likelihoods(self, tables: Tables, budget: Budget) -> tuple[Any, Any]:
+    def log_likelihoods(self, tables: Tables) -> tuple[Any, Any]:
         """Those of the matches and of the misses, on the fine grid."""
         chances = np.zeros((COARSE_GRID.size, len(self._outcomes)))
         if self._outcomes:
             follow, rules = tables(FilterSpec()), self._state.rules
-            steps, begun = np.array(self._steps, recall_filter.STEP), np.array([*self._outcomes])
+            steps = np.array(self._steps, np.int64).view(recall_filter.STEP)
             looks = (x if type(x) is Look else x[0].look(*x[1:]) for x in self._looks)
-            game = self._sets, np.array(self._sizes), rules.sides is not None
+            by_level = np.array([*map(_chances, looks)]).T.copy()
             guesses = rules.group_size if rules.turns_all else 2
-            for level, own in enumerate(np.array([*map(_chances, looks)]).T.copy()):
-                budget.spend(len(steps) * len(self._sizes) * len(self._sets) // 200)
-                chances[level] = follow(steps, own, *game, guesses)[begun]
+            game = steps, self._sets, np.array(self._sizes), rules.sides is not None, guesses
+            each = len(steps) * len(self._sizes) * len(self._sets) // 200
+            for first in range(0, len(chances), count := STEPS_AT_A_TIME // (each + 1) + 1):
+                levels = slice(first, first + count)
+                self._budget.spend(each * len(chances[levels]))
+                follow(*game, by_level[levels], chances[levels])
         chances = np.maximum(chances, chances[0] * SHARE_OF_BLIND_LUCK + TINY)
-        matched = np.array([*self._outcomes.values()], float)
+        matched = np.array(self._outcomes, float)
         hits, misses = np.log(chances) @ matched, np.log1p(-chances) @ (1 - matched)
         return hits @ COARSE_TO_FINE, misses @ COARSE_TO_FINE
 
@@ -143,95 +171,104 @@ class RecallLikelihood:
         looks += [(look, at) for at in turned for look in state.looks_before_its_flip(at)]
         for look, at in sorted(looks, key=lambda each: -each[0].age):
             self._reach(state.turn - look.age)
-            self._see(at, Look(0, look.cards))
+            self._see(at, self._looks.setdefault(Look(0, look.cards), len(self._looks)))
         # An attempt counts where it ends, so one that a snapshot has cut is begun again here.
         for index, at in enumerate(turned):
-            self._take_in((at, state.deck.cards[at].key, MIDDLE_FLIP if index else FIRST_FLIP))
+            occasion = MIDDLE_FLIP if index else FIRST_FLIP
+            self._watch_flip(at, state.deck.cards[at].key, occasion, state.turn)
 
-    def _take_in(self, observation: Observation) -> None:
-        state, (position, face, occasion) = self._state, observation
-        self._reach(turn := state.last_seen(position, self._player) or 0)
-        if occasion is SHOWN or type(occasion) is Peek:
-            self._be_shown(position, turn)
-            return
+    def _watch_flip(self, position: int, key: str, occasion: Any, turn: int) -> None:
+        state = self._state
         if occasion is FIRST_FLIP:
-            self._begun = self._first_key = None
-            if self._mover == self._player and turn >= self._counts_from:
-                self._begun, self._first_key = len(self._steps), face
-                self._steps.append((BEGIN, 0, 0, 0))
+            self._begin_attempt(key, turn)
         if self._first_key is not None:
             together = state.rules.together
             self.tested |= bool(self._whole) and (occasion is FIRST_FLIP or not together)
             # With `together`, the first card comes into view when the attempt is over.
-            if face != self._first_key or (together and not state.attempts[-1].matched):
-                self.overlooked |= any(key.left == state.rules.group_size for key in self._whole)
-                self._steps.append((MISS, 0, 0, 0))
+            if key != self._first_key or (together and not state.attempts[self._attempts].matched):
+                self.overlooked |= any(each.left == state.rules.group_size for each in self._whole)
+                self._steps += MISS, 0, 0, 0
                 self._first_key = None
         self._see(position, SURELY)
         if type(occasion) is Attempt:
-            if self._begun is not None:
-                self._outcomes[self._begun] = occasion.matched
-            if occasion.matched:
-                self._take(occasion.positions)
-            self._begun = self._first_key = None
+            self._end_attempt(occasion)
+
+    def _begin_attempt(self, key: str, turn: int) -> None:
+        self._reach(turn)
+        attempts, state = self._state.attempts, self._state
+        mover = attempts[self._attempts].player if self._attempts < len(attempts) else state.player
+        self._is_theirs = mover == self._player and turn >= self._counts_from
+        self._first_key = key if self._is_theirs else None
+        if self._is_theirs:
+            self._steps += BEGIN, 0, 0, len(self._outcomes)
+
+    def _end_attempt(self, attempt: Attempt) -> None:
+        if self._is_theirs:
+            self._outcomes.append(attempt.matched)
+        if attempt.matched:
+            self._take(attempt.positions)
+        self._is_theirs, self._first_key, self._attempts = False, None, self._attempts + 1
 
     def _be_shown(self, position: int, turn: int) -> None:
+        self._reach(turn)
         previews = self._state.previews
         history = () if position in self._state.in_view else previews.of_card.get(position, ())
         if not history:
             self._see(position, SURELY)
         elif (previews, history[-1], position) not in self._shown:
             self._shown.add((previews, history[-1], position))
-            self._see(position, (previews, history[-1], turn))
+            look = previews, history[-1], turn
+            self._see(position, self._looks.setdefault(look, len(self._looks)))
 
-    def _see(self, position: int, look: Any) -> None:
+    def _see(self, position: int, chance: int) -> None:
         key = self._key(position)
-        if (bit := key.bits.pop(position, None)) is None:
-            sides, side = 1 + (self._state.rules.sides is not None), self._first_deck.side(position)
-            own = [1 << place for place in range(side, self._width, sides)] or [1]
-            free = [bit for bit in own if bit not in key.bits.values()]
-            bit = free[0] if free else key.bits.pop(next(p for p in key.bits if key.bits[p] in own))
-        key.bits[position] = bit
-        self._steps.append((SEE, key.index, bit, self._looks.setdefault(look, len(self._looks))))
-        key.seen |= bit
+        key.bits[position] = bit = key.bits.pop(position, 0) or self._bit_for(position, key)
+        self._steps += SEE, key.index, bit, chance
+
+    def _bit_for(self, position: int, key: _Key) -> int:
+        """The lowest that is free on its side, or else that of the card which was seen first."""
+        own = self._bits_of_side[self._first_deck.side(position)] or 1
+        if not (free := own & ~key.seen):
+            return key.bits.pop(next(at for at, bit in key.bits.items() if bit & own))
+        key.seen |= (bit := free & -free)
         if self._is_a_group[key.seen]:
             self._whole.add(key)
+        return bit
 
     def _take(self, positions: tuple[int, ...]) -> None:
         key = self._key(positions[0])
-        if self._begun is not None:
-            self._steps.append((MATCH, key.index, 0, 0))
+        if self._is_theirs:
+            self._steps += MATCH, key.index, 0, 0
         for position in positions:
             bit = key.bits.pop(position, 0)
-            self._steps.append((TAKE, key.index, bit, 0))
+            self._steps += TAKE, key.index, bit, 0
             key.left, key.seen = key.left - 1, key.seen & ~bit
         if not self._is_a_group[key.seen]:
             self._whole.discard(key)
 
     def _shuffle(self) -> None:
-        self._steps.append((SHUFFLE, 0, 0, 0))
+        self._steps += SHUFFLE, 0, 0, 0
         for name, key in list(self._named.items()):
             if type(name) is int:  # A dud is known only by where it lay.
-                self._unnamed[1].append(self._named.pop(name))
-            key.bits = {}
-        for key in (*self._named.values(), *(k for keys in self._unnamed.values() for k in keys)):
-            key.seen = 0
-        self._whole, self._begun, self._first_key = set(), None, None
+                self._unnamed[1].append(self._named.pop(name).index)
+            key.bits, key.seen = {}, 0
+        self._whole, self._is_theirs, self._first_key = set(), False, None
         self._counts_from = self._state.turn
 
     def _reach(self, turn: int) -> None:
         """Fades the memory once for each turn that has started by then."""
-        if self._turn is not None and turn > self._turn:
-            chance = self._looks.setdefault(Look(turn - self._turn), len(self._looks))
-            self._steps.append((FADE, 0, 0, chance))
-        self._turn = turn if self._turn is None else max(turn, self._turn)
+        if self._turn is None:
+            self._turn = turn
+        elif turn > self._turn:
+            self._steps += FADE, 0, 0, turn - self._turn
+            self._turn = turn
 
     def _key(self, position: int) -> _Key:
         card = self._state.deck.cards[position]
         name = position if card.dud else card.key
         if name not in self._named:
             size = 1 if card.dud else self._first_deck.cards_left(card.key)
-            self._named[name] = self._unnamed[size].pop()
+            self._named[name] = _Key(self._unnamed[size].pop(), size)
         return self._named[name]
 
 
@@ -250,7 +287,7 @@ def _chances(look: Look) -> Any:
 def _sets(width: int, group_size: int, sides: bool, together: bool) -> Any:
     def described(cards: int) -> tuple[int, int, int]:
         held = cards.bit_count()
-        is_a_group = bool(cards & 0b0101 and cards & 0b1010) if sides else held >= group_size
+        is_a_group = all(cards & side for side in SIDES) if sides else held >= group_size
         # Someone who names the cards together gets no help from those that they remember.
         return held, group_size if together else max(group_size - held, 1), is_a_group
 

@@ -10,8 +10,11 @@ from typing import Any
 import numpy as np
 
 SEE, FADE, SHUFFLE, TAKE, BEGIN, MATCH, MISS = range(7)
-STEP = np.dtype([(name, np.int64) for name in ("kind", "key", "bit", "chance")])
-"""`chance` is an index into the level's chances: to take the card in, or to keep each card."""
+STEP = np.dtype([(name, np.int64) for name in ("kind", "key", "bit", "number")])
+"""`number` is which of a level's chances takes the card in, how many turns fade the memory, or
+which attempt begins."""
+KEEP = 1
+"""Which of those chances keeps a card as a turn starts."""
 SET = np.dtype([("cards", np.int64), ("lacking", np.int64), ("is_a_group", np.int64)])
 """`lacking` is how many lucky flips would make a match of it."""
 SLIP = 0.005
@@ -108,26 +111,28 @@ def _miss(belief: Any, sets: Any, left: Any, guesses: int, new: Any) -> None:
         _normalise(belief, key)
 
 
-def follow(steps: Any, chances: Any, sets: Any, left: Any, sides: bool, guesses: int) -> Any:
-    """For each step that begins an attempt, the chance of a match. `left` is each key's cards."""
-    belief, left = np.zeros((len(left), len(sets))), left.copy()
-    known, found, new = np.zeros(len(left)), np.zeros(len(left)), np.zeros(len(left))
-    of_a_match = np.zeros(len(steps))
-    for key in range(len(left)):
-        belief[key, 0] = 1
-    for index in range(len(steps)):
-        step = steps[index]
-        if step.kind == SEE:
-            _move(belief, step.key, step.bit, True, chances[step.chance])
-        elif step.kind in (FADE, SHUFFLE):
-            _fade(belief, chances[step.chance] if step.kind == FADE else 0.0)
-        elif step.kind == TAKE:
-            _move(belief, step.key, step.bit, False, 1.0)
-            left[step.key] -= 1
-        elif step.kind == BEGIN:
-            of_a_match[index] = _begin(belief, sets, left, sides, known, found)
-        elif step.kind == MATCH:
-            _match(belief, sets, step.key, known, found)
-        else:
-            _miss(belief, sets, left, guesses, new)
-    return of_a_match
+def follow(
+    steps: Any, sets: Any, sizes: Any, sides: bool, guesses: int, chances: Any, of_a_match: Any
+) -> None:
+    """Fills in the chance of a match, by level and attempt. `sizes` are each key's cards."""
+    known, found, new = np.zeros(len(sizes)), np.zeros(len(sizes)), np.zeros(len(sizes))
+    for level in range(len(chances)):
+        belief, left = np.zeros((len(sizes), len(sets))), sizes.copy()
+        for key in range(len(left)):
+            belief[key, 0] = 1
+        for step in steps:
+            if step.kind == SEE:
+                _move(belief, step.key, step.bit, True, chances[level, step.number])
+            elif step.kind in (FADE, SHUFFLE):
+                _fade(belief, chances[level, KEEP] ** step.number if step.kind == FADE else 0.0)
+            elif step.kind == TAKE:
+                _move(belief, step.key, step.bit, False, 1.0)
+                left[step.key] -= 1
+            elif step.kind == BEGIN:
+                chance = _begin(belief, sets, left, sides, known, found)
+                if step.number < of_a_match.shape[1]:  # The last attempt may still go on.
+                    of_a_match[level, step.number] = chance
+            elif step.kind == MATCH:
+                _match(belief, sets, step.key, known, found)
+            else:
+                _miss(belief, sets, left, guesses, new)
