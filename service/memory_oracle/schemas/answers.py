@@ -87,6 +87,8 @@ _QUICK_LISTS: dict[type, Converter] = {
         {"player": a, "positions": b, "matched": c} for a, b, c in items
     ],
     solver.Seen: lambda items: [{"position": a, "card": b} for a, b in items],
+    solver.Percentile: lambda items: [{"percent": a, "attempts": b} for a, b in items],
+    solver.Within: lambda items: [{"attempts": a, "chance": b} for a, b in items],
 }
 
 

@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 from memory_solver.analysis.aim import Aim, aim_for
 from memory_solver.analysis.players import ForecastBasis, RealPlayers
-from memory_solver.analysis.seats import bots_by_seat, replay_of
+from memory_solver.analysis.seats import Seats, seats_of
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, number
 from memory_solver.game.document import Game
+from memory_solver.game.replay import Replay
 from memory_solver.game.secrets import as_known_to
 from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
@@ -82,10 +83,12 @@ def forecast(
     `player`. The same question always has the same answer. The errors are those of `review`.
     """
     game = game.with_arguments(aim=aim, player=player)
-    course, _ = as_known_to(game.player, replay_of(game).course())
+    replay = Replay(game)
+    seats = seats_of(game, replay.state)
+    course, _ = as_known_to(game.player, replay.course())
     state = course.end
-    aimed = None if game.aim is None else _whom_to_aim_for(game, state)
-    players = RealPlayers(game, course, tables, budget or Budget())
+    aimed = None if game.aim is None else _whom_to_aim_for(game.aim, seats, state)
+    players = RealPlayers(seats, course, tables, budget or Budget())
     if state.finished:
         return _result(state, players, aimed[0] if aimed else None)
     found = _played_out(state, players)
@@ -179,11 +182,11 @@ def _result(state: GameState, players: RealPlayers, person: int | None) -> Forec
     )
 
 
-def _whom_to_aim_for(game: Game, state: GameState) -> tuple[int, list[int]]:
+def _whom_to_aim_for(aim: float, seats: Seats, state: GameState) -> tuple[int, list[int]]:
     """The first person, and the bots, among those who still play."""
-    if not 0 <= number(game.aim, "aim") <= 1:
-        raise InputError("aim", f"{game.aim} is no chance; give 0 to 1, such as 0.75")
-    bots = [seat for seat in bots_by_seat(game.bots, state) if seat in state.playing]
+    if not 0 <= number(aim, "aim") <= 1:
+        raise InputError("aim", f"{aim} is no chance; give 0 to 1, such as 0.75")
+    bots = [seat for seat in seats.bots if seat in state.playing]
     people = [seat for seat in state.playing if seat not in bots]
     if not bots:
         raise InputError(

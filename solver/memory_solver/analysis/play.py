@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory_solver.analysis.seats import Bot, bots_by_seat, replay_of
+from memory_solver.analysis.seats import Bot, seats_of
 from memory_solver.analysis.validate import Verdict, verdict_on
 from memory_solver.budget import Budget
 from memory_solver.errors import SetupError
 from memory_solver.game.document import Game
 from memory_solver.game.events import Action, Cell
+from memory_solver.game.replay import Replay
 from memory_solver.models.choices import Reason
 from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
@@ -61,9 +62,9 @@ def play(
     if game.board is None and (game.size is not None or game.deck is not None):
         cure = "give the deal as board, or ask advise for one flip at a time"
         raise SetupError(game.deal_field, f"play must know what each card shows; {cure}")
-    replay = replay_of(game, turn, timed=True)
+    replay = Replay(game, turn, timed=True)
     state = replay.state
-    styles = bots_by_seat(game.bots, state).items()
+    styles = seats_of(game, state).bots.items()
     players = {seat: make_player(style, game.seed, tables, budget) for seat, style in styles}
     violation = replay.run()
 

@@ -4,9 +4,8 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
-from memory_solver.analysis.seats import known_styles, ratings_by_seat
+from memory_solver.analysis.seats import Seats
 from memory_solver.budget import Budget
-from memory_solver.game.document import Game
 from memory_solver.game.replay import Course
 from memory_solver.game.state import GameState
 from memory_solver.models.memory import Memory
@@ -48,11 +47,11 @@ class PlayOutStart(NamedTuple):
 
 
 class RealPlayers:
-    def __init__(self, game: Game, course: Course, tables: Tables, budget: Budget) -> None:
+    def __init__(self, known: Seats, course: Course, tables: Tables, budget: Budget) -> None:
         """The ratings learn from the whole course of the game."""
         start = course.start
         self._tables, self._budget = tables, budget
-        self._styles, seats = known_styles(game, start), range(start.rules.players)
+        self._styles, seats = known.levels | known.bots, range(start.rules.players)
         self._bots: dict[tuple[int, Style], tuple[TablePlayer, Memory]] = {}
         self.basis = ForecastBasis.APPROXIMATE if start.peeks_left_out else ForecastBasis.SIMULATED
         """Of all that has been played out so far."""
@@ -60,7 +59,7 @@ class RealPlayers:
         """None for a bot with an M, and for someone new whose memory has not been tested."""
         self.ratings: list[Rating | None] = [None for _ in seats]
         if people := [seat for seat in seats if seat not in self._styles]:
-            self._rate(people, ratings_by_seat(game, start), course)
+            self._rate(people, known.ratings, course)
 
     def start(
         self, state: GameState, then: int | None = None, styles: Mapping[int, Style] = {}

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from memory_solver.analysis.seats import bots_by_seat, known_styles, ratings_by_seat, replay_of
+from memory_solver.analysis.seats import seats_of
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError, TooMuchWork, whole
 from memory_solver.game.document import Game, IllegalFlip
-from memory_solver.game.replay import Course
+from memory_solver.game.replay import Course, Replay
 from memory_solver.game.secrets import with_the_preview_known
 from memory_solver.game.state import GameState
 from memory_solver.models.registry import solved
@@ -108,7 +108,7 @@ def rate(
     reasons = _left_out(parts, groups, [evidence for evidence, _ in wholes])
     if rating is None and groups:
         first = groups[0][0]
-        before = ratings_by_seat(games[first], parts[first].start).get(parts[first].player, before)
+        before = seats_of(games[first], parts[first].start).ratings.get(parts[first].player, before)
 
     for_luck = [e for (e, _), group in zip(wholes, groups, strict=True) if not reasons[group[0]]]
     return Rated(
@@ -143,10 +143,12 @@ def _too_long(fit: int) -> TooMuchWork:
 
 def _replayed(game: Game, index: int) -> Part:
     try:
-        start, actions, end = replay_of(game).course()
-        people = set(range(start.rules.players)) - bots_by_seat(game.bots, start).keys()
-        if any(game.ratings or ()):  # Then a seat with a certain level is an opponent.
-            people -= known_styles(game, start).keys()
+        replay = Replay(game)
+        seats, (start, actions, end) = seats_of(game, replay.state), replay.course()
+        people = set(range(start.rules.players)) - seats.bots.keys()
+        # Beside a rating, even a newcomer's, a seat with a certain level is an opponent.
+        if any(rating is not None for rating in game.ratings or ()):
+            people -= seats.levels.keys()
         seat = start.rules.seat(min(people, default=0) if game.player is None else game.player)
         count = None if game.attempts is None else _checked_count(game, start)
         return Part(start, actions, end, seat, count)

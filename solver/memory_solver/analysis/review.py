@@ -8,7 +8,7 @@ from memory_solver.analysis.judge import Judge, ReviewedFlip
 from memory_solver.analysis.overlooked import FEWEST_GAMES, MatchJudge
 from memory_solver.analysis.players import ForecastBasis, RealPlayers
 from memory_solver.analysis.review_work import check_work, steps_for_each_start, too_many
-from memory_solver.analysis.seats import replay_of, style_asked_for
+from memory_solver.analysis.seats import replay_of, seats_of, style_asked_for
 from memory_solver.budget import Budget
 from memory_solver.errors import InputError
 from memory_solver.game.document import Game
@@ -105,7 +105,7 @@ def review(
     oracle = TablePlayer(style, None, tables, budget)
     asked = game.M, game.objective, game.opponent, game.level
     if state.rules.players > 1 and all(each is None for each in asked):
-        players = RealPlayers(game, course, tables, budget)
+        players = RealPlayers(seats_of(game, state), course, tables, budget)
         steps = steps_for_each_start(players, state, actions, len(end.attempts), budget)
         found = _as_played(state.copy(), actions, oracle, players, steps, tables, budget)
     else:

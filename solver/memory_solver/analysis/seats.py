@@ -1,7 +1,8 @@
 """Who plays in each seat of a game: a bot, a person of a known level, or one with a rating."""
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from memory_solver.errors import InputError, required
 from memory_solver.game.document import Game
@@ -27,13 +28,20 @@ class Bot:
     opponent: Opponent | None = None
 
 
+class Seats(NamedTuple):
+    """Each is by seat. Someone new is in none."""
+
+    bots: dict[int, Style]
+    levels: dict[int, Style]
+    """The people whose level is certain."""
+    ratings: dict[int, Rating]
+
+
 def replay_of(game: Game, turn: Sequence[Action | Cell] = (), *, timed: bool = False) -> Replay:
-    """Every operation checks `levels` and `ratings`, so that a fault shows at the first call."""
+    """For an operation that needs no seats. It checks them, so that a fault shows at once."""
     replay = Replay(game, turn, timed=timed)
-    if game.levels:
-        _check_levels(game, replay.state)
-    if game.ratings:
-        ratings_by_seat(game, replay.state)
+    if game.levels or game.ratings:
+        seats_of(game, replay.state)
     return replay
 
 
@@ -42,7 +50,27 @@ def style_asked_for(game: Game) -> Style:
     return Style.of(game.level, game.M, game.objective, game.passing, game.opponent)
 
 
-def bots_by_seat(bots: Sequence[Bot | Written], state: GameState) -> dict[int, Style]:
+def seats_of(game: Game, state: GameState) -> Seats:
+    seats = Seats(_bots(game.bots, state), {}, {})
+    for seat, level in _one_for_each_seat(game.levels, "levels", state):
+        check_level(level, field=(field := f"levels[{seat}]"))
+        if seat in seats.bots:
+            cure = "put null here, and give the bot its level"
+            raise InputError(field, f"player {seat} has a bot; {cure}")
+        seats.levels[seat] = Style.of(level)
+    for seat, given in _one_for_each_seat(game.ratings, "ratings", state):
+        if (rating := read_rating(given, field := f"ratings[{seat}]")).level is None:
+            continue
+        if seat in seats.bots:
+            raise InputError(field, f"player {seat} has a bot; put null here, or leave the bot out")
+        if seat in seats.levels:
+            cure = f"put null in levels[{seat}], or here if that level is certain"
+            raise InputError(field, f"player {seat} has both a rating and a level; {cure}")
+        seats.ratings[seat] = rating
+    return seats
+
+
+def _bots(bots: Sequence[Bot | Written], state: GameState) -> dict[int, Style]:
     styles: dict[int, Style] = {}
     for index, given in enumerate(bots):
         try:
@@ -58,50 +86,17 @@ def bots_by_seat(bots: Sequence[Bot | Written], state: GameState) -> dict[int, S
     return styles
 
 
-def known_styles(game: Game, state: GameState) -> dict[int, Style]:
-    """By seat, as `bots` and `levels` describe them. Anyone else has no entry."""
-    levels = enumerate(game.levels or ())
-    people = {seat: Style.of(level) for seat, level in levels if level is not None}
-    return people | bots_by_seat(game.bots, state)
-
-
-def ratings_by_seat(game: Game, state: GameState) -> dict[int, Rating]:
-    """Someone new has no entry."""
-    if not game.ratings:
-        return {}
-    _check_one_for_each_seat(game.ratings, "ratings", state)
-    ratings, bots = {}, bots_by_seat(game.bots, state)
-    for seat, given in enumerate(game.ratings):
-        field = f"ratings[{seat}]"
-        if given is None or (rating := read_rating(given, field)).level is None:
-            continue
-        if seat in bots:
-            raise InputError(field, f"player {seat} has a bot; put null here, or leave the bot out")
-        if game.levels and game.levels[seat] is not None:
-            cure = f"put null in levels[{seat}], or here if that level is certain"
-            raise InputError(field, f"player {seat} has both a rating and a level; {cure}")
-        ratings[seat] = rating
-    return ratings
-
-
 def _read_bot(written: Written) -> Bot:
     given = given_fields(written, ("player", "level", "M", "objective", "passing", "opponent"))
     required(given, "player")
     return Bot(capacity=given.pop("M", None), **given)
 
 
-def _check_levels(game: Game, state: GameState) -> None:
-    _check_one_for_each_seat(levels := game.levels or (), "levels", state)
-    bots = bots_by_seat(game.bots, state)
-    for seat, level in enumerate(levels):
-        if level is not None:
-            check_level(level, field=f"levels[{seat}]")
-            if seat in bots:
-                cure = "put null here, and give the bot its level"
-                raise InputError(f"levels[{seat}]", f"player {seat} has a bot; {cure}")
-
-
-def _check_one_for_each_seat(entries: Sized, field: str, state: GameState) -> None:
-    if len(entries) != (players := state.rules.players):
+def _one_for_each_seat(
+    entries: Sequence[Any] | None, field: str, state: GameState
+) -> list[tuple[int, Any]]:
+    """Those that are not None, with their seats."""
+    if entries and len(entries) != (players := state.rules.players):
         cure = "give one for each seat, with null for a bot or a stranger"
         raise InputError(field, f"there are {len(entries)} for {players} player(s); {cure}")
+    return [(seat, entry) for seat, entry in enumerate(entries or ()) if entry is not None]

@@ -3,7 +3,7 @@
 from memory_solver.game.cards import Card
 from memory_solver.game.deck.base import Deck
 from memory_solver.game.events import Attempt
-from memory_solver.game.looks import MOST_HINTS, Look, Previews, Showing
+from memory_solver.game.looks import MOST_HINTS, Look, Previews, Showing, one_look
 from memory_solver.game.observations import Observation
 from memory_solver.game.snapshot import NEVER, Peeked, Preview, Seen, Snapshot
 
@@ -105,7 +105,7 @@ class BaseGameState:
         if position in self.previews.of_card and position not in self.in_view:
             return self.previews.looks(self.previews.of_card[position], player, self.turn)
         turn = None if position is None else self.last_seen(position, player)
-        return self._look_in(self.previewed_in) if turn is None else (Look(self.turn - turn),)
+        return self._look_in(self.previewed_in) if turn is None else one_look(self.turn - turn)
 
     def looks_before_its_flip(self, position: int) -> tuple[Look, ...]:
         """The mover's, at a card in view. They chose it by what they knew then."""
@@ -116,7 +116,7 @@ class BaseGameState:
 
     def _look_in(self, turn: int | None) -> tuple[Look, ...]:
         cards = self.deck.cells if turn == self.previewed_in else 1
-        return () if turn is None else (Look(self.turn - turn, cards),)
+        return () if turn is None else one_look(self.turn - turn, cards)
 
     def cards_seen(self, player: int | None) -> list[tuple[int, Card, int]]:
         """Each lying card that this player (or everyone) has seen, and when. The latest is last."""

@@ -68,7 +68,7 @@ Action = int | Flip | Skip | Leave | Show | Shuffle | End
 
 
 def is_flip(action: Action) -> TypeGuard[int | Flip]:
-    return not isinstance(action, Skip | Leave | Show | Shuffle | End)
+    return not isinstance(action, (Skip, Leave, Show, Shuffle, End))
 
 
 class Attempt(NamedTuple):

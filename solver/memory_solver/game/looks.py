@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from memory_solver.game.rules import MAX_PLAYERS
@@ -18,6 +19,12 @@ class Look(NamedTuple):
     """The turns that have started since, by any player."""
     cards: int = 1
     """How many the preview had. It is 1 for a card that was surely taken in."""
+
+
+@lru_cache(maxsize=1024)
+def one_look(age: int, cards: int = 1) -> tuple[Look]:
+    """A forecast asks for these by the hundred, and making a Look is slower than finding it."""
+    return (Look(age, cards),)
 
 
 class Showing(NamedTuple):

@@ -38,9 +38,23 @@ MODEL_ERROR = 0.15
 
 FINE_GRID = np.linspace(0, NEVER_FORGETS, 20 * NEVER_FORGETS + 1)
 """The levels at which a log-likelihood is given."""
+_SHARES = np.array([0.5, 0.05, 0.95])
+"""Of the chance below level, low and high."""
 _Z90 = NormalDist().inv_cdf(0.95)
+
+
+def _quantiles(z: Any) -> Any:
+    """The weights of level, low and high in the quantiles of a skewed bell curve through them: a
+    parabola in z between low and high, and what a straight line adds beyond."""
+    inner = (z / _Z90).clip(-1, 1)
+    below, above = (z / _Z90 - inner).clip(max=0), (z / _Z90 - inner).clip(min=0)
+    between = 1 - inner**2, (inner**2 - inner) / 2, (inner**2 + inner) / 2
+    return np.stack([between, (below - above, -below, above)], axis=1).reshape(3, -1)
+
+
 _Z_GRID = np.linspace(-6, 6, 481)
-_Z_OF_A_SAMPLE = np.array([NormalDist().inv_cdf((n + 0.5) / 40) for n in range(40)])
+_ON_THE_GRID, _LOG_DENSITY = _quantiles(_Z_GRID), -(_Z_GRID**2) / 2
+_OF_A_SAMPLE = _quantiles(np.array([NormalDist().inv_cdf((n + 0.5) / 40) for n in range(40)]))
 
 
 def read_rating(given: Any, field: str) -> Rating:
@@ -72,7 +86,7 @@ def _level(given: Any, field: str) -> float:
 
 def sample_levels(rating: Rating) -> Any:
     """Levels that are all equally likely."""
-    return _level_at(_Z_OF_A_SAMPLE, rating)
+    return _levels_at(_OF_A_SAMPLE, rating)
 
 
 def widened(rating: Rating) -> Rating:
@@ -86,22 +100,19 @@ def widened(rating: Rating) -> Rating:
 
 def updated(prior: Rating, log_likelihood: Any) -> Rating:
     """The posterior's median, and the levels between which lie its middle 90%."""
-    levels = _level_at(_Z_GRID, prior)
-    logs = np.interp(levels, FINE_GRID, log_likelihood) - _Z_GRID**2 / 2
+    levels = _levels_at(_ON_THE_GRID, prior)
+    logs = np.interp(levels, FINE_GRID, log_likelihood) + _LOG_DENSITY
     weights = np.exp(logs - logs.max())
-    below = (weights.cumsum() - weights / 2) / weights.sum()
-    level, low, high = np.interp([0.5, 0.05, 0.95], below, levels).tolist()
+    up_to = weights.cumsum()
+    level, low, high = np.interp(_SHARES * up_to[-1], up_to - weights / 2, levels).tolist()
     return _rounded(level, min(low, level - MODEL_ERROR), max(high, level + MODEL_ERROR))
 
 
-def _level_at(z: Any, rating: Rating) -> Any:
-    """The quantile function of a skewed bell curve through the three numbers: a parabola in z
-    between them, and straight beyond. What lies beyond an end of the scale counts there."""
-    level, low, high = _numbers(rating)
-    inner = (z / _Z90).clip(-1, 1)
-    between = level + inner * (high - low) / 2 + inner**2 * ((high + low) / 2 - level)
-    beyond = (z / _Z90 - inner) * np.where(z < 0, level - low, high - level)
-    return (between.clip(low, high) + beyond).clip(0, NEVER_FORGETS)
+def _levels_at(quantiles: Any, rating: Rating) -> Any:
+    """What lies beyond an end of the scale counts there."""
+    _, low, high = numbers = _numbers(rating)
+    between, beyond = np.dot(numbers, quantiles).reshape(2, -1)
+    return (between.clip(low, high) + beyond).clip(0.0, NEVER_FORGETS)
 
 
 def _numbers(rating: Rating) -> tuple[float, float, float]:

@@ -1,8 +1,10 @@
 """How many attempts a game takes, as a whole distribution."""
 
-from bisect import bisect_left
+import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
-from itertools import accumulate
+from itertools import accumulate, compress
+from operator import mul
 from typing import NamedTuple
 
 from memory_solver.simulation.estimates import mean_of
@@ -44,39 +46,45 @@ class Attempts(NamedTuple):
     @classmethod
     def of(cls, weights: Mapping[int, float], games: int | None, cut_off: int = 0) -> "Attempts":
         """The weights count games, or without `games` are exact chances."""
-        total, whole = sum(n * weight for n, weight in weights.items()), games or 1
-        squares = sum(n * n * weight for n, weight in weights.items())
+        counts, whole = sorted(weights), games or 1
+        amounts = [weights[n] for n in counts]
+        totals = list(map(mul, counts, amounts))
+        total, squares = sum(totals), sum(map(mul, counts, totals))
         mean, ci95 = mean_of(games, int(total), int(squares)) if games else (total, None)
-        # Long games end at a steady rate. That says how much longer those that were cut off take.
-        longer = {n: weight for n, weight in weights.items() if n >= mean}
-        beyond = sum((n - mean) * weight for n, weight in longer.items())
-        ended = sum(longer.values()) - cut_off
-        is_sure = not cut_off or (ended > 0 and cut_off * beyond / ended / whole <= (ci95 or 0))
+        is_sure = not cut_off or _still_to_come(weights, mean, cut_off) / whole <= (ci95 or 0)
 
-        finished = {**weights, max(weights): weights[max(weights)] - cut_off}
-        counts = sorted(n for n, weight in finished.items() if weight > 0)
-        chances = [min(sofar / whole, 1.0) for sofar in accumulate(finished[n] for n in counts)]
+        amounts[-1] -= cut_off
+        counts = list(compress(counts, amounts))
+        chances = [min(sofar / whole, 1.0) for sofar in accumulate(filter(None, amounts))]
         if not games:
             chances[-1] = 1.0
-        places = (bisect_left(chances, percent / 100 - ROUNDING) for percent in PERCENTS)
-        percentiles = [
-            Percentile(percent, counts[at] if at < len(counts) else None)
-            for percent, at in zip(PERCENTS, places, strict=True)
-        ]
+        reached = [*counts, None]
+        by_percent = {
+            each: reached[bisect_left(chances, each / 100 - ROUNDING)] for each in PERCENTS
+        }
 
         def within(attempts: int) -> Within:
-            return Within(attempts, chances[bisect_left(counts, attempts + 1) - 1])
+            return Within(attempts, chances[bisect_right(counts, attempts) - 1])
 
         stars, least = [], 0
         for count, percent in PERCENT_FOR_STARS.items():
-            if (attempts := dict(percentiles)[percent]) is None:
+            if (attempts := by_percent[percent]) is None:
                 stars.append(Stars(count, None, None))
             else:
                 # On an easy board the percentiles coincide, but every grade needs room.
                 least = max(attempts, least + 1)
                 stars.append(Stars(count, *within(least)))
+        percentiles = list(map(Percentile._make, by_percent.items()))
         shares = percentiles, list(map(within, _listed(counts))), stars
         return cls(mean, ci95, *shares) if is_sure else cls(None, None, *shares)
+
+
+def _still_to_come(weights: Mapping[int, float], mean: float, cut_off: int) -> float:
+    """The further attempts of all the games that were cut off. Long games end at a steady rate."""
+    longer = {n: weight for n, weight in weights.items() if n >= mean}
+    beyond = sum((n - mean) * weight for n, weight in longer.items())
+    ended = sum(longer.values()) - cut_off
+    return cut_off * beyond / ended if ended > 0 else math.inf
 
 
 def _listed(counts: list[int]) -> list[int]:
@@ -85,4 +93,4 @@ def _listed(counts: list[int]) -> list[int]:
         return []
     span = counts[-1] - counts[0]
     steps = min(span, MAX_WITHIN - 1)
-    return [counts[0] + span * step // max(steps, 1) for step in range(steps + 1)]
+    return [counts[0] + span * step // (steps or 1) for step in range(steps + 1)]

@@ -67,5 +67,5 @@ def _share_left(groups: Any, taken: int) -> Any:
         return np.ones(groups.shape[1])
     fits = 1 - groups[:, None] * (1 - _SHARES)
     weights = np.exp((taken - 1) * np.log(1 - _SHARES) + np.log(fits).sum(axis=0)) + 1e-300
-    left = np.average((groups[:, None] * _SHARES / fits).sum(axis=0), axis=0, weights=weights)
-    return left / np.maximum(groups.sum(axis=0), 1e-300)
+    left = ((groups[:, None] * _SHARES / fits).sum(axis=0) * weights).sum(axis=0)
+    return left / weights.sum(axis=0) / np.maximum(groups.sum(axis=0), 1e-300)

@@ -49,6 +49,8 @@ class CompiledLoop:
         game["by_tables"], game["memory_count"] = moves is not NO_TABLES, len(forgettings)
         _start_from(game, position)
         self._odds = _seat(game["memories"], position, forgettings)
+        if position.opening or position.matches:
+            _add_clues(game, position, self._odds)
 
     def fill(
         self,
@@ -108,8 +110,13 @@ def _seat(memories: Any, position: Position, forgettings: Sequence[Forgetting]) 
     odds[:, KEEP], odds[:, SHARE_LEFT] = everyone.chance_to_keep, 1
     for each, column in columns.items():
         odds[:, column] = everyone.chance_to_hold(each)
-    if position.opening or position.matches:
-        mover = odds[: len(decays[0])]
-        held = mover[:, memories[0]["column"][: len(position.cards)]]
-        mover[:, TAKING], mover[:, SHARE_LEFT] = clues(position, held)
     return odds
+
+
+def _add_clues(game: Any, position: Position, odds: Any) -> None:
+    memory = game["memories"][0]
+    mover = odds[: memory["rows"]]
+    # Whoever forgets nothing and sees each card in turn goes on alike, whatever they had meant.
+    if mover[:, KEEP].min() < 1 or position.rules.together or game["by_tables"]:
+        held = mover[:, memory["column"][: len(position.cards)]]
+        mover[:, TAKING], mover[:, SHARE_LEFT] = clues(position, held)

@@ -2,11 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from collections.abc import Mapping
+from functools import lru_cache
+from itertools import chain
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 from memory_solver.errors import InputError
-from memory_solver.game.looks import Look
+from memory_solver.game.looks import Look, one_look
 from memory_solver.game.setup import LaidCard, SetUp
 from memory_solver.game.state import GameState
 from memory_solver.models.memory import Memory
@@ -57,20 +60,21 @@ class Position(NamedTuple):
             raise CannotPlayOut("board", f"{cause}; give at most {MAX_CARDS}")
         seats, size = seats_in_turn(state), state.rules.group_size
         opening = state.face_up if then is None else (*state.face_up, then)
-        views = [_view(state, seat, memories.get(seat)) for seat in seats]
-        keys = _keys(state, views, opening)
-        laid = [(key, card) for key, cards in enumerate(keys) for card in cards]
-        places = {card.turned: index for index, (_, card) in enumerate(laid)}
+        keys = _keys(state, seats, memories, opening)
+        sides, _, duds, looks, turned = zip(*chain.from_iterable(keys), strict=True)
         return cls(
             state.deck.set_up._replace(make_up=make_up),
-            tuple([LaidCard(key, card.side, card.dud) for key, card in laid]),
-            tuple(zip(*[card.looks for _, card in laid], strict=True)),
-            tuple(state.scores[seat] for seat in seats),
+            _laid_out(tuple(map(len, keys)), sides, duds),
+            tuple(zip(*looks, strict=True)),
+            tuple([state.scores[seat] for seat in seats]),
             True,
-            tuple(places.get(n, -1 - state.deck.side(at)) for n, at in enumerate(opening)),
+            tuple(
+                turned.index(n) if n in turned else -1 - state.deck.side(at)
+                for n, at in enumerate(opening)
+            ),
             state.player in memories
             and (memories[state.player].after_pass or state.last_miss_seen_before is None),
-            sum(state.seen.get(at) == state.turn for at in state.deck.taken) // size,
+            [*map(state.seen.get, state.deck.taken)].count(state.turn) // size,
         )
 
 
@@ -80,21 +84,26 @@ def seats_in_turn(state: GameState) -> list[int]:
     return playing[on:] + playing[:on]
 
 
-View = Callable[[int | None], Looks]
-"""One seat's looks at a position, or for None at any card whose face is not known."""
+@lru_cache(maxsize=32)
+def _laid_out(
+    sizes: tuple[int, ...], sides: tuple[int, ...], duds: tuple[bool, ...]
+) -> tuple[LaidCard, ...]:
+    keys = (key for key, size in enumerate(sizes) for _ in range(size))
+    return tuple(map(LaidCard, keys, sides, duds))
 
 
-def _view(state: GameState, seat: int, memory: Memory | None) -> View:
-    """The mover chose the cards in view by what they knew before turning them."""
+def _looks(state: GameState, seat: int, memory: Memory | None, cards: list[Any]) -> list[Looks]:
+    """One seat's. The mover chose the cards in view by what they knew before turning them."""
     turned = state.in_view if seat == state.player else ()
     if memory is None:
-        return lambda at: (
+        return [
             state.looks_before_its_flip(at) if at in turned else state.looks_at(at, seat)
-        )
+            for at in cards
+        ]
     held = set[int]().union(*memory.slots.values())
     if not memory.face_up_was_remembered:
         held.difference_update(turned)
-    return lambda at: (Look(0),) if at in held else ()
+    return [one_look(0) if at in held else () for at in cards]
 
 
 class _Card(NamedTuple):
@@ -109,34 +118,39 @@ class _Card(NamedTuple):
     """Its place in the opening, if the mover knows which card it is. Otherwise -1."""
 
 
-def _keys(state: GameState, views: list[View], opening: tuple[int, ...]) -> list[list[_Card]]:
+_AGE = attrgetter("age")
+
+
+def _keys(
+    state: GameState, seats: list[int], memories: Mapping[int, Memory], opening: tuple[int, ...]
+) -> list[list[_Card]]:
     """Each key's cards. A dud matches nothing, so it is a key to itself."""
     deck, sides = state.deck, 1 + (state.rules.sides is not None)
-
-    def card_at(at: int | None, side: int, dud: bool) -> _Card:
-        looks = tuple([view(at) for view in views])
-        turn = state.seen.get(at, state.previewed_in)  # type: ignore[arg-type]
-        is_known = at in opening and (at in state.in_view or looks[0])
-        age = math.inf if turn is None else state.turn - turn
-        return _Card(side, age, dud, looks, opening.index(at) if is_known else -1)
+    listed = deck.on_table.intersection(state.seen.keys() | state.peeks)
+    by_seat = [_looks(state, seat, memories.get(seat), [None, *listed]) for seat in seats]
+    of_unseen, *of_listed = zip(*by_seat, strict=True)
+    unseen_age = math.inf if state.previewed_in is None else state.turn - state.previewed_in
+    unseen = [_Card(side, unseen_age, False, of_unseen, -1) for side in range(sides)]
 
     def whole(size: int, cards: list[_Card]) -> list[_Card]:
-        seen_on = [card.side for card in cards].count
-        for side in range(sides):
-            cards += [unseen[side]] * (size // sides - seen_on(side))
+        if len(cards) < size:
+            seen_on = [card.side for card in cards].count
+            for side in range(sides):
+                cards += [unseen[side]] * (size // sides - seen_on(side))
         return sorted(cards)
 
-    unseen = [card_at(None, side, False) for side in range(sides)]
     by_key: defaultdict[str, list[_Card]] = defaultdict(list)
     duds: list[_Card] = []
-    for at in deck.on_table.intersection(state.seen.keys() | state.peeks):
-        face = deck.cards[at]
-        (duds if face.dud else by_key[face.key]).append(card_at(at, deck.side(at), face.dud))
-    for side, count in enumerate(deck.duds[:sides]):
+    for at, looks in zip(listed, of_listed, strict=True):
+        face, is_known = deck.cards[at], at in opening and (at in state.in_view or looks[0])
+        age = state.turn - state.seen[at] if at in state.seen else unseen_age
+        card = _Card(deck.side(at), age, face.dud, looks, opening.index(at) if is_known else -1)
+        (duds if face.dud else by_key[face.key]).append(card)
+    for side, count in enumerate(deck.duds[:sides] if deck.dud_keys else ()):
         duds += [unseen[side]._replace(dud=True)] * (count - sum(d.side == side for d in duds))
     keys = [whole(deck.cards_left(key), cards) for key, cards in by_key.items()]
     seen_sizes = list(map(len, keys))
     for size, count in deck.make_up() or ():
         keys += [whole(size, [])] * (count - seen_sizes.count(size))
     keys += [[dud] for dud in duds]
-    return sorted(keys, key=lambda cards: (-min([card.age for card in cards]), cards))
+    return sorted(keys, key=lambda cards: (-min(map(_AGE, cards)), cards))
