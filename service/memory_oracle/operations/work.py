@@ -45,6 +45,10 @@ class Lane:
         self._turn = asyncio.Lock()
         self._steps = 0
 
+    @property
+    def is_busy(self) -> bool:
+        return self._steps > 0
+
     def check_for_room(self) -> None:
         if self._steps >= MOST_STEPS_IN_A_LANE:
             raise Problem.queue_full(self._name)
@@ -124,11 +128,12 @@ class Work:
                     table = arrived[said] = await cache.load(said, asked_at)
                     await self._take_turn()
                 said = await self._call(operation.resume, table)
-        finally:
+        except BaseException:
             if self._thread:
                 self._thread.submit(operation.drop)
             else:
                 operation.drop()
+            raise
         return operation.result
 
     def leave_lane(self) -> None:
@@ -146,7 +151,9 @@ class Work:
     async def _take_turn(self) -> None:
         if self._steps <= QUICK_STEPS and not self._in_a_thread:
             return
-        self._before_waiting()
+        # Quick work that need not wait is over before a hang-up could save anything.
+        if self._steps > QUICK_STEPS or self._lanes[0].is_busy:
+            self._before_waiting()
         # Long requests run to their end, as each may hold much memory. The others take turns.
         if self._lane is not self._lanes[-1]:
             lane = next(lane for lane in self._lanes if self._steps <= lane.most_steps)
