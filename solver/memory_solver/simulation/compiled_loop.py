@@ -11,7 +11,7 @@ from memory_solver.players.forgetting import Forgetting
 from memory_solver.simulation import game_loop
 from memory_solver.simulation.clues import clues
 from memory_solver.simulation.game_loop import KEEP, NOT_SEEN, SHARE_LEFT, TAKING
-from memory_solver.simulation.loop_records import mask, new_game
+from memory_solver.simulation.loop_records import new_game, set_mask
 from memory_solver.simulation.position import Looks, Position
 from memory_solver.simulation.results import Rows
 from memory_solver.simulation.tactics import NO_TABLES, Moves
@@ -87,7 +87,7 @@ def _start_from(game: Any, position: Position) -> None:
     game["cards_shown"], game["shown"][: len(shown)] = len(shown), shown
     game["opened"], game["opening"] = len(opening), (*opening, 0, 0, 0, 0)[:4]
     if min(opening, default=0) < 0:
-        game["unseen"] = mask(card for card, looks in enumerate(position.looks[0]) if not looks)
+        set_mask(game["unseen"], (n for n, looks in enumerate(position.looks[0]) if not looks))
 
 
 def _seat(memories: Any, position: Position, forgettings: Sequence[Forgetting]) -> Any:

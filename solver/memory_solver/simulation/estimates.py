@@ -27,3 +27,9 @@ def share_of(games: int, count: int) -> tuple[float, float]:
     centre = (count + z2 / 2) / (games + z2)
     spread = Z95 * math.sqrt(count * (games - count) / games + z2 / 4) / (games + z2)
     return count / games, abs(centre - count / games) + spread
+
+
+def games_for(share: float, ci95: float) -> int:
+    """About how many it takes until `share_of` is that sure of this share."""
+    spread, shift = Z95 * math.sqrt(share * (1 - share)), Z95**2 * abs(share - 0.5)
+    return int(((spread + math.sqrt(spread**2 + 4 * shift * ci95)) / (2 * ci95)) ** 2)

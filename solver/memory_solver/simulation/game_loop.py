@@ -57,6 +57,11 @@ def _count(bits: Bits) -> Any:
     return np.int64((bits * U(0x0101010101010101)) >> U(56))
 
 
+def _words(game: Game) -> Any:
+    """The length of a mask is part of the record's type, so a loop over one word compiles away."""
+    return U(1 if len(game.choices) == 1 else game.words)
+
+
 def _word(card: Card) -> Any:
     return U(card) >> U(6)
 
@@ -157,7 +162,7 @@ def _start_turn(game: Game, mover: Memory) -> None:
     for seat in range(U(game.memory_count)):
         memory = game.memories[seat]
         if memory.keep < 1:
-            for word in range(U(game.words)):
+            for word in range(_words(game)):
                 _fade(game, memory, word, memory.holds[word], memory.keep)
 
 
@@ -170,7 +175,7 @@ def _offer_known_groups(game: Game, memory: Memory) -> Any:
     count, cards = 0, memory.holds
     for _ in range(game.group_size - 1):
         count, borrow = 0, U(0)
-        for word in range(U(game.words)):
+        for word in range(_words(game)):
             bits = cards[word] & game.of_side[0, word] | game.lasts[word]
             ones = game.firsts[word] + borrow
             up_to_the_first, borrow = bits ^ (bits - ones), U(bits < ones)
@@ -183,7 +188,7 @@ def _offer_known_groups(game: Game, memory: Memory) -> Any:
 def _offer(game: Game, memory: Memory, kind: int, side: Any) -> Any:
     """Offers the face-down cards of this kind and side, or of any for -1. Returns how many."""
     count = 0
-    for word in range(U(game.words)):
+    for word in range(_words(game)):
         if kind == NEW:
             cards = ~memory.holds[word]
         elif kind == KNOWN:
@@ -202,7 +207,7 @@ def _offer(game: Game, memory: Memory, kind: int, side: Any) -> Any:
 def _draw(game: Game, count: int) -> Card:
     """One of the `count` cards on offer, each with the same chance."""
     skip, word = _below(game, count), U(0)
-    while word + U(1) < U(game.words) and skip >= _count(game.choices[word]):
+    while word + U(1) < _words(game) and skip >= _count(game.choices[word]):
         skip, word = skip - _count(game.choices[word]), word + U(1)
     bits = game.choices[word]
     place = _nth_bit(bits, skip) if count > 1 else _lowest_bit(bits)
@@ -232,8 +237,8 @@ def _offer_opening_card(game: Game, memory: Memory) -> Any:
     card = game.opening[U(game.up)]
     if card < 0:
         return _offer(game, memory, UNSEEN, -1 - card)
-    game.choices[: game.words] = 0
-    game.choices[_word(card)] = _bit(card)
+    for word in range(_words(game)):
+        game.choices[word] = _bit(card) if word == _word(card) else U(0)
     return 1
 
 
@@ -272,14 +277,14 @@ def _turn_cards(game: Game, mover: Memory, move: int, count: int) -> bool:
 
 def _take_cards(game: Game) -> None:
     game.groups_left -= 1
-    for word in range(U(game.words)):
+    for word in range(_words(game)):
         for seat in range(U(game.memory_count)):
             _forget(game, game.memories[seat], word, ~game.face_down[word])
         game.on_table[word] = game.face_down[word]
 
 
 def _turn_cards_back(game: Game) -> None:
-    for word in range(U(game.words)):
+    for word in range(_words(game)):
         game.face_down[word] = game.on_table[word]
 
 
@@ -299,7 +304,7 @@ def _follow_clues(game: Game, mover: Memory, share_left: float) -> None:
     if game.opened and game.opening[0] >= 0:
         _forget(game, mover, _word(first), _bit(first))
     _offer_known_groups(game, mover)
-    for word in range(U(game.words)):
+    for word in range(_words(game)):
         _fade(game, mover, word, game.choices[word], share_left)
     if game.taking:
         key = game.key[first]
@@ -313,7 +318,7 @@ def _deal(game: Game, odds: Any) -> None:
     game.attempts, game.groups_left, game.after_pass = 0, game.groups, game.starts_after_pass
     for player in range(U(game.players)):
         game.scores[player] = game.starting_scores[player]
-    for word in range(U(game.words)):
+    for word in range(_words(game)):
         game.face_down[word] = game.on_table[word] = game.of_side[0, word] | game.of_side[1, word]
     if game.preview:  # In a random order, which matters to a memory that can fill.
         for index in range(game.cards):
@@ -325,7 +330,7 @@ def _deal(game: Game, odds: Any) -> None:
         row = U(memory.first_row + _below(game, memory.rows))
         memory.keep, memory.capacity_now, memory.keys = odds[row, KEEP], memory.capacity, 0
         memory.older[RING] = memory.newer[RING] = RING
-        for word in range(U(game.words)):
+        for word in range(_words(game)):
             memory.holds[word] = 0
         if memory.can_fill:
             memory.cards_of_key[: game.cards] = 0

@@ -10,6 +10,7 @@ from memory_solver.budget import Budget
 from memory_solver.game.setup import SetUp
 from memory_solver.models.spec import Cost, Progress, Spec, Tables
 from memory_solver.players.forgetting import Forgetting
+from memory_solver.simulation.estimates import games_for
 from memory_solver.simulation.position import Position
 from memory_solver.simulation.results import Results, Rows
 from memory_solver.simulation.tactics import NO_TABLES, Moves
@@ -20,6 +21,7 @@ GAMES_FOR_ANY_CHANCE = 1100
 """These make even a chance of a half that sure."""
 FIRST_SHARE = 0.2
 """Of those, the first games say how many are needed. They are enough for a chance below 2%."""
+SPARE_GAMES = 10
 STEPS_AT_A_TIME = 10_000
 """Between two reports to the budget, which is where other work gets its turn."""
 MOST_STEPS_OF_A_GAME = 50_000
@@ -34,11 +36,15 @@ class LoopSpec(Spec[Any]):
     title = "the simulator"
     cost = Cost.LARGE
 
+    is_large: bool
+    """From 64 cards on, a set of cards takes several words, and the loop is compiled for that."""
+
     def solve(self, progress: Progress) -> Any:
         # Imported late, since it loads numba.
         from memory_solver.simulation.compiled_loop import CompiledLoop
 
-        loop = CompiledLoop(Position.fresh(SetUp.of_pairs(1), 1), [Forgetting()], NO_TABLES, 1)
+        position = Position.fresh(SetUp.of_pairs(32 if self.is_large else 1), 1)
+        loop = CompiledLoop(position, [Forgetting()], NO_TABLES, 1)
         loop.fill(0, rows := np.empty((1, 3), np.int64))
         loop.tally(rows)
         return CompiledLoop
@@ -68,7 +74,7 @@ class PlayOuts:
         cap = int(MOST_STEPS_OF_A_GAME / self._steps_for_an_attempt)
         # Positions do not share their luck, or their errors would all lean one way.
         seed += hash((position.looks, position.scores))
-        loop = tables(LoopSpec())
+        loop = tables(LoopSpec(is_large=cards >= 64))
         self.loop = loop(position, forgettings, moves, cap, seed, winner_only=winner_only)
         self._seats, self._budget = seats, budget
         self._played, self._spent = 0, 0.0
@@ -85,9 +91,11 @@ class PlayOuts:
             return self.play(most, steps, fewest)
         rows = np.empty((most, 2 + self._seats), np.int64)
         results = self._fill(rows[: int(most * FIRST_SHARE)], steps, fewest)
-        while (too_wide := results.widest_ci95 / ci95) > 1 and self._spent < steps:
+        while results.widest_ci95 > ci95 and self._spent < steps:
+            closest = min((*results.wins, results.draws), key=lambda n: abs(2 * n - results.games))
             # A few more than seem to be needed, so that another round seldom is.
-            results = self._fill(rows[: int(results.games * too_wide**2 * 1.03) + 1], steps, fewest)
+            needed = max(games_for(closest / results.games, ci95), results.games) + SPARE_GAMES
+            results = self._fill(rows[:needed], steps, fewest)
         return results
 
     def _fill(self, rows: Rows, steps: float, fewest: int) -> Results:
