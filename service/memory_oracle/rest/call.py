@@ -135,16 +135,25 @@ def _format(parameters: dict[str, Any]) -> str:
 
 
 async def _body(receive: Receive, reservation: Reservation) -> bytes:
-    body = bytearray()
-    try:
-        async with asyncio.timeout(None) as upload:
-            while (message := await receive())["type"] == "http.request":
-                body += message["body"]
-                # A chunked body declares no length, so it is measured as it arrives.
-                check_size(len(body))
-                reservation.grow_to(len(body), upload if message["more_body"] else None)
-                if not message["more_body"]:
-                    return bytes(body)
-    except TimeoutError:
-        raise Problem.queue_full("unfinished uploads") from None
-    raise Problem(ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body")
+    message, body = await receive(), bytearray()
+    if message.get("more_body"):  # Most bodies come whole, and need no means of ending them.
+        try:
+            async with asyncio.timeout(None) as upload:
+                while message.get("more_body"):
+                    _add(body, message["body"], reservation, upload)
+                    message = await receive()
+        except TimeoutError:
+            raise Problem.queue_full("unfinished uploads") from None
+    if message["type"] != "http.request":
+        raise Problem(ErrorCode.MALFORMED_BODY, "it was cut short; send all of it", "body")
+    _add(body, message["body"], reservation)
+    return bytes(body)
+
+
+def _add(
+    body: bytearray, part: bytes, reservation: Reservation, upload: asyncio.Timeout | None = None
+) -> None:
+    body += part
+    # A chunked body declares no length, so it is measured as it arrives.
+    check_size(len(body))
+    reservation.grow_to(len(body), upload)
