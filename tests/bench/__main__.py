@@ -31,6 +31,7 @@ BENCHMARKS = {
         every_rule.cold_start,
         release.whole_game,
         release.long_games,
+        release.moves,
         release.game_with_a_bar,
         release.simulations,
         games.scaling,

@@ -10,6 +10,7 @@ import sys
 from memory_solver import Bot, Game, GameState, OraclePlayer, play, player_at_level
 from tests.bench.games import long_game
 from tests.bench.measure import CORES, best_seconds, cpu_for, cpu_seconds, on_core, poster, report
+from tests.bench.throughput import CALLS, unasked_over_grpc
 from tests.support.people import played
 from tests.support.reference import standard_deck
 from tests.support.releases import last_release
@@ -45,6 +46,11 @@ def _compare(what, servers, operation, work, count, target=""):
         [cpu_for(server, operation, bodies) * len(bodies) / count for server in servers]
         for bodies in map(work, range(ROUNDS + 1))
     ]
+    _report(what, rounds, target)
+
+
+def _report(what, rounds, target=""):
+    """Each round has both servers' seconds. The first only warms them up."""
     ours, theirs = (1000 * statistics.median(each) for each in zip(*rounds[1:], strict=True))
     ratio = statistics.median(new / old for new, old in rounds[1:])
     report(what, f"{ours:.2f} ms", f"{ratio:.2f}x its {theirs:.2f} ms{target}")
@@ -105,6 +111,28 @@ def long_games(launch):
             return [long_game(200, seed) | options for seed in seeds]
 
         _compare(operation, servers, operation, work, 50)
+
+
+def moves(launch):
+    """`move` for positions that nobody has asked about, against the last release."""
+    servers = _servers(launch)
+
+    def over_rest(server, number):
+        post = poster(server)
+        with on_core(CORES[-1]):
+            for i in range(number * CALLS, (number + 1) * CALLS):
+                post("move", None, f"n={501 + i % 500}&k={i // 500}")
+
+    def over_grpc(server, number):
+        unasked_over_grpc(server.grpc_address, number)
+
+    def cpu(load, server, number):
+        started = cpu_seconds(server)
+        load(server, number)
+        return (cpu_seconds(server) - started) / CALLS
+
+    for what, load in (("REST", over_rest), ("gRPC", over_grpc)):
+        _report(what, [[cpu(load, server, n) for server in servers] for n in range(12)])
 
 
 def _calls_with_a_bar(pairs, rated, seed, *, old):

@@ -113,14 +113,14 @@ def grpc(launch):
 
         return run
 
-    for what, load in (("one position", repeated), ("unasked", _unasked_over_grpc)):
+    for what, load in (("one position", repeated), ("unasked", unasked_over_grpc)):
         ours, theirs = timed(load, server, server.grpc_address), timed(load, baseline, address)
         _compare(what, ours, theirs, 0.9)
     # A gRPC error is an HTTP 200, so h2load would not have noticed.
     assert server.metric("requests_total", transport="grpc", outcome="ok") == 2 * ROUNDS * CALLS
 
 
-def _unasked_over_grpc(address, number):
+def unasked_over_grpc(address, number):
     """Each call's milliseconds. h2load can send only one message, so this is gRPC's own client."""
     positions = iter(range(number * CALLS, (number + 1) * CALLS))
     milliseconds = []

@@ -57,8 +57,9 @@ class Reservation:
             self._hold(size + BYTES_FOR_WAITING)
 
     def release(self) -> None:
-        self._quota.unfinished.pop(self, None)
-        self._hold(0)
+        if self._held:
+            self._quota.unfinished.pop(self, None)
+            self._hold(0)
 
     def _hold(self, size: int) -> None:
         self._quota.used += size - self._held

@@ -104,7 +104,7 @@ class Runner:
             message = f"this is too much to replay; {request.cure_for_too_much}"
             raise Problem(ErrorCode.TOO_LARGE, message, "body")
 
-        def run(context: Context | Simulations) -> T:
+        def run(context: Any) -> T:
             return call.encode(as_json(operation.run(request, context)))
 
         if operation.uses_the_store:

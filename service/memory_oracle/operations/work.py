@@ -145,11 +145,16 @@ class Work:
         """A long stretch without a pause goes to a thread too, which Python can interrupt."""
         self._steps += steps
         self._in_a_thread = in_a_thread or steps > QUICK_STEPS
-        await self._take_turn()
+        if self._needs_a_lane:
+            await self._take_turn()
         self._thread = self._lane.thread if self._lane and self._in_a_thread else None
 
+    @property
+    def _needs_a_lane(self) -> bool:
+        return self._in_a_thread or self._steps > QUICK_STEPS
+
     async def _take_turn(self) -> None:
-        if self._steps <= QUICK_STEPS and not self._in_a_thread:
+        if not self._needs_a_lane:
             return
         # Quick work that need not wait is over before a hang-up could save anything.
         if self._steps > QUICK_STEPS or self._lanes[0].is_busy:

@@ -76,7 +76,8 @@ class RestCall(Call[Response]):
         return problem_response(answer) if isinstance(answer, Problem) else answer
 
     async def receive(self, reservation: Reservation) -> int:
-        self._parameters = _parameters(self._scope)
+        if self._scope["query_string"] or "path_params" in self._scope:
+            self._parameters = _parameters(self._scope)
         if self.operation.method == "GET":
             self._wants_csv = bool(self.operation.as_csv) and _format(self._parameters) == "csv"
             return 0
@@ -119,8 +120,7 @@ async def _watch(receive: Receive, answering: Any) -> None:
 
 
 def _parameters(scope: Scope) -> dict[str, Any]:
-    query = scope["query_string"].decode("latin-1")
-    pairs = parse_qsl(query, keep_blank_values=True) if query else []
+    pairs = parse_qsl(scope["query_string"].decode("latin-1"), keep_blank_values=True)
     # `_` is the cache-buster that jQuery and its kin add.
     asked = [pair for pair in pairs if pair[0] != "_"]
     return one_value_each([*asked, *scope.get("path_params", {}).items()])

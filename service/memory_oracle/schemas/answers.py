@@ -87,6 +87,7 @@ _QUICK_LISTS: dict[type, Converter] = {
         {"player": a, "positions": b, "matched": c} for a, b, c in items
     ],
     solver.Seen: lambda items: [{"position": a, "card": b} for a, b in items],
+    solver.PlayedFlip: lambda items: [item._asdict() for item in items],
     solver.Percentile: lambda items: [{"percent": a, "attempts": b} for a, b in items],
     solver.Within: lambda items: [{"attempts": a, "chance": b} for a, b in items],
 }

@@ -3,9 +3,9 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import lru_cache
-from typing import NamedTuple
 
 from memory_solver.errors import SetupError, quoted
 from memory_solver.game.spellings import is_joker, playing_card
@@ -24,7 +24,8 @@ class Match(StrEnum):
     RANK_COLOR = "rank_color"
 
 
-class Card(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Card:
     face: str
     """A playing card in its standard spelling, or a picture as it was written."""
     key: str
@@ -73,7 +74,7 @@ class CardReader:
         """This face as a dud. Among playing cards a dud may be one of them, or any picture."""
         picture = _picture(text) or self._refuse(text, field)
         if self._pictures:
-            return picture._replace(dud=True)
+            return replace(picture, dud=True)
         card = JOKER if is_joker(text) else _PLAYING_CARDS[Match.RANK](text)
         face, name = (card.face, card.face) if card else (picture.face, picture.key)
         return Card(face, f"dud {name}", dud=True)
@@ -114,7 +115,7 @@ def _by_rank_and_color(text: str) -> Card | None:
     card = _by_rank(text)
     if card is None or not card.suit:
         return None
-    return card._replace(key=f"{'red' if card.suit in 'HD' else 'black'} {card.key}")
+    return replace(card, key=f"{'red' if card.suit in 'HD' else 'black'} {card.key}")
 
 
 _PLAYING_CARDS = {Match.RANK: _by_rank, Match.RANK_COLOR: _by_rank_and_color}

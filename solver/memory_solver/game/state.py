@@ -260,7 +260,7 @@ class GameState(BaseGameState):
     def _end_attempt(self, turned: tuple[int, ...]) -> None:
         self.face_up, self.face_up_seen_before, self.face_up_ages = (), False, ()
         if self.hinted:
-            self.hinted = [at for at in self.hinted if at in self.peeks]
+            self.hinted = list(self.peeks.keys() & self.hinted)
         if self.previews.of_card:
             for position in turned:
                 self.previews.of_card.pop(position, None)

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from dataclasses import fields
 from functools import cached_property
 from typing import Self
 
@@ -10,6 +9,8 @@ from memory_solver.errors import SetupError
 from memory_solver.game.cards import Card, CardReader, Match
 from memory_solver.game.rules import Rules
 from memory_solver.game.setup import MakeUp, SetUp
+
+_CLASSIC = vars(Rules())
 
 
 class Deck(ABC):
@@ -48,8 +49,9 @@ class Deck(ABC):
         """The names of those that differ from the classic game's. A dud must be on the board."""
         rules = self.rules
         plain = {"duds": self.dud_keys or (), "sides": rules.sides is not None or None}
-        values = vars(rules) | plain
-        return frozenset([rule.name for rule in fields(rules) if values[rule.name] != rule.default])
+        return frozenset(
+            [name for name, value in (vars(rules) | plain).items() if value != _CLASSIC[name]]
+        )
 
     @cached_property
     def set_up(self) -> SetUp:

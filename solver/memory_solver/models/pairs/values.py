@@ -47,7 +47,7 @@ def play_values(
         del otherwise[Move.ONE_NEW]
     after_hit = branch_value(table, hit, lead)
     return {
-        move: (sum((branch_value(table, b, lead) for b in branches), after_hit), branches[-1])
+        move: (sum([branch_value(table, b, lead) for b in branches], after_hit), branches[-1])
         for move, branches in otherwise.items()
     }
 
