@@ -15,7 +15,7 @@ from tests.support.people import played
 from tests.support.reference import standard_deck
 from tests.support.releases import last_release
 
-ROUNDS, GAMES = 41, 10
+ROUNDS, GAMES, GAMES_WITH_A_BAR = 41, 10, 30
 PERSON, BOT = (7.0, 6), (5.3, 4)
 """Each one's level now, and the level that played as well in the last release."""
 SIMULATING = """
@@ -161,10 +161,13 @@ def game_with_a_bar(launch):
     for pairs, rated in itertools.product((12, 7, 20), (False, True)):
         rounds = [
             [
-                cpu(server, _calls_with_a_bar(pairs, rated, 100 * rated + seed, old=bool(old)))
+                cpu(
+                    server,
+                    _calls_with_a_bar(pairs, rated, 1000 + 100 * rated + seed, old=bool(old)),
+                )
                 for old, server in enumerate(servers)
             ]
-            for seed in range(GAMES + 1)
+            for seed in range(GAMES_WITH_A_BAR + 1)
         ]
         ours, theirs = (1000 * statistics.mean(each) for each in zip(*rounds[1:], strict=True))
         answers = (servers[0].rest.ask(*c) for c in _calls_with_a_bar(pairs, rated, 1, old=False))

@@ -285,10 +285,11 @@ def _chances(look: Look) -> Any:
 
 @cache
 def _sets(width: int, group_size: int, sides: bool, together: bool) -> Any:
-    def described(cards: int) -> tuple[int, int, int]:
+    def described(cards: int) -> tuple[int, int, int, float]:
         held = cards.bit_count()
         is_a_group = all(cards & side for side in SIDES) if sides else held >= group_size
         # Someone who names the cards together gets no help from those that they remember.
-        return held, group_size if together else max(group_size - held, 1), is_a_group
+        lacking = group_size if together else max(group_size - held, 1)
+        return held, lacking, is_a_group, recall_filter.SLIP if is_a_group else 1.0
 
     return np.array([*map(described, range(2**width))], recall_filter.SET)

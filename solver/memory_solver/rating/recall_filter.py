@@ -15,8 +15,9 @@ STEP = np.dtype([(name, np.int64) for name in ("kind", "key", "bit", "number")])
 which attempt begins."""
 KEEP = 1
 """Which of those chances keeps a card as a turn starts."""
-SET = np.dtype([("cards", np.int64), ("lacking", np.int64), ("is_a_group", np.int64)])
-"""`lacking` is how many lucky flips would make a match of it."""
+SET = np.dtype([("cards", "i8"), ("lacking", "i8"), ("is_a_group", "i8"), ("not_taken", "f8")])
+"""`lacking` is how many lucky flips would make a match of it, and `not_taken` the chance that
+someone who remembers it does not take it."""
 SLIP = 0.005
 """The chance of missing a group that is remembered, so that one stray tap rules no level out."""
 TINY = 1e-9
@@ -43,23 +44,21 @@ def _normalise(belief: Any, key: int) -> None:
     for cards in range(belief.shape[1]):
         total += belief[key, cards]
     for cards in range(belief.shape[1]):
-        belief[key, cards] /= total
+        belief[key, cards] *= 1 / total
 
 
-def _weigh_groups(belief: Any, sets: Any, key: int, odds: float) -> None:
-    for cards in range(len(sets)):
-        belief[key, cards] *= odds if sets[cards].is_a_group else 1.0
-    _normalise(belief, key)
-
-
-def _rule_out_groups(belief: Any, sets: Any, left: Any, new: Any) -> float:
-    """Fills `new` with each key's expected cards that are not in memory, and returns their sum."""
+def _take_stock(belief: Any, sets: Any, left: Any, known: Any, new: Any) -> float:
+    """`known` gets by key the chance that it is a known group, and `new` its expected cards that are
+    not in memory, for a player who takes no known group. Returns the sum of `new`."""
     total = 0.0
     for key in range(len(belief)):
-        _weigh_groups(belief, sets, key, SLIP)
-        new[key] = 0
+        as_a_group = not_held = 0.0
         for cards in range(len(sets)):
-            new[key] += belief[key, cards] * max(left[key] - sets[cards].cards, 0)
+            as_a_group += belief[key, cards] * sets[cards].is_a_group
+            not_held += (
+                belief[key, cards] * sets[cards].not_taken * max(left[key] - sets[cards].cards, 0)
+            )
+        known[key], new[key] = as_a_group, not_held / (1 - as_a_group * (1 - SLIP))
         total += new[key]
     return total
 
@@ -69,21 +68,18 @@ def _begin(belief: Any, sets: Any, left: Any, sides: bool, known: Any, found: An
 
     `known` and `found` get by key the chance that it is a known group, and that luck finds it.
     """
-    knows_none, guessing, chance = 1.0, belief.copy(), 0.0
+    all_new, knows_none, chance = _take_stock(belief, sets, left, known, found), 1.0, 0.0
     for key in range(len(belief)):
-        known[key] = 0
-        for cards in range(len(sets)):
-            known[key] += belief[key, cards] * sets[cards].is_a_group
         knows_none *= 1 - known[key]
-    all_new = _rule_out_groups(guessing, sets, left, found)
     for key in range(len(belief)):
-        others, found[key] = all_new - found[key], 0
-        for cards in range(len(sets)):
-            own, luck = max(left[key] - sets[cards].cards, 0), guessing[key, cards]
+        others, lucky = all_new - found[key], 0.0
+        for cards in range(len(sets) if left[key] else 0):
+            own, ways, draws = max(left[key] - sets[cards].cards, 0), sets[cards].not_taken, 1.0
             for turned in range(sets[cards].lacking):
                 gone = 0 if sides else turned
-                luck *= max(own - gone, 0) / max(own + others - gone, 1)
-            found[key] += knows_none * luck
+                ways, draws = ways * max(own - gone, 0), draws * max(own + others - gone, 1)
+            lucky += belief[key, cards] * ways / draws
+        found[key] = knows_none * lucky / (1 - known[key] * (1 - SLIP))
         chance += found[key]
     return (1 - SLIP) * min(1 - knows_none + chance, 1)
 
@@ -97,17 +93,21 @@ def _match(belief: Any, sets: Any, taken: int, known: Any, found: Any) -> None:
         rivals = all_known - known[taken] - known[key]
         if_known = known[taken] / max(2 + rivals, 1)
         if_not = known[taken] / max(1 + rivals, 1) + found[taken] / max(1 - known[key], SLIP)
-        _weigh_groups(belief, sets, key, (if_known + TINY) / (if_not + TINY))
+        for cards in range(len(sets)):
+            belief[key, cards] *= (if_known if sets[cards].is_a_group else if_not) + TINY
+        _normalise(belief, key)
 
 
-def _miss(belief: Any, sets: Any, left: Any, guesses: int, new: Any) -> None:
+def _miss(belief: Any, sets: Any, left: Any, guesses: int, known: Any, new: Any) -> None:
     """They knew no group. And the fewer cards were new to them, the likelier their choice."""
-    all_new = _rule_out_groups(belief, sets, left, new)
+    all_new = _take_stock(belief, sets, left, known, new)
     for key in range(len(belief)):
         for cards in range(len(sets)):
             choices = max(max(left[key] - sets[cards].cards, 0) + all_new - new[key], 1)
-            for _ in range(guesses):
-                belief[key, cards] /= choices
+            ways = choices
+            for _ in range(guesses - 1):
+                ways *= choices
+            belief[key, cards] *= sets[cards].not_taken / ways
         _normalise(belief, key)
 
 
@@ -115,7 +115,7 @@ def follow(
     steps: Any, sets: Any, sizes: Any, sides: bool, guesses: int, chances: Any, of_a_match: Any
 ) -> None:
     """Fills in the chance of a match, by level and attempt. `sizes` are each key's cards."""
-    known, found, new = np.zeros(len(sizes)), np.zeros(len(sizes)), np.zeros(len(sizes))
+    known, found = np.zeros(len(sizes)), np.zeros(len(sizes))
     for level in range(len(chances)):
         belief, left = np.zeros((len(sizes), len(sets))), sizes.copy()
         for key in range(len(left)):
@@ -135,4 +135,4 @@ def follow(
             elif step.kind == MATCH:
                 _match(belief, sets, step.key, known, found)
             else:
-                _miss(belief, sets, left, guesses, new)
+                _miss(belief, sets, left, guesses, known, found)
