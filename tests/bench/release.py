@@ -6,6 +6,7 @@ import random
 import statistics
 import subprocess
 import sys
+from functools import partial
 
 from memory_solver import Bot, Game, GameState, OraclePlayer, play, player_at_level
 from tests.bench.games import long_game
@@ -16,8 +17,10 @@ from tests.support.reference import standard_deck
 from tests.support.releases import last_release
 
 ROUNDS, GAMES, GAMES_WITH_A_BAR = 41, 10, 30
-PERSON, BOT = (7.0, 6), (5.3, 4)
-"""Each one's level now, and the level that played as well in the last release."""
+OLD_LEVELS = {3.0: 2, 4.2: 3, 5.3: 4, 6.2: 5, 7.0: 6, 7.7: 7, 8.4: 8}
+"""For some levels, the one that played as well in the last release."""
+WITH_A_BAR = [(12, 7.0, 5.3), (12, 4.2, 3.0), (12, 7.7, 8.4), (7, 5.3, 6.2), (20, 7.0, 5.3)]
+"""Pairs, the person's level and the bot's."""
 SIMULATING = """
 import json, sys, timeit
 from memory_solver import Game, Matchup, Player, simulate
@@ -135,13 +138,13 @@ def moves(launch):
         _report(what, [[cpu(load, server, n) for server in servers] for n in range(12)])
 
 
-def _calls_with_a_bar(pairs, rated, seed, *, old):
+def _calls_with_a_bar(pairs, rated, seed, *, old, person=7.0, bot=5.3):
     """The same game for either release, with each player as strong as on the other's scale."""
-    game = played({"board": list(range(pairs)) * 2}, [PERSON[0], BOT[0]], seed)
-    body = {"board": game.board, "bots": [{"player": 1, "level": BOT[old]}]}
-    rating = {"level": PERSON[0], "low": PERSON[0] - 0.7, "high": PERSON[0] + 0.6}
+    game = played({"board": list(range(pairs)) * 2}, [person, bot], seed)
+    body = {"board": game.board, "bots": [{"player": 1, "level": OLD_LEVELS[bot] if old else bot}]}
+    rating = {"level": person, "low": person - 0.7, "high": person + 0.6}
     if rated:
-        body |= {"levels": [PERSON[1], None]} if old else {"ratings": [rating, None]}
+        body |= {"levels": [OLD_LEVELS[person], None]} if old else {"ratings": [rating, None]}
     calls = [("forecast", body | {"flips": game.flips[:n]}) for n in range(2, len(game.flips), 2)]
     whole = body | {"flips": game.flips}
     return [*calls, ("review", whole), ("rate", {"games": [whole]})]
@@ -158,22 +161,21 @@ def game_with_a_bar(launch):
                 post(operation, json.dumps(body))
         return cpu_seconds(server) - started
 
-    for pairs, rated in itertools.product((12, 7, 20), (False, True)):
+    for (pairs, person, bot), rated in itertools.product(WITH_A_BAR, (False, True)):
+        calls = partial(_calls_with_a_bar, pairs, rated, person=person, bot=bot)
         rounds = [
-            [
-                cpu(
-                    server,
-                    _calls_with_a_bar(pairs, rated, 1000 + 100 * rated + seed, old=bool(old)),
-                )
-                for old, server in enumerate(servers)
-            ]
-            for seed in range(GAMES_WITH_A_BAR + 1)
+            [cpu(server, calls(seed, old=bool(old))) for old, server in enumerate(servers)]
+            for seed in range(1000, 1001 + GAMES_WITH_A_BAR)
         ]
         ours, theirs = (1000 * statistics.mean(each) for each in zip(*rounds[1:], strict=True))
-        answers = (servers[0].rest.ask(*c) for c in _calls_with_a_bar(pairs, rated, 1, old=False))
-        ci95 = max(max(each["ci95"]["wins"]) for each in answers if "ci95" in each)
-        ratio = f"{ours / theirs:.2f}x its {theirs:.0f} ms; target: 0.33x; ci95 up to {ci95:.3f}"
-        report(f"{pairs} pairs, {'rated' if rated else 'a stranger'}", f"{ours:.0f} ms", ratio)
+        asked = (call for seed in range(1000, 1005) for call in calls(seed, old=False))
+        widths = (servers[0].rest.ask(*call)["ci95"] for call in asked if call[0] == "forecast")
+        ci95 = max(max(each["draws"], *each["wins"]) for each in widths)
+        what = (
+            f"{pairs} pairs, {'rated' if rated else 'a stranger'} of level {person} against {bot}"
+        )
+        ratio = f"{ours / theirs:.2f}x its {theirs:.0f} ms; target: 0.33x; ci95 up to {ci95:.4f}"
+        report(what, f"{ours:.0f} ms", ratio)
 
 
 def simulations(launch):

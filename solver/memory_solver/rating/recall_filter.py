@@ -48,8 +48,8 @@ def _normalise(belief: Any, key: int) -> None:
 
 
 def _take_stock(belief: Any, sets: Any, left: Any, known: Any, new: Any) -> float:
-    """`known` gets by key the chance that it is a known group, and `new` its expected cards that are
-    not in memory, for a player who takes no known group. Returns the sum of `new`."""
+    """By key, `known` gets the chance that it is a known group, and `new` how many of its cards are
+    new to a player who takes no such group. Returns the sum of `new`."""
     total = 0.0
     for key in range(len(belief)):
         as_a_group = not_held = 0.0
