@@ -11,11 +11,12 @@ from memory_solver.game.state import GameState
 
 def as_known_to(player: int | None, game: Course) -> tuple[Course, set[int]]:
     """Also the cards whose faces had to be guessed, as in `with_the_preview_known`."""
-    start = _without_peeks_at(_secret_cards(game.end, player), game.start)
-    start, guessed = with_the_preview_known(start, game.actions)
-    if start is not game.start:
-        game = Course(start, game.actions, start.after(game.actions))
-    return game, guessed
+    secret = _secret_cards(game.end, player)
+    start, end = _without_peeks_at(secret, game.start), _without_peeks_at(secret, game.end)
+    known, guessed = with_the_preview_known(start, game.actions)
+    return Course(
+        known, game.actions, end if known is start else known.after(game.actions)
+    ), guessed
 
 
 def _secret_cards(end: GameState, player: int | None) -> frozenset[int]:

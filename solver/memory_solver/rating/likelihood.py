@@ -1,13 +1,13 @@
 """From a rating and a game to the next rating. `rate`, `forecast` and `review` all come here."""
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from memory_solver.budget import Budget
-from memory_solver.game.events import is_flip
+from memory_solver.game.events import Action, is_flip
 from memory_solver.game.replay import Course
 from memory_solver.game.state import GameState
 from memory_solver.models.spec import Tables
@@ -57,26 +57,20 @@ def likelihoods(
 
 def _recalls(players: Iterable[int], course: Course, budget: Budget) -> dict[int, RecallLikelihood]:
     # A preview that is sent card by card is known as one only when it is whole.
-    course = course.after(len([*takewhile(lambda action: not is_flip(action), course.actions)]))
-    recalls = {player: RecallLikelihood(course.start, player, budget) for player in players}
-    for state in _around_events(course):
+    start, actions, end = course.after(len([*takewhile(lambda a: not is_flip(a), course.actions)]))
+    recalls = {player: RecallLikelihood(start, player, budget) for player in players}
+    # Flips leave a full record, but an event must be watched as it happens.
+    for state in [end] if all(map(is_flip, actions)) else _after_each(start, actions):
         for recall in recalls.values():
             recall.watch(state)
     return recalls
 
 
-def _around_events(course: Course) -> Iterator[GameState]:
-    """The state before and after each event, and then the last."""
-    start, actions, end = course
-    events = [index for index, action in enumerate(actions) if not is_flip(action)]
-    state = start.copy() if events else start
-    for before, index in pairwise([-1, *events]):
-        for flip in actions[before + 1 : index]:
-            state.push(flip)
+def _after_each(start: GameState, actions: Iterable[Action]) -> Iterator[GameState]:
+    state = start.copy()
+    for action in actions:
+        state.push(action)
         yield state
-        state.push(actions[index])
-        yield state
-    yield end
 
 
 def _by_attempts(course: Course, curves: AttemptCurves) -> Any:

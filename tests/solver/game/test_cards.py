@@ -101,7 +101,8 @@ def test_spellings_of_a_joker(text):
 
 @pytest.mark.parametrize("text", [" ❤", "❤\ufe0f", "❤\ufe0e\u00a0"])
 def test_a_picture_keeps_its_spelling_but_not_its_outer_spaces_or_selectors_in_its_key(text):
-    assert read_card(text, Match.IDENTICAL, "card")[:2] == (text, "❤")
+    card = read_card(text, Match.IDENTICAL, "card")
+    assert (card.face, card.key) == (text, "❤")
 
 
 WORDS = "ace two three four five six seven eight nine ten jack queen king".split()  # noqa: SIM905

@@ -10,8 +10,6 @@ from memory_solver.game.cards import Card, CardReader, Match
 from memory_solver.game.rules import Rules
 from memory_solver.game.setup import MakeUp, SetUp
 
-_CLASSIC = vars(Rules())
-
 
 class Deck(ABC):
     """A `DealtDeck` knows every face. A `HiddenDeck` learns them as they are turned."""
@@ -49,9 +47,8 @@ class Deck(ABC):
         """The names of those that differ from the classic game's. A dud must be on the board."""
         rules = self.rules
         plain = {"duds": self.dud_keys or (), "sides": rules.sides is not None or None}
-        return frozenset(
-            [name for name, value in (vars(rules) | plain).items() if value != _CLASSIC[name]]
-        )
+        values, defaults = vars(rules) | plain, type(rules)
+        return frozenset([name for name in values if values[name] != getattr(defaults, name)])
 
     @cached_property
     def set_up(self) -> SetUp:
