@@ -113,3 +113,13 @@ class Mix:
             if not self.referee.finished:
                 self.play(self.any_action())
         return self
+
+
+def mixes(count):
+    """Seeds, each with a game that has got some way."""
+    for seed in range(count):
+        mix = Mix(seed, with_board=True)
+        for _ in range(mix.rng.randrange(16)):
+            if not mix.referee.finished:
+                mix.play(mix.any_action_or_new_event())
+        yield seed, mix

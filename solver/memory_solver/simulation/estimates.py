@@ -30,6 +30,6 @@ def share_of(games: int, count: int) -> tuple[float, float]:
 
 
 def games_for(share: float, ci95: float) -> int:
-    """About how many it takes until `share_of` is that sure of this share."""
-    spread, shift = Z95 * math.sqrt(share * (1 - share)), Z95**2 * abs(share - 0.5)
-    return int(((spread + math.sqrt(spread**2 + 4 * shift * ci95)) / (2 * ci95)) ** 2)
+    """How many it takes until `share_of` is that sure of this share."""
+    far_end = min(share, 1 - share) + ci95
+    return math.ceil(far_end * (1 - far_end) * (Z95 / ci95) ** 2)

@@ -22,6 +22,7 @@ GAMES_FOR_ANY_CHANCE = 1100
 FIRST_SHARE = 0.2
 """Of those, the first games say how many are needed. They are enough for a chance below 2%."""
 SPARE_GAMES = 10
+"""Beyond those that seem to be needed, so that another round seldom is."""
 STEPS_AT_A_TIME = 10_000
 """Between two reports to the budget, which is where other work gets its turn."""
 MOST_STEPS_OF_A_GAME = 50_000
@@ -92,9 +93,8 @@ class PlayOuts:
         rows = np.empty((most, 2 + self._seats), np.int64)
         results = self._fill(rows[: int(most * FIRST_SHARE)], steps, fewest)
         while results.widest_ci95 > ci95 and self._spent < steps:
-            closest = min((*results.wins, results.draws), key=lambda n: abs(2 * n - results.games))
-            # A few more than seem to be needed, so that another round seldom is.
-            needed = max(games_for(closest / results.games, ci95), results.games) + SPARE_GAMES
+            shares = (count / results.games for count in (*results.wins, results.draws))
+            needed = max(games_for(share, ci95) for share in shares) + SPARE_GAMES
             results = self._fill(rows[:needed], steps, fewest)
         return results
 

@@ -24,8 +24,9 @@ from memory_solver import (
     simulate,
     validate,
 )
+from memory_solver.simulation.play_outs import PlayOuts
 from tests.support.exact_chance import chance_against_level_9
-from tests.support.mixes import Mix
+from tests.support.mixes import Mix, mixes
 from tests.support.people import DECKS, PAIRS, played
 from tests.support.reference import PACK
 from tests.support.samples import sample
@@ -59,16 +60,18 @@ def test_an_open_game_gets_more_play_outs_than_a_clear_one_and_every_chance_is_w
 
 @pytest.mark.parametrize("preview", [False, True])
 @pytest.mark.parametrize("name", DECKS)
-def test_before_the_first_flip_it_agrees_with_simulate_and_par(name, preview):
+def test_before_the_first_flip_it_agrees_with_simulate_and_par(monkeypatch, name, preview):
+    # With ten times the play-outs, so that a small bias stands out from their noise.
+    monkeypatch.setattr(PlayOuts, "play_until_sure", lambda self, _: self.play(11_000, 1e9))
     game, levels = Game(**DECKS[name], preview=preview), [5, 7, 6]
     found = forecast(replace(game, players=3, levels=levels))
     results = simulate(Matchup.on(game, [Player(level=level) for level in levels]), 20_000)
-    assert found.wins == pytest.approx([wins / 20_000 for wins in results.wins], abs=0.04)
-    assert found.scores == pytest.approx(results.scores, abs=0.25)
+    assert found.wins == pytest.approx([wins / 20_000 for wins in results.wins], abs=0.02)
+    assert found.scores == pytest.approx(results.scores, abs=0.12)
     alone, expected = forecast(replace(game, players=1, levels=[6])), par(game, level=6)
     assert alone.attempts.mean == pytest.approx(expected.mean, rel=0.03)
     for _, attempts, chance in expected.stars:
-        assert dict(alone.within)[attempts] == pytest.approx(chance, abs=0.04)
+        assert dict(alone.within)[attempts] == pytest.approx(chance, abs=0.025)
 
 
 @pytest.mark.parametrize(
@@ -130,15 +133,6 @@ def test_two_perfect_bots_play_on_where_a_simulation_would_stop():
 def test_tactics_that_the_loop_cannot_play_are_owned_up_to(game, bot):
     assert forecast(replace(game, bots=[bot])).basis == "approximate"
     assert forecast(replace(game, bots=[Bot(1, 9)])).basis == "simulated"
-
-
-def mixes(count):
-    for seed in range(count):
-        mix = Mix(seed, with_board=True)
-        for _ in range(mix.rng.randrange(16)):
-            if not mix.referee.finished:
-                mix.play(mix.any_action_or_new_event())
-        yield seed, mix
 
 
 def test_any_game_gets_a_sound_answer_and_its_snapshot_the_same():

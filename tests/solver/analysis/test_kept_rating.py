@@ -12,6 +12,7 @@ from memory_solver import (
     Game,
     InputError,
     Rating,
+    Skip,
     Snapshot,
     advise,
     forecast,
@@ -244,3 +245,22 @@ def test_a_games_ratings_are_not_dropped_silently():
     assert rate([described]) == rate([game], player=1, rating=ADULT)
     with pytest.raises(InputError, match="give theirs as rating"):
         par(Game(size=16, players=1, ratings=[ADULT]))
+
+
+@pytest.mark.parametrize("together", [False, True])
+@pytest.mark.parametrize("name", DECKS)
+def test_a_game_of_flips_alone_is_rated_as_one_that_is_watched_flip_by_flip(name, together):
+    game = played(DECKS[name] | {"together": together}, [6, 4], 5)
+    size = game.group_size
+    for cut in range(size, min(len(game.flips), 80), size):
+        flips = game.flips[:cut]
+        if validate(replace(game, flips=flips)).state.face_up is None:
+            with_an_event = replace(game, flips=[*flips, Skip()])
+            assert forecast(replace(game, flips=flips)).ratings == forecast(with_an_event).ratings
+
+
+def test_beside_a_newcomers_rating_a_seat_with_a_certain_level_is_the_opponent():
+    game = replace(played(PAIRS, [2, 8], 1), levels=[2, None])
+    for newcomer in ({}, Rating()):
+        assert rate([replace(game, ratings=[None, newcomer])]) == rate([game], player=1)
+    assert rate([game]) == rate([game], player=0) != rate([game], player=1)
