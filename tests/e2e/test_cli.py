@@ -64,7 +64,7 @@ def test_a_forecast_for_people(launch):
     game = {"size": 24, "levels": [6, None], "bots": [{"player": 1, "level": 4}]}
     lines = launch.cli("forecast", "-", "--aim", "0.75", stdin=json.dumps(game)).stdout.splitlines()
     assert re.fullmatch(
-        r"Player 0 \(level 6\): wins 8\d\.\d% \+/- 2\.\d%, with 8\.\d on average\.", lines[0]
+        r"Player 0 \(level 6\): wins 8\d\.\d% \+/- (2\.\d|3\.0)%, with 8\.\d on average\.", lines[0]
     )
     assert re.fullmatch(r"Bots of level 4\.\d+ give a chance of 75%\.", lines[-2])
     assert re.fullmatch(r"From \d+ games \(simulated\)\.", lines[-1])

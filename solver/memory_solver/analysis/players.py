@@ -102,10 +102,9 @@ class RealPlayers:
         # A snapshot's ratings have been widened for this game already.
         is_a_new_game = actions and start.start is None
         most_actions = STEPS_TO_RATE // (len(people) * steps_to_recall(start))
+        latest = course.without_first(max(len(actions) - most_actions, 0))
         work = AttemptCurves(self._tables, self._budget), self._tables, self._budget
-        for seat, game in likelihoods(
-            people, course.after(len(actions) - most_actions), *work
-        ).items():
+        for seat, game in likelihoods(people, latest, *work).items():
             before = earlier.get(seat, Rating())
             rating = rating_after(widened(before) if is_a_new_game else before, game)
             self.ratings[seat] = rating

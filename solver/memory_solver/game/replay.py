@@ -40,9 +40,8 @@ class Course(NamedTuple):
     actions: Sequence[Action]
     end: GameState
 
-    def after(self, count: int) -> "Course":
-        """What is left of it after that many actions."""
-        if count <= 0:
+    def without_first(self, count: int) -> "Course":
+        if not count:
             return self
         return Course(self.start.after(self.actions[:count]), self.actions[count:], self.end)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memory_solver.game.deck.hidden import HiddenDeck
 from memory_solver.game.events import Action
-from memory_solver.game.observations import SHOWN
+from memory_solver.game.observations import SHOWN, Peek
 from memory_solver.game.replay import Course
 from memory_solver.game.state import GameState
 
@@ -35,7 +35,9 @@ def _without_peeks_at(secret: frozenset[int], state: GameState) -> GameState:
     for position in unseen:
         state.peeks.pop(position, None)
         state.previews.of_card.pop(position, None)
-    state.observations = [each for each in state.observations if each[0] not in unseen]
+    state.observations = [
+        each for each in state.observations if type(each[2]) is not Peek or each[0] not in unseen
+    ]
     return state
 
 

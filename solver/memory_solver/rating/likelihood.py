@@ -57,10 +57,12 @@ def likelihoods(
 
 def _recalls(players: Iterable[int], course: Course, budget: Budget) -> dict[int, RecallLikelihood]:
     # A preview that is sent card by card is known as one only when it is whole.
-    start, actions, end = course.after(len([*takewhile(lambda a: not is_flip(a), course.actions)]))
+    events = list(takewhile(lambda action: not is_flip(action), course.actions))
+    start, actions, end = course.without_first(len(events))
     recalls = {player: RecallLikelihood(start, player, budget) for player in players}
-    # Flips leave a full record, but an event must be watched as it happens.
-    for state in [end] if all(map(is_flip, actions)) else _after_each(start, actions):
+    # The end has a full record of flips, but not of events, nor once peeks have been taken out.
+    is_on_record = all(map(is_flip, actions)) and not start.peeks_left_out
+    for state in [end] if is_on_record else _after_each(start, actions):
         for recall in recalls.values():
             recall.watch(state)
     return recalls

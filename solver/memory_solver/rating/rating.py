@@ -39,17 +39,17 @@ MODEL_ERROR = 0.15
 FINE_GRID = np.linspace(0, NEVER_FORGETS, 20 * NEVER_FORGETS + 1)
 """The levels at which a log-likelihood is given."""
 _SHARES = np.array([0.5, 0.05, 0.95])
-"""Of the chance below level, low and high."""
+"""How much of the chance lies below a rating's level, its low and its high."""
 _Z90 = NormalDist().inv_cdf(0.95)
 
 
 def _quantiles(z: Any) -> Any:
-    """The weights of level, low and high in the quantiles of a skewed bell curve through them: a
-    parabola in z between low and high, and what a straight line adds beyond."""
+    """A rating stands for a skewed bell curve: its quantiles are a parabola in z between low and
+    high, and straight beyond. This gives the weights of level, low and high in both parts."""
     inner = (z / _Z90).clip(-1, 1)
     below, above = (z / _Z90 - inner).clip(max=0), (z / _Z90 - inner).clip(min=0)
     between = 1 - inner**2, (inner**2 - inner) / 2, (inner**2 + inner) / 2
-    return np.stack([between, (below - above, -below, above)], axis=1).reshape(3, -1)
+    return np.array([between, (below - above, -below, above)])
 
 
 _Z_GRID = np.linspace(-6, 6, 481)
@@ -111,7 +111,7 @@ def updated(prior: Rating, log_likelihood: Any) -> Rating:
 def _levels_at(quantiles: Any, rating: Rating) -> Any:
     """What lies beyond an end of the scale counts there."""
     _, low, high = numbers = _numbers(rating)
-    between, beyond = np.dot(numbers, quantiles).reshape(2, -1)
+    between, beyond = np.array(numbers) @ quantiles
     return (between.clip(low, high) + beyond).clip(0.0, NEVER_FORGETS)
 
 

@@ -62,8 +62,8 @@ class RecallLikelihood:
         self._keys = Keys(start.deck)
         self._steps: list[int] = []
         """The fields of one STEP after another."""
-        self._looks: dict[Any, int] = {Look(0): 0, Look(1): recall_filter.KEEP}
-        """For each of the filter's chances: a Look, or a preview whose size may still grow."""
+        self._looks: dict[Any, int] = {Look(0): 0, Look(1): 1}
+        """The filter's chances in order: each a Look, or a preview whose size may still grow."""
         self._shown: set[tuple[Previews, Showing, int]] = set()
         self._outcomes: list[bool] = []
         """Whether each attempt of theirs matched."""
@@ -103,8 +103,9 @@ class RecallLikelihood:
             guesses = rules.group_size if rules.turns_all else 2
             game = steps, keys.sets, np.array(keys.sizes), rules.sides is not None, guesses
             each = len(steps) * len(keys.sizes) * len(keys.sets) // 200
-            for first in range(0, len(chances), count := STEPS_AT_A_TIME // (each + 1) + 1):
-                levels = slice(first, first + count)
+            at_a_time = STEPS_AT_A_TIME // (each + 1) + 1
+            for first in range(0, len(chances), at_a_time):
+                levels = slice(first, first + at_a_time)
                 self._budget.spend(each * len(chances[levels]))
                 follow(*game, by_level[levels], chances[levels])
         chances = np.maximum(chances, chances[0] * SHARE_OF_BLIND_LUCK + TINY)

@@ -14,7 +14,7 @@ STEP = np.dtype([(name, np.int64) for name in ("kind", "key", "bit", "number")])
 """`number` is which of a level's chances takes the card in, how many turns fade the memory, or
 which attempt begins."""
 KEEP = 1
-"""Which of those chances keeps a card as a turn starts."""
+"""A level's first chance is 1, and this one keeps a card as a turn starts."""
 SET = np.dtype([("cards", "i8"), ("lacking", "i8"), ("is_a_group", "i8"), ("not_taken", "f8")])
 """`lacking` is how many lucky flips would make a match of it, and `not_taken` the chance that
 someone who remembers it does not take it."""
@@ -63,16 +63,13 @@ def _take_stock(belief: Any, sets: Any, left: Any, known: Any, new: Any) -> floa
     return total
 
 
-def _begin(belief: Any, sets: Any, left: Any, sides: bool, known: Any, found: Any) -> float:
-    """The chance that the level's bot would match now.
-
-    `known` and `found` get by key the chance that it is a known group, and that luck finds it.
-    """
-    all_new, knows_none, chance = _take_stock(belief, sets, left, known, found), 1.0, 0.0
+def _begin(belief: Any, sets: Any, left: Any, sides: bool, known: Any, new: Any, found: Any) -> Any:
+    """The chance that the level's bot would match now. `found` gets each key's chance by luck."""
+    all_new, knows_none, chance = _take_stock(belief, sets, left, known, new), 1.0, 0.0
     for key in range(len(belief)):
         knows_none *= 1 - known[key]
     for key in range(len(belief)):
-        others, lucky = all_new - found[key], 0.0
+        others, lucky = all_new - new[key], 0.0
         for cards in range(len(sets) if left[key] else 0):
             own, ways, draws = max(left[key] - sets[cards].cards, 0), sets[cards].not_taken, 1.0
             for turned in range(sets[cards].lacking):
@@ -115,7 +112,7 @@ def follow(
     steps: Any, sets: Any, sizes: Any, sides: bool, guesses: int, chances: Any, of_a_match: Any
 ) -> None:
     """Fills in the chance of a match, by level and attempt. `sizes` are each key's cards."""
-    known, found = np.zeros(len(sizes)), np.zeros(len(sizes))
+    known, new, found = np.zeros(len(sizes)), np.zeros(len(sizes)), np.zeros(len(sizes))
     for level in range(len(chances)):
         belief, left = np.zeros((len(sizes), len(sets))), sizes.copy()
         for key in range(len(left)):
@@ -129,10 +126,10 @@ def follow(
                 _move(belief, step.key, step.bit, False, 1.0)
                 left[step.key] -= 1
             elif step.kind == BEGIN:
-                chance = _begin(belief, sets, left, sides, known, found)
+                chance = _begin(belief, sets, left, sides, known, new, found)
                 if step.number < of_a_match.shape[1]:  # The last attempt may still go on.
                     of_a_match[level, step.number] = chance
             elif step.kind == MATCH:
                 _match(belief, sets, step.key, known, found)
             else:
-                _miss(belief, sets, left, guesses, known, found)
+                _miss(belief, sets, left, guesses, known, new)

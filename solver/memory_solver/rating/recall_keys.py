@@ -30,13 +30,15 @@ class Keys:
         """The deck is that of the game's start, and its make-up must be known."""
         self._deck, rules, has_sides = deck, deck.rules, deck.rules.sides is not None
         sizes = [size for size, keys in deck.make_up() or () for _ in range(keys)]
-        width = min(max(sizes, default=1), MOST_CARDS_OF_A_KEY)
+        width = min(max(sizes, default=2), MOST_CARDS_OF_A_KEY)
         self.sizes = sizes + [1] * sum(deck.duds)
         self.sets = sets_of(width, rules.group_size, has_sides, rules.together)
         self.whole: set[Key] = set()
         """The keys of which a whole group has been seen."""
         self._is_a_group = self.sets["is_a_group"].tolist()
-        self._bits_of_side = [(2**width - 1) & bits or 1 for bits in (SIDES if has_sides else [-1])]
+        self._bits_of_side = [
+            bits % (1 << width) for bits in (SIDES if has_sides else [sum(SIDES)])
+        ]
         self._named: dict[str | int, Key] = {}
         self._free_numbers = defaultdict[int, list[int]](list)
         """By a key's size."""
@@ -65,8 +67,9 @@ class Keys:
         self.whole = set()
         for name, key in list(self._named.items()):
             key.bits, key.seen = {}, 0
-            if type(name) is int:  # A dud is known only by where it lay.
-                self._free_numbers[1].append(self._named.pop(name).number)
+            # A dud is known only by where it lay, and a secret preview's face may be a guess.
+            if key.left == self.sizes[key.number]:
+                self._free_numbers[key.left].append(self._named.pop(name).number)
 
     def _bit_for(self, position: int, key: Key) -> int:
         """The lowest that is free on its side, or else that of the card which was seen first."""

@@ -23,6 +23,7 @@ _NO_LOG, _NO_LETTERS = np.empty((0, 0), np.int64), np.empty(0, np.uint8)
 
 class CompiledLoop:
     tally = staticmethod(tally)
+    """So that whoever has been given this class need not import numba."""
 
     def __init__(
         self,

@@ -23,7 +23,7 @@ RING = MAX_CARDS
 U = np.uint64
 """numba checks a signed index for being negative, which costs a third of the time."""
 NTH_BIT = np.array([sorted(range(8), key=lambda bit: ~byte >> bit & 1) for byte in range(256)], "B")
-"""For each byte, the places of the bits that are set."""
+"""For each byte, the places of its set bits, and then the other places as padding."""
 KEEP, TAKING, SHARE_LEFT, NOT_SEEN = range(4)
 """The first columns of `odds`: the chance to keep a card, the two `clues`, and a chance of 0."""
 Game = Any

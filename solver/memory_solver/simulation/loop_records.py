@@ -17,6 +17,10 @@ if unknown := {*SetUp._fields} - {"make_up", "duds", "dud_keys", *RULES}:
     raise NotImplementedError(f"the game loop does not play by the rule {min(unknown)}")
 
 
+def words_for(cards: int) -> int:
+    return cards // 64 + 1
+
+
 def new_game(rules: SetUp, cards: tuple[LaidCard, ...]) -> Any:
     """An array of one game, in which only the rules and the cards are filled in."""
     game, table = _table(rules, cards)
@@ -33,8 +37,8 @@ def set_mask(mask: Any, cards: Iterable[int]) -> None:
 @lru_cache(maxsize=32)
 def _table(rules: SetUp, cards: tuple[LaidCard, ...]) -> tuple[Any, Any]:
     """The type of game, and its first bytes. Without faces, all games of pairs share a few."""
-    words = len(cards) // 64 + 1
-    kind = _game(1 if words == 1 else MAX_CARDS // 64 + 1)
+    words = words_for(len(cards))
+    kind = _game(1 if words == 1 else words_for(MAX_CARDS))
     games = np.zeros(1, kind)
     game, keys = games[0], [card.key for card in cards]
     stops = [stop for stop, (key, after) in enumerate(pairwise([*keys, -1]), 1) if key != after]

@@ -11,6 +11,7 @@ from memory_solver.game.setup import SetUp
 from memory_solver.models.spec import Cost, Progress, Spec, Tables
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.simulation.estimates import games_for
+from memory_solver.simulation.loop_records import words_for
 from memory_solver.simulation.position import Position
 from memory_solver.simulation.results import Results, Rows
 from memory_solver.simulation.tactics import NO_TABLES, Moves
@@ -67,36 +68,38 @@ class PlayOuts:
     ) -> None:
         """With `winner_only`, games stop once they are won, so only wins and draws are right."""
         cards, seats = len(position.cards), len(position.scores)
-        # As measured. Every 64 cards make each mask one word longer.
+        words = words_for(cards)
+        # As measured.
         self._steps_to_deal = cards * seats / 100
-        self._steps_for_an_attempt = (
-            (2 + seats) * position.rules.group_size * (4 + cards // 64) / 480
-        )
+        self._steps_for_an_attempt = (2 + seats) * position.rules.group_size * (3 + words) / 480
         cap = int(MOST_STEPS_OF_A_GAME / self._steps_for_an_attempt)
         # Positions do not share their luck, or their errors would all lean one way.
         seed += hash((position.looks, position.scores))
-        loop = tables(LoopSpec(is_large=cards >= 64))
+        loop = tables(LoopSpec(is_large=words > 1))
         self.loop = loop(position, forgettings, moves, cap, seed, winner_only=winner_only)
         self._seats, self._budget = seats, budget
-        self._played, self._spent = 0, 0.0
         budget.spend(steps_to_start(cards, seats))
 
     def play(self, games: int, steps: float, fewest: int = 10) -> Results:
-        """That many games, or as many as fit into the steps. Call this or the next once."""
-        return self._fill(np.empty((games, 2 + self._seats), np.int64), steps, fewest)
+        """That many games, or as many as fit into the steps."""
+        return self._fill(self._new_rows(games), steps, fewest)
 
     def play_until_sure(self, steps: float, fewest: int = 10, ci95: float = CI95) -> Results:
         """Until no chance has a wider interval than that, or the steps are spent."""
         most = int(GAMES_FOR_ANY_CHANCE * (CI95 / ci95) ** 2)
         if self._seats == 1:  # Then the chances that matter are those of the attempts.
             return self.play(most, steps, fewest)
-        rows = np.empty((most, 2 + self._seats), np.int64)
+        rows = self._new_rows(most)
         results = self._fill(rows[: int(most * FIRST_SHARE)], steps, fewest)
-        while results.widest_ci95 > ci95 and self._spent < steps:
+        while results.widest_ci95 > ci95 and self._spent < steps and self._played < most:
             shares = (count / results.games for count in (*results.wins, results.draws))
             needed = max(games_for(share, ci95) for share in shares) + SPARE_GAMES
             results = self._fill(rows[:needed], steps, fewest)
         return results
+
+    def _new_rows(self, games: int) -> Rows:
+        self._played, self._spent = 0, 0.0
+        return np.empty((games, 2 + self._seats), np.int64)
 
     def _fill(self, rows: Rows, steps: float, fewest: int) -> Results:
         """Goes on after the games that are in these rows already."""

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from memory_solver import Bot, Flip, Game, Show, forecast, play, rate, review, validate
+from memory_solver import Bot, Flip, Game, Show, Shuffle, forecast, play, rate, review, validate
+from tests.support.mixes import Mix
 
 RULES = [
     {"board": list("abcde") * 2},
@@ -104,3 +105,24 @@ def test_what_depends_on_the_unturned_faces_is_not_judged():
     assert review(secret).totals[0].accuracy == 0
     (total,) = review(secret, capacity=1).totals
     assert (total.accuracy, total.cost) == (None, None)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_secret_peek_changes_no_rating_whatever_came_before_it(seed):
+    rng, game = random.Random(seed), played(RULES[0], seed, 0.3)
+    before = rng.choices([Show(), Show(rng.randrange(10), player=1), Shuffle(game.board)], k=3)
+    without = replace(game, flips=[*before, Shuffle(game.board), *game.flips])
+    peeked = replace(game, flips=[*before, Shuffle(game.board), Show(player=0), *game.flips])
+    # Player 1 has had no peek, and is rated by all that they have done.
+    assert forecast(peeked).ratings[1] == forecast(without).ratings[1]
+
+
+def test_a_secret_deal_with_a_preview_is_answered_after_any_events():
+    for seed in range(300):
+        mix = Mix(seed, with_board=False)
+        for _ in range(mix.rng.randrange(20)):
+            if not mix.referee.finished:
+                mix.play(mix.any_action_or_new_event())
+        game = replace(mix.game, preview=True)
+        assert len(forecast(game).ratings) == len(review(game).totals) == game.players, seed
+        assert len(rate([game]).games) == 1
