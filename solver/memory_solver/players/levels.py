@@ -10,7 +10,12 @@ from memory_solver.models.registry import solved
 from memory_solver.models.spec import Tables
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.players.oracle import TablePlayer
-from memory_solver.players.player import BasePlayer, Decision, default_objective
+from memory_solver.players.player import (
+    BasePlayer,
+    Decision,
+    default_objective,
+    is_from_an_uncounted_save,
+)
 from memory_solver.players.rule_of_thumb import take_or_explore
 from memory_solver.players.style import Style
 
@@ -47,6 +52,10 @@ class ForgetfulPlayer(BasePlayer):
 
     def _remembered(self, state: GameState) -> Slots:
         player, seed, slots = state.player, self.seed or 0, Slots()
+        # No card grows older from one such save to the next. With `together`, one that was always
+        # remembered would never be named, and its group never be taken.
+        if state.rules.together and is_from_an_uncounted_save(state):
+            seed = hash((seed, *state.seen))
         for position, card, _ in state.cards_seen(player):
             for look in state.looks_at(position, player):
                 chance, turn = self._chance(look), state.turn_number(state.turn - look.age)

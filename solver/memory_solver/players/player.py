@@ -51,12 +51,15 @@ class BasePlayer(ABC):
         return rng.choice(decision.candidates)
 
 
-def _could_circle(state: GameState, decision: Decision) -> bool:
-    """A save that counts no flips can come round again, if the player turns forgotten cards."""
+def is_from_an_uncounted_save(state: GameState) -> bool:
+    """A save that counts no flips can come round again."""
     start = state.start
-    is_uncounted = start and start.seen and not start.flips_made and start.never_seen is None
-    explores = is_uncounted and decision.reason is Reason.NEW_CARD
-    return bool(explores) and any(at in state.seen for at in decision.candidates)
+    return bool(start and start.seen and not start.flips_made and start.never_seen is None)
+
+
+def _could_circle(state: GameState, decision: Decision) -> bool:
+    explores = decision.reason is Reason.NEW_CARD and is_from_an_uncounted_save(state)
+    return explores and any(at in state.seen for at in decision.candidates)
 
 
 def default_objective(state: GameState) -> Objective:

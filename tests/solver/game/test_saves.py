@@ -157,3 +157,12 @@ def test_a_violation_names_a_card_as_it_was_sent(flips, message):
 def test_a_violation_names_a_face_as_it_was_sent():
     game = Game(match="rank", board=["9H", "9S"], flips=[Flip(0, "img/2_of_clubs.png")])
     assert "'img/2_of_clubs.png'" in validate(game).violation.message
+
+
+@pytest.mark.parametrize("group_size", [2, 3, 4])
+@pytest.mark.parametrize("level", [5, 7, 8])
+def test_a_forgetful_bot_ends_a_game_of_cards_named_together_from_short_saves(level, group_size):
+    board = [*"ab" * group_size, "bomb", "mud"]
+    game = Game(board=board, duds=["bomb", "mud"], group_size=group_size, together=True)
+    for seed in range(60):
+        assert ends_from_short_saves(game, {"level": level}, seed), seed
