@@ -1,8 +1,10 @@
 """Every operation through every interface, and the start of the command."""
 
+import itertools
 import json
 import subprocess
 import sys
+import time
 from functools import partial
 
 import memory_solver as solver
@@ -46,7 +48,7 @@ def _in_the_library(operation, body):
 def _command(launch, operation, body):
     (file := launch.folder / f"{operation}.json").write_text(json.dumps(body))
     arguments = [file]
-    if "n" in body:
+    if operation in ("move", "table"):
         arguments = [body["n"], *([body["k"]] if "k" in body else []), "-M", body["M"]]
     env = environment(cache_dir=launch.cache_dir)
     return partial(subprocess.check_output, [COMMAND, operation, *map(str, arguments)], env=env)
@@ -68,6 +70,26 @@ def interfaces(launch):
             times = best_seconds(_in_the_library(operation, body), rest, grpc, rounds=15)
             times += best_seconds(_command(launch, operation, body), rounds=3)
             report(f"{operation}, {pairs} pairs", "".join(f"{1000 * each:9.2f}" for each in times))
+        _simulations(launch, server, pairs)
+
+
+def _simulations(launch, server, pairs):
+    """Each has a new seed, since a result is kept."""
+    seeds, players = itertools.count(), [{"level": 6}] * 2
+    bodies = ({"n": pairs, "players": players, "games": 10_000, "seed": seed} for seed in seeds)
+
+    def in_the_library():
+        solver.simulate(solver.Matchup(pairs, (solver.Player(level=6),) * 2), 10_000)
+
+    def polled(client):
+        found = client.ask("create_simulation", next(bodies))
+        while not found.get("result"):
+            time.sleep(0.002)
+            found = client.ask("get_simulation", {"id": found["id"]})
+
+    times = best_seconds(in_the_library, lambda: polled(server.rest), lambda: polled(server.grpc))
+    times += best_seconds(lambda: _command(launch, "simulate", next(bodies))(), rounds=3)
+    report(f"simulate, {pairs} pairs", "".join(f"{1000 * each:9.2f}" for each in times))
 
 
 def command_start(_):
