@@ -125,7 +125,8 @@ def _forget(game: Game, memory: Memory, word: Any, cards: Bits) -> None:
 def _see(game: Game, memory: Memory, card: Card) -> None:
     is_new = not _holds(memory, card)
     memory.holds[_word(card)] |= _bit(card)
-    memory.was_new = memory.was_new << U(1) | U(is_new)
+    if game.by_tables:  # Nobody else passes.
+        memory.was_new = memory.was_new << U(1) | U(is_new)
     if memory.can_fill:
         key = game.key[card]
         if memory.cards_of_key[key]:
