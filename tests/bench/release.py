@@ -8,6 +8,8 @@ import subprocess
 import sys
 from functools import partial
 
+import numpy as np
+
 from memory_solver import Bot, Game, GameState, OraclePlayer, play, player_at_level
 from tests.bench.games import long_game
 from tests.bench.measure import CORES, best_seconds, cpu_for, cpu_seconds, on_core, poster, report
@@ -155,11 +157,15 @@ def game_with_a_bar(launch):
     servers = _servers(launch)
 
     def cpu(server, calls):
-        post, started = poster(server), cpu_seconds(server)
+        """For each of the three operations."""
+        post, seconds = poster(server), dict.fromkeys(("forecast", "review", "rate"), 0.0)
         with on_core(CORES[-1]):
+            before = cpu_seconds(server)
             for operation, body in calls:
                 post(operation, json.dumps(body))
-        return cpu_seconds(server) - started
+                seconds[operation] += (now := cpu_seconds(server)) - before
+                before = now
+        return [*seconds.values()]
 
     for (pairs, person, bot), rated in itertools.product(WITH_A_BAR, (False, True)):
         calls = partial(_calls_with_a_bar, pairs, rated, person=person, bot=bot)
@@ -167,7 +173,8 @@ def game_with_a_bar(launch):
             [cpu(server, calls(seed, old=bool(old))) for old, server in enumerate(servers)]
             for seed in range(1000, 1001 + GAMES_WITH_A_BAR)
         ]
-        ours, theirs = (1000 * statistics.mean(each) for each in zip(*rounds[1:], strict=True))
+        parts, old_parts = 1000 * np.mean(rounds[1:], axis=0)
+        ours, theirs = parts.sum(), old_parts.sum()
         asked = (call for seed in range(1000, 1005) for call in calls(seed, old=False))
         widths = (servers[0].rest.ask(*call)["ci95"] for call in asked if call[0] == "forecast")
         ci95 = max(max(each["draws"], *each["wins"]) for each in widths)
@@ -175,7 +182,7 @@ def game_with_a_bar(launch):
             f"{pairs} pairs, {'rated' if rated else 'a stranger'} of level {person} against {bot}"
         )
         ratio = f"{ours / theirs:.2f}x its {theirs:.0f} ms; target: 0.33x; ci95 up to {ci95:.4f}"
-        report(what, f"{ours:.0f} ms", ratio)
+        report(what, " + ".join(f"{part:.0f}" for part in parts) + " ms", ratio)
 
 
 def simulations(launch):
