@@ -38,7 +38,7 @@ metadata:
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: memory-oracle-front-end}
   minReplicas: 2
-  maxReplicas: 90  # See the sizing in docs/operations.md.
+  maxReplicas: 70  # See the sizing in docs/operations.md.
   metrics:
     - type: Resource
       resource:
