@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from memory_solver.compiled import compiled_with_its_module
+from memory_solver.game.setup import SetUp
 from memory_solver.players.forgetting import Forgetting
 from memory_solver.simulation import game_loop
 from memory_solver.simulation.clues import clues
 from memory_solver.simulation.game_loop import KEEP, NOT_SEEN, SHARE_LEFT, TAKING
-from memory_solver.simulation.loop_records import new_game, set_mask
+from memory_solver.simulation.loop_records import RULES, new_game, set_mask
 from memory_solver.simulation.position import Looks, Position
 from memory_solver.simulation.results import Rows
 from memory_solver.simulation.tactics import NO_TABLES, Moves
@@ -19,6 +20,9 @@ from memory_solver.simulation.tally import tally
 
 _play = compiled_with_its_module(game_loop.play)
 _NO_LOG, _NO_LETTERS = np.empty((0, 0), np.int64), np.empty(0, np.uint8)
+
+if unknown := {*SetUp._fields} - {"make_up", "duds", "dud_keys", *RULES}:
+    raise NotImplementedError(f"the game loop does not play by the rule {min(unknown)}")
 
 
 class CompiledLoop:

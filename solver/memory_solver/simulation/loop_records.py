@@ -13,9 +13,6 @@ from memory_solver.simulation.game_loop import MAX_CARDS, U
 
 RULES = ["group_size", "turn_all", "sides", "extra_turn", "together", "preview"]
 
-if unknown := {*SetUp._fields} - {"make_up", "duds", "dud_keys", *RULES}:
-    raise NotImplementedError(f"the game loop does not play by the rule {min(unknown)}")
-
 
 def words_for(cards: int) -> int:
     return cards // 64 + 1
