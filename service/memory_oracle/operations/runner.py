@@ -104,7 +104,7 @@ class Runner:
             message = f"this is too much to replay; {request.cure_for_too_much}"
             raise Problem(ErrorCode.TOO_LARGE, message, "body")
 
-        def run(context: Any) -> T:
+        def run(context: "Context | Simulations") -> T:
             return call.encode(as_json(operation.run(request, context)))
 
         if operation.uses_the_store:

@@ -87,7 +87,6 @@ _QUICK_LISTS: dict[type, Converter] = {
         {"player": a, "positions": b, "matched": c} for a, b, c in items
     ],
     solver.Seen: lambda items: [{"position": a, "card": b} for a, b in items],
-    solver.PlayedFlip: lambda items: [item._asdict() for item in items],
     solver.Percentile: lambda items: [{"percent": a, "attempts": b} for a, b in items],
     solver.Within: lambda items: [{"attempts": a, "chance": b} for a, b in items],
 }
@@ -98,6 +97,8 @@ def _record_converter(kind: type) -> Converter:
     is_a_dataclass, added = is_dataclass(kind), fields.keys() - get_type_hints(kind).keys()
     nested = [(name, each) for name, hint in fields.items() if (each := _converter(hint))]
     optional = [name for name, hint in fields.items() if get_origin(hint) is NotRequired]
+    if not (is_a_dataclass or added or nested or optional):
+        return kind._asdict  # type: ignore[attr-defined,no-any-return]
 
     def convert(record: Any) -> Any:
         plain = vars(record).copy() if is_a_dataclass else record._asdict()

@@ -12,11 +12,10 @@ from memory_solver.game.state import GameState
 def as_known_to(player: int | None, game: Course) -> tuple[Course, set[int]]:
     """Also the cards whose faces had to be guessed, as in `with_the_preview_known`."""
     secret = _secret_cards(game.end, player)
-    start, end = _without_peeks_at(secret, game.start), _without_peeks_at(secret, game.end)
+    start = _without_peeks_at(secret, game.start)
     known, guessed = with_the_preview_known(start, game.actions)
-    return Course(
-        known, game.actions, end if known is start else known.after(game.actions)
-    ), guessed
+    end = _without_peeks_at(secret, game.end) if known is start else known.after(game.actions)
+    return Course(known, game.actions, end), guessed
 
 
 def _secret_cards(end: GameState, player: int | None) -> frozenset[int]:

@@ -59,7 +59,7 @@ class RecallLikelihood:
         """Whether they have missed when they had one. It can pay to leave a pair of a larger key,
         so only a key's last group counts."""
         self._state, self._player, self._budget = start, player, budget
-        self._keys = Keys(start.deck)
+        self._keys, self._work_for_a_flip = Keys(start.deck), steps_to_recall(start) // 2
         self._steps: list[int] = []
         """The fields of one STEP after another."""
         self._looks: dict[Any, int] = {Look(0): 0, Look(1): 1}
@@ -80,7 +80,7 @@ class RecallLikelihood:
     def watch(self, state: GameState) -> None:
         """Takes in one event, or any number of flips."""
         self._state, observations = state, state.observations[self._watched :]
-        self._budget.spend(steps_to_recall(state) // 2 * max(len(observations), 1))
+        self._budget.spend(self._work_for_a_flip * max(len(observations), 1))
         for position, key, occasion, turn in observations:
             if occasion is SHUFFLED:
                 self._steps += SHUFFLE, 0, 0, 0

@@ -44,7 +44,7 @@ class Position(NamedTuple):
 
     @classmethod
     def fresh(cls, board: SetUp, seats: int) -> "Position":
-        looks = ((Look(0, board.cards),) if board.preview else (),) * board.cards
+        looks = (one_look(0, board.cards) if board.preview else (),) * board.cards
         return cls(board, tuple(board.laid_out()), (looks,) * seats, (0,) * seats)
 
     @classmethod
